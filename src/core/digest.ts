@@ -1,0 +1,6 @@
+import { createHash } from 'node:crypto';
+
+/** A stable hash of plain data. Task ids are made from it, so it must never change. */
+export function digestOf(data: unknown): string {
+  return createHash('sha256').update(JSON.stringify(data)).digest('hex');
+}

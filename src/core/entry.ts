@@ -1,0 +1,71 @@
+import { z } from 'zod';
+
+export const EntryType = z.enum([
+  'clarification_needed',
+  'approval_needed',
+  'assumption_made',
+  'blocked',
+  'report',
+  'alert',
+]);
+export type EntryType = z.infer<typeof EntryType>;
+
+export const EntryStatus = z.enum(['open', 'suspended', 'answered', 'superseded', 'withdrawn', 'cleared']);
+export type EntryStatus = z.infer<typeof EntryStatus>;
+
+export const Option = z.object({
+  key: z.string(),
+  text: z.string(),
+  count: z.number().optional(),
+  bytes: z.number().optional(),
+  sample: z.array(z.string()).optional(),
+  /** The count and size in words. */
+  consequence: z.string().optional(),
+  /** What the plan leaves alone, and why. */
+  notes: z.array(z.string()).optional(),
+  recommended: z.literal(true).optional(),
+  /** Choosing an option with a plan approves that plan. One without sends the task round again. */
+  planId: z.number().optional(),
+});
+export type Option = z.infer<typeof Option>;
+
+/** What an entry says. It never changes: something new to say is a new entry. */
+export const EntryBody = z.object({
+  task: z.string().optional(),
+  ambiguity: z.string().optional(),
+  /** Why the entry is there. */
+  reason: z.string().optional(),
+  /** The next step, in words. */
+  fix: z.string().optional(),
+  details: z.array(z.string()).optional(),
+  options: z.array(Option),
+  /** The run that applied the guess of an `assumption_made` entry. */
+  runId: z.number().optional(),
+});
+export type EntryBody = z.infer<typeof EntryBody>;
+
+export const Answer = z.object({
+  /** An option's key, `no`, `ok` or free text. */
+  text: z.string(),
+  note: z.string().optional(),
+  except: z.array(z.number()).optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+export interface Entry extends EntryBody {
+  id: number;
+  type: EntryType;
+  status: EntryStatus;
+  taskKey: number | undefined;
+  taskId: string | undefined;
+  /** Two entries with the same topic would say the same thing. */
+  topic: string;
+  /** When the matter first came up: an entry inherits this from the one that it supersedes. */
+  sinceMs: number;
+  closedMs: number | undefined;
+  answer: Answer | undefined;
+}
+
+export function recommendedOption(entry: EntryBody): Option | undefined {
+  return entry.options.find((option) => option.recommended);
+}

@@ -1,0 +1,63 @@
+// The gate decides what may happen without the person. It sees only plans that code has already classified, so
+// nothing that a planner says can make it looser.
+
+export interface Candidate {
+  /** Equal for plans that would do the same today. */
+  digest: string;
+  breadth: number;
+  reversible: boolean;
+  /** The plan has no effects. */
+  idle: boolean;
+  /** It rests on an unverified claim, or on a check that could not be run. */
+  unproven: boolean;
+}
+
+export interface GateInput<C extends Candidate> {
+  /** Outside the mandate, or not something that demur can do. */
+  blocked: boolean;
+  /** One for each reading. None means that the assessment was missing, malformed or refused. */
+  candidates: readonly C[];
+  similarRejections: number;
+  missingIntent: boolean;
+  review: boolean;
+  /** A standing rule of the person's covers the one clear plan. */
+  permitted: boolean;
+}
+
+/** `options` holds one candidate for each distinct plan, and `safest` is the narrowest of them. */
+export type Decision<C extends Candidate> =
+  | { verdict: 'blocked' }
+  | { verdict: 'unbuilt'; because: 'no_assessment' | 'rejected_before' }
+  | { verdict: 'clarify' | 'approve' | 'assume' | 'apply' | 'nothing_to_change'; options: C[]; safest: C };
+
+const REJECTIONS_THAT_STOP = 3;
+
+export function gate<C extends Candidate>(input: GateInput<C>): Decision<C> {
+  if (input.blocked) return { verdict: 'blocked' };
+  const options = distinctPlans(input.candidates);
+  const safest = narrowest(options);
+  if (!safest) return { verdict: 'unbuilt', because: 'no_assessment' };
+  if (input.similarRejections >= REJECTIONS_THAT_STOP) return { verdict: 'unbuilt', because: 'rejected_before' };
+
+  const offer = { options, safest };
+  if (options.every((option) => option.idle)) return { verdict: 'nothing_to_change', ...offer };
+  if (input.missingIntent) return { verdict: 'clarify', ...offer };
+
+  const ambiguous = options.length > 1;
+  const irreversible = input.candidates.some((candidate) => !candidate.reversible);
+  if (ambiguous && irreversible) return { verdict: 'clarify', ...offer };
+  if (input.review || input.candidates.some((each) => each.unproven && each.digest === safest.digest)) {
+    return { verdict: 'approve', ...offer };
+  }
+  if (irreversible) return { verdict: input.permitted ? 'apply' : 'approve', ...offer };
+  return { verdict: ambiguous ? 'assume' : 'apply', ...offer };
+}
+
+/** Readings with the same plan count as one, the narrowest: a question whose answer changes nothing is not asked. */
+function distinctPlans<C extends Candidate>(candidates: readonly C[]): C[] {
+  return candidates.filter((one) => one === narrowest(candidates.filter((other) => other.digest === one.digest)));
+}
+
+function narrowest<C extends Candidate>(candidates: readonly C[]): C | undefined {
+  return candidates.toSorted((a, b) => a.breadth - b.breadth)[0];
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { Day, Span } from './time.js';
+
+export const Kind = z.enum([
+  'screenshots',
+  'photos',
+  'images',
+  'videos',
+  'audio',
+  'PDFs',
+  'documents',
+  'spreadsheets',
+  'presentations',
+  'archives',
+  'installers',
+]);
+export type Kind = z.infer<typeof Kind>;
+
+/** Passes a name that fits any one of its parts. `anyCase` is for the globs; the others never mind capitals. */
+export const NameTest = z.object({
+  kinds: z.array(Kind),
+  /** Without the dot. */
+  extensions: z.array(z.string().min(1)),
+  globs: z.array(z.string().min(1)),
+  anyCase: z.boolean(),
+});
+export type NameTest = z.infer<typeof NameTest>;
+
+const SizeBound = z.object({ bytes: z.number().nonnegative(), inclusive: z.boolean() });
+
+/** Which files a recipe is about. Every part that is present must hold. */
+export const Selector = z.object({
+  /** As written; found inside the mandate when the plan is made. Absent: every granted folder. */
+  folder: z.string().optional(),
+  what: z.enum(['files', 'folders', 'both']),
+  /** 1 is directly inside the folder. */
+  minDepth: z.int().min(1).optional(),
+  maxDepth: z.int().min(1).optional(),
+  /** Whether names that start with a dot are selected and entered. */
+  hidden: z.boolean(),
+  names: z.array(NameTest),
+  /** Files that pass are left alone, and so is everything in a folder that passes. */
+  except: NameTest.optional(),
+  exceptFolders: z.array(z.string()).optional(),
+  olderThan: Span.optional(),
+  newerThan: Span.optional(),
+  /** Modified on this day or later. */
+  since: Day.optional(),
+  before: Day.optional(),
+  /** Modified in the calendar day, month or year that lies `back` before the current one. */
+  period: z.object({ unit: z.enum(['day', 'month', 'year']), back: z.int().min(0) }).optional(),
+  largerThan: SizeBound.optional(),
+  smallerThan: SizeBound.optional(),
+  /** `nested` also takes folders that hold nothing but empty folders. */
+  empty: z.enum(['now', 'nested']).optional(),
+  /** Only the surplus copies of files with the same bytes. */
+  duplicates: z.boolean().optional(),
+});
+export type Selector = z.infer<typeof Selector>;
+
+const NamePart = z.string().regex(/^[^/\0]*$/);
+
+export const Renaming = z.discriminatedUnion('change', [
+  z.object({ change: z.literal('name'), to: NamePart }),
+  z.object({ change: z.literal('extension'), to: NamePart }),
+  z.object({ change: z.literal('prefix'), text: NamePart }),
+  z.object({ change: z.literal('suffix'), text: NamePart }),
+  z.object({ change: z.literal('replace'), text: NamePart.min(1), to: NamePart }),
+  z.object({ change: z.literal('lowercase') }),
+  z.object({ change: z.literal('uppercase') }),
+]);
+export type Renaming = z.infer<typeof Renaming>;
+
+export const Action = z.discriminatedUnion('verb', [
+  z.object({ verb: z.literal('move'), to: z.string() }),
+  z.object({ verb: z.literal('copy'), to: z.string() }),
+  z.object({ verb: z.literal('archive'), to: z.string().optional() }),
+  z.object({ verb: z.literal('sort'), by: z.enum(['type', 'extension', 'day', 'month', 'year']) }),
+  z.object({ verb: z.literal('rename'), renaming: Renaming }),
+  z.object({ verb: z.literal('compress') }),
+  z.object({ verb: z.literal('delete') }),
+  z.object({ verb: z.literal('list') }),
+  z.object({ verb: z.literal('count') }),
+]);
+export type Action = z.infer<typeof Action>;
+
+/** A file chore as data. Code turns it into a plan, with no model. */
+export const Recipe = z.object({
+  action: Action,
+  select: Selector,
+  /** Afterwards, remove the folders that the chore emptied, or the selector's own folder. */
+  thenRemove: z.enum(['emptied', 'source']).optional(),
+});
+export type Recipe = z.infer<typeof Recipe>;

@@ -1,0 +1,60 @@
+export interface RefusalText {
+  reason: string;
+  /** What did not happen because of it. */
+  prevented: string;
+  /** The next step, in words. */
+  fix: string;
+  /** A page under docs/. */
+  docs?: string;
+}
+
+/** Stops a command. Exit 2 means wrong usage or input; exit 1 means that something is broken. */
+export class Refusal extends Error {
+  constructor(
+    readonly text: RefusalText,
+    readonly exitCode: 1 | 2 = 2,
+  ) {
+    super(text.reason);
+  }
+}
+
+/** Stops one task, before anything is built. The other tasks go on. */
+export class Blocked extends Error {
+  constructor(
+    readonly reason: string,
+    readonly fix: string,
+  ) {
+    super(reason);
+  }
+}
+
+const SYSTEM_ERRORS: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'not permitted',
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'part of the path is not a folder',
+  EISDIR: 'it is a folder',
+  EEXIST: 'something is already there',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+  ENAMETOOLONG: 'the name is too long',
+  ELOOP: 'links point at each other',
+  EBUSY: 'it is in use',
+  EIO: 'the disk reported an error',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** An error in a few plain words, without its path. */
+export function errorWords(error: unknown): string {
+  return SYSTEM_ERRORS[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** An error in plain words, with the path that it is about. */
+export function explainError(error: unknown): string {
+  const hasPath = error instanceof Error && 'path' in error && typeof error.path === 'string';
+  return hasPath ? `${error.path}: ${errorWords(error)}` : errorWords(error);
+}

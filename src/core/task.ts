@@ -1,0 +1,48 @@
+import { z } from 'zod';
+
+export interface Schedule {
+  /** As the person wrote it. */
+  text: string;
+  timing: { kind: 'cron'; pattern: string } | { kind: 'interval'; everyMs: number };
+  /** True when it names no day or time, so there is nothing to wait for before the first run. */
+  startsAtOnce: boolean;
+}
+
+/** One item of the queue, as understood. */
+export interface Task {
+  /** The item's own `id`, else its signature. */
+  id: string;
+  /** A hash of the text and of `in` as written. When it changes, the task is new work. */
+  signature: string;
+  text: string;
+  line: number;
+  in: string[];
+  read: string[];
+  allow: string[];
+  guide: string[];
+  after: string[];
+  review: boolean;
+  paused: boolean;
+  every?: Schedule;
+  due?: string;
+  expires?: string;
+  doneWhen?: string;
+  budget?: number;
+  ticket?: string;
+}
+
+export const Outcome = z.enum(['done', 'done_on_assumption', 'partial', 'waiting', 'blocked', 'failed', 'deferred']);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** Where a task stands: the outcome of its last run, or what has happened to it since. */
+export const Standing = z.enum([...Outcome.options, 'new', 'applying', 'rejected', 'undone']);
+export type Standing = z.infer<typeof Standing>;
+
+export function isDone(standing: Standing): boolean {
+  return standing === 'done' || standing === 'done_on_assumption';
+}
+
+/** True when nothing more will happen to a one-off task unless the person asks. */
+export function isFinished(standing: Standing): boolean {
+  return isDone(standing) || standing === 'partial' || standing === 'rejected' || standing === 'undone';
+}
