@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { errorCode } from '../core/refusal.js';
+import type { Home } from './paths.js';
+import { makeSample, SAMPLE_QUEUE } from './sample.js';
+
+const QUEUE = `# Your work, one item to a line. \`demur check\` shows how each is read.
+#
+# - task: Move *.pdf to docs
+#   in: ~/Downloads
+# - task: Delete *.log files older than 30 days, including subfolders
+#   in: ~/shop/logs
+#   every: sunday 03:00
+`;
+
+const SETTINGS = `# Every setting is optional.
+#
+# folders: [~/Downloads]     # for tasks with no "in"
+# protect: ["**/tax/**"]     # no plan may change these
+# review: always             # hold every change for a yes
+# keep_days: 30              # how long deleted files are kept for undo
+`;
+
+/** Makes whatever a home lacks, and overwrites nothing. Returns the names of what it made. */
+export function initHome(home: Home, { sample, nowMs }: { sample: boolean; nowMs: number }): string[] {
+  mkdirSync(home.outboxDir, { recursive: true });
+  mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
+  const files: [string, string][] = [
+    [home.queue, sample ? SAMPLE_QUEUE : QUEUE],
+    [home.settings, SETTINGS],
+    [home.soul, readFileSync(new URL('../../SOUL.md', import.meta.url), 'utf8')],
+    [home.outbox, '[]\n'],
+  ];
+  // A used home that has lost its outbox.json gets the real one back at the next pass.
+  const wanted = files.filter(([path]) => path !== home.outbox || !existsSync(join(home.stateDir, 'demur.db')));
+  const made = wanted.filter(([path, text]) => create(path, text)).map(([path]) => basename(path));
+  if (!sample || existsSync(join(home.dir, 'sample'))) return made;
+  makeSample(join(home.dir, 'sample'), nowMs);
+  return [...made, 'sample/'];
+}
+
+function create(path: string, text: string): boolean {
+  try {
+    writeFileSync(path, text, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}

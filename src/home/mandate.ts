@@ -1,0 +1,115 @@
+// The fence round one task. Every path that it is asked about must be a real path, with links already resolved.
+import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { Blocked, errorCode, errorWords } from '../core/refusal.js';
+import type { Task } from '../core/task.js';
+import { expandTilde, type Home, isWithin, realPath, tildePath } from './paths.js';
+import type { Settings } from './settings.js';
+
+export interface Mandate {
+  /** Folders that the task may change. */
+  change: string[];
+  /** Folders that it may only read. */
+  read: string[];
+  isHomeFile(path: string): boolean;
+  /** The home's own files and the insides of git repositories: never selected, entered or changed. */
+  isOffLimits(path: string): boolean;
+  isProtected(path: string): boolean;
+  /** Why the task may not change this path, if it may not. */
+  refuseChange(path: string): string | undefined;
+  /** The same for a folder that would move whole, since what is inside may be protected. */
+  refuseContents(path: string): string | undefined;
+  mayRead(path: string): boolean;
+}
+
+const GIT_INSIDES = /\/\.git(\/|$)/i;
+
+/** Throws Blocked when the task has no folder, or one that is not there. */
+export function mandateFor(task: Task, home: Home, settings: Settings): Mandate {
+  const namesFolders = task.in.length > 0 || task.read.length > 0;
+  const change = grantedFolders(namesFolders ? task.in : settings.folders, home);
+  const read = grantedFolders(task.read, home);
+  if (change.length === 0 && read.length === 0) {
+    throw new Blocked(
+      'This task has no folder to work in.',
+      'Give it one in queue.yaml ("in: ~/Downloads"), or set "folders" in demur.yaml.',
+    );
+  }
+
+  // Compared without capitals, which many disks ignore.
+  const own = [home.queue, `${home.queue}.lock`, home.settings, home.soul, home.secrets, home.outboxDir, home.stateDir]
+    .flatMap((path) => [path, realPath(path)])
+    .map((path) => path.toLowerCase());
+  const isHomeFile = (path: string): boolean => {
+    const lowered = path.toLowerCase();
+    return own.some((file) => lowered.startsWith(file) && isWithin(file, lowered));
+  };
+  const isOffLimits = (path: string): boolean => GIT_INSIDES.test(path) || isHomeFile(path);
+  const isProtected = protector(settings.protect, home);
+
+  return {
+    change,
+    read,
+    isHomeFile,
+    isOffLimits,
+    isProtected,
+    mayRead: (path) => !isOffLimits(path) && [...change, ...read].some((folder) => isWithin(folder, path)),
+    refuseContents: (path) =>
+      settings.protect.length > 0 && everythingIn(path).some(isProtected)
+        ? 'holds files that demur.yaml protects'
+        : undefined,
+    refuseChange(path) {
+      const grant = longest(change.filter((folder) => isWithin(folder, path)));
+      if (grant < 0) return "is outside the task's folders";
+      if (longest(read.filter((folder) => isWithin(folder, path))) > grant) return 'may only be read by this task';
+      if (change.includes(path)) return "is the task's own folder";
+      const lowered = path.toLowerCase();
+      if (isOffLimits(path) || own.some((file) => isWithin(lowered, file))) return 'belongs to demur or to git';
+      return isProtected(path) ? 'is protected by demur.yaml' : undefined;
+    },
+  };
+}
+
+/** Nothing, for a file. Links are not followed. */
+function everythingIn(path: string): string[] {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(path).flatMap((name) => [join(path, name), ...everythingIn(join(path, name))]);
+}
+
+function longest(folders: string[]): number {
+  return Math.max(-1, ...folders.map((folder) => folder.length));
+}
+
+function grantedFolders(written: readonly string[], home: Home): string[] {
+  const folders = written.map((name) => {
+    const path = resolve(home.dir, expandTilde(name));
+    let fault = 'is a file, not a folder';
+    try {
+      if (statSync(path).isDirectory()) return realPath(path);
+    } catch (error) {
+      fault = errorCode(error) === 'ENOENT' ? 'does not exist' : `can't be opened: ${errorWords(error)}`;
+    }
+    throw new Blocked(
+      `The folder ${tildePath(path)} ${fault}.`,
+      `Create it, or correct "${name}" where you wrote it. The task then runs by itself.`,
+    );
+  });
+  return [...new Set(folders)];
+}
+
+/** A pattern protects what it matches and all that is inside. One that starts with no folder applies everywhere. */
+function protector(patterns: readonly string[], home: Home): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const globs = patterns.flatMap((written) => {
+    const pattern = expandTilde(written.normalize('NFC')).replace(/(?<=.)\/+$/, '');
+    const literal = pattern.replace(/[()[\]{}|+!@]/g, '\\$&');
+    if (!isAbsolute(pattern) && !/^\.\.?\//.test(pattern)) return [`**/${pattern}`, `**/${literal}`];
+    const { base, glob } = picomatch.scan(pattern);
+    const real = realPath(resolve(home.dir, base)).replace(/[()[\]{}|+!@*?]/g, '\\$&');
+    return [resolve(home.dir, literal), join(real, glob)];
+  });
+  const matches = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+  // Globs stop at line breaks, which file names may hold.
+  return (path) => matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, ' '));
+}

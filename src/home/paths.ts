@@ -1,0 +1,77 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { errorCode, Refusal } from '../core/refusal.js';
+
+export interface Home {
+  dir: string;
+  queue: string;
+  settings: string;
+  soul: string;
+  secrets: string;
+  outboxDir: string;
+  outbox: string;
+  stateDir: string;
+  /** Deleted files, until `keep_days` have passed. */
+  keptDir: string;
+}
+
+export function homeAt(folder: string): Home {
+  const dir = realPath(resolve(expandTilde(folder)));
+  return {
+    dir,
+    queue: join(dir, 'queue.yaml'),
+    settings: join(dir, 'demur.yaml'),
+    soul: join(dir, 'SOUL.md'),
+    secrets: join(dir, '.env'),
+    outboxDir: join(dir, 'outbox'),
+    outbox: join(dir, 'outbox', 'outbox.json'),
+    stateDir: join(dir, 'state'),
+    keptDir: join(dir, 'state', 'kept'),
+  };
+}
+
+/** `--home`, else DEMUR_HOME, else the current folder if it has a queue, else ~/demur. */
+export function findHome(flag: string | undefined): Home {
+  return homeAt(flag || process.env.DEMUR_HOME || (existsSync('queue.yaml') ? '.' : '~/demur'));
+}
+
+/** A home whose queue is missing for a moment, as during an editor's save, is still a home. */
+export function requireHome(home: Home): Home {
+  if (existsSync(home.queue) || existsSync(home.outbox)) return home;
+  throw new Refusal({
+    reason: `There is no queue.yaml in ${tildePath(home.dir)}.`,
+    prevented: 'Nothing was done.',
+    fix: 'Make a home there with `demur init`, or name another with --home.',
+    docs: 'commands.md',
+  });
+}
+
+export function expandTilde(path: string): string {
+  return path === '~' || path.startsWith('~/') ? homedir() + path.slice(1) : path;
+}
+
+export function tildePath(path: string): string {
+  return homedir() !== sep && isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path;
+}
+
+/** Resolves the links in an absolute path whose last parts may not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+    return join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** True for the folder itself too. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+export function commonFolder(paths: readonly string[]): string {
+  let folder = paths[0] ?? sep;
+  while (!paths.every((path) => isWithin(folder, path))) folder = dirname(folder);
+  return folder;
+}

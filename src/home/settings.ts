@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import { validate as isCron } from 'node-cron';
+import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { describeProblem, isError, type Problem } from '../core/problem.js';
+import { errorCode, errorWords, Refusal } from '../core/refusal.js';
+import { parseSpan, spanMs } from '../core/time.js';
+import { fieldProblems, OneOrMany, parsedWith, Review, Text } from './fields.js';
+import type { Home } from './paths.js';
+import { decodeText } from './text-file.js';
+
+const FILE = 'demur.yaml';
+
+const Fields = z.strictObject({
+  timezone: parsedWith(knownTimezone, 'needs a zone such as Europe/Berlin').default(systemTimezone),
+  folders: OneOrMany.default([]),
+  protect: OneOrMany.default([]),
+  review: Review.default(false),
+  tick: Text.refine(isCron, 'needs a cron expression such as "* * * * *"').default('* * * * *'),
+  settle: parsedWith(parseSettle, 'needs a length of time such as 30s').default(30_000),
+  keep_days: Text.regex(/^\d{1,5}$/, 'needs a whole number of days')
+    .transform(Number)
+    .default(30),
+});
+
+/** Accepted with a warning, so that a file written for the whole interface still loads. */
+const RESERVED = ['digest', 'model', 'budget', 'heartbeat', 'smtp', 'notify'];
+
+const Settings = Fields.transform(({ settle, keep_days, ...rest }) => ({
+  ...rest,
+  settleMs: settle,
+  keepDays: keep_days,
+}));
+export type Settings = z.infer<typeof Settings>;
+
+export interface SettingsFile {
+  /** The defaults, where the file has an error. */
+  settings: Settings;
+  problems: Problem[];
+}
+
+export function readSettings(home: Home): SettingsFile {
+  try {
+    return parseSettings(decodeText(readFileSync(home.settings)));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return parseSettings('');
+    return broken(1, `The file can't be read: ${errorWords(error)}.`);
+  }
+}
+
+/** A setting that can't be read might have been `protect` or `review`, so no work starts without them all. */
+export function refuseBrokenSettings(problems: readonly Problem[]): void {
+  if (!problems.some(isError)) return;
+  throw new Refusal({
+    reason: problems.filter(isError).map(describeProblem).join('\n'),
+    prevented: 'Nothing was changed, because the settings may protect files.',
+    fix: `Correct ${FILE}; \`demur check\` reads it back.`,
+    docs: 'settings.md',
+  });
+}
+
+export function parseSettings(text: string): SettingsFile {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
+  const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false, logLevel: 'silent', lineCounter });
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) {
+    return broken(lineAt(fault.pos[0]), `${fault.message}. Check the indentation, and quote values with * or : in.`);
+  }
+  const { contents } = document;
+  const isBlank = contents === null || (isScalar(contents) && contents.value === '');
+  if (isBlank) return { settings: Settings.parse({}), problems: [] };
+  if (!isMap(contents)) return broken(lineAt(contents.range[0]), 'Settings are lines of the form "key: value".');
+
+  const lines = new Map<string, number>();
+  const values = new Map<string, unknown>();
+  const problems: Problem[] = [];
+  for (const pair of contents.items) {
+    const key = String(pair.key);
+    const line = lineAt(pair.key.range[0]);
+    lines.set(key, line);
+    if (RESERVED.includes(key)) {
+      problems.push({ file: FILE, line, severity: 'warning', message: `"${key}" has no effect in this release.` });
+      continue;
+    }
+    try {
+      values.set(key, pair.value?.toJS(document) ?? '');
+    } catch {
+      return broken(line, `"${key}" has a value that starts with *. Put it in quotes.`);
+    }
+  }
+
+  const parsed = Settings.safeParse(Object.fromEntries(values));
+  for (const { key, message } of parsed.error ? fieldProblems(parsed.error, Object.keys(Fields.shape)) : []) {
+    problems.push({ file: FILE, line: lines.get(key) ?? 1, severity: 'error', message });
+  }
+  return { settings: parsed.data ?? Settings.parse({}), problems };
+}
+
+function broken(line: number, message: string): SettingsFile {
+  return { settings: Settings.parse({}), problems: [{ file: FILE, line, severity: 'error', message }] };
+}
+
+function parseSettle(text: string): number | undefined {
+  const span = parseSpan(text === '0' ? '0s' : text);
+  return span && spanMs(span);
+}
+
+function systemTimezone(): string {
+  return knownTimezone(new Intl.DateTimeFormat().resolvedOptions().timeZone) ?? 'UTC';
+}
+
+function knownTimezone(timeZone: string): string | undefined {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}

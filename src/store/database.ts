@@ -1,0 +1,169 @@
+// state/demur.db is the one record. If it is damaged or gone, work stops: an empty start would redo finished tasks.
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { z } from 'zod';
+import { errorWords, Refusal } from '../core/refusal.js';
+import { type Home, tildePath } from '../home/paths.js';
+import { MIGRATIONS } from './migrations.js';
+
+type Value = string | number | null;
+
+export interface Store {
+  all<T>(row: z.ZodType<T>, sql: string, ...values: Value[]): T[];
+  get<T>(row: z.ZodType<T>, sql: string, ...values: Value[]): T | undefined;
+  /** Returns the id of the inserted row, for an insert. */
+  run(sql: string, ...values: Value[]): number;
+  /** One synced commit. A transaction inside another is part of it. */
+  transaction<T>(work: () => T): T;
+  /** A transaction that is always rolled back, for asking what would happen. */
+  rehearse<T>(work: () => T): T;
+  checkIntegrity(): void;
+  close(): void;
+}
+
+const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+/** Up to this size, reading every page at each start costs a few milliseconds. Past it, a pass does so daily. */
+const CHECK_AT_OPEN_BYTES = 4_000_000;
+
+/** With `create: false`, a home that has no state yet gets an empty one in memory. */
+export function openStore(home: Home, { create = true } = {}): Store {
+  const path = join(home.stateDir, 'demur.db');
+  const marker = `${path}.exists`;
+  const wasUsed = existsSync(marker);
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  if (wasUsed && size === 0) throw damaged(path, 'it is missing or empty');
+  const onDisk = create || size > 0;
+  if (onDisk) mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
+
+  const database = guarded(path, () => new DatabaseSync(onDisk ? path : ':memory:', { timeout: 30_000 }));
+  const store = wrap(database, path);
+  try {
+    guarded(path, () => configure(database));
+    if (size <= CHECK_AT_OPEN_BYTES) store.checkIntegrity();
+    if (wasUsed && schemaVersion(store) === 0) throw damaged(path, 'it holds no tables');
+    migrate(store, database, path);
+    if (onDisk && !wasUsed) writeFileSync(marker, 'While this file is here, demur will not start without demur.db.\n');
+    return store;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** A column that holds JSON. */
+export function json<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  return z.preprocess((text) => JSON.parse(String(text)), schema);
+}
+
+/** A column that may be NULL. */
+export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return z.preprocess((value) => value ?? undefined, schema.optional());
+}
+
+export function isBusy(error: unknown): boolean {
+  return sqliteCode(error) === SQLITE_BUSY;
+}
+
+function configure(database: DatabaseSyncInstance): void {
+  // Two processes that switch a new file to WAL at once are refused without the usual wait.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || attempt === 100) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
+}
+
+function schemaVersion(store: Store): number {
+  return store.get(z.object({ user_version: z.number() }), 'PRAGMA user_version')?.user_version ?? 0;
+}
+
+function migrate(store: Store, database: DatabaseSyncInstance, path: string): void {
+  if (schemaVersion(store) === MIGRATIONS.length) return;
+  store.transaction(() => {
+    const version = schemaVersion(store);
+    if (version > MIGRATIONS.length) {
+      const reason = `${tildePath(path)} was written by a newer demur (schema ${version}).`;
+      throw new Refusal({ reason, prevented: 'Nothing was read or changed.', fix: 'Upgrade demur.' }, 1);
+    }
+    for (const sql of MIGRATIONS.slice(version)) guarded(path, () => database.exec(sql));
+    store.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}
+
+function wrap(database: DatabaseSyncInstance, path: string): Store {
+  const statements = new Map<string, StatementSyncInstance>();
+  const prepared = (sql: string): StatementSyncInstance => {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
+  const within = <T>(ending: 'COMMIT' | 'ROLLBACK', work: () => T): T => {
+    store.run('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      store.run(ending);
+      return result;
+    } finally {
+      if (database.isTransaction) store.run('ROLLBACK');
+    }
+  };
+  const store: Store = {
+    all: (row, sql, ...values) =>
+      guarded(path, () =>
+        prepared(sql)
+          .all(...values)
+          .map((found: unknown) => row.parse(found)),
+      ),
+    get: (row, sql, ...values) => store.all(row, sql, ...values)[0],
+    run: (sql, ...values) => guarded(path, () => Number(prepared(sql).run(...values).lastInsertRowid)),
+    transaction: (work) => (database.isTransaction ? work() : within('COMMIT', work)),
+    rehearse: (work) => within('ROLLBACK', work),
+    checkIntegrity() {
+      const verdict = store.get(z.object({ quick_check: z.string() }), 'PRAGMA quick_check(1)')?.quick_check;
+      if (verdict !== 'ok') throw damaged(path, 'its pages do not add up');
+    },
+    close: () => database.close(),
+  };
+  return store;
+}
+
+function guarded<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof z.ZodError || error instanceof SyntaxError) throw damaged(path, 'a record makes no sense');
+    const code = sqliteCode(error);
+    if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) throw damaged(path, errorWords(error));
+    throw new Refusal(
+      {
+        reason: `${tildePath(path)} can't be used: ${errorWords(error)}.`,
+        prevented: 'Work has stopped. The next pass finishes anything that was in flight.',
+        fix: 'See that the disk has space and that you may write to state/, then try again.',
+      },
+      1,
+    );
+  }
+}
+
+function sqliteCode(error: unknown): number | undefined {
+  return error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : undefined;
+}
+
+function damaged(path: string, why: string): Refusal {
+  return new Refusal(
+    {
+      reason: `The database ${tildePath(path)} is damaged: ${why}.`,
+      prevented: 'All work has stopped, so that nothing is done twice.',
+      fix: 'Restore it from a backup. Or take the finished lines out of queue.yaml and move state/ aside to start afresh.',
+      docs: 'safety.md',
+    },
+    1,
+  );
+}

@@ -1,0 +1,29 @@
+// Paths that later selections pass over: files that the person took back from a task, and the archives demur made.
+import { z } from 'zod';
+import type { Store } from './database.js';
+
+const PathRow = z.object({ path: z.string() }).transform((row) => row.path);
+
+export function sparedPaths(store: Store, taskKey: number): Set<string> {
+  return new Set(store.all(PathRow, 'SELECT path FROM spared WHERE task_key = ?', taskKey));
+}
+
+export function sparePaths(store: Store, taskKey: number, paths: readonly string[]): void {
+  for (const path of paths) store.run('INSERT OR IGNORE INTO spared VALUES (?, ?)', taskKey, path);
+}
+
+export function forgetSpared(store: Store, taskKey: number): void {
+  store.run('DELETE FROM spared WHERE task_key = ?', taskKey);
+}
+
+export function knownArchives(store: Store): Set<string> {
+  return new Set(store.all(PathRow, 'SELECT path FROM archives'));
+}
+
+export function recordArchive(store: Store, path: string): void {
+  store.run('INSERT OR IGNORE INTO archives VALUES (?)', path);
+}
+
+export function forgetArchive(store: Store, path: string): void {
+  store.run('DELETE FROM archives WHERE path = ?', path);
+}

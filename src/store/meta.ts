@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { json, type Store } from './database.js';
+
+const VALUES = {
+  lastPassMs: z.number(),
+  lastIntegrityCheckMs: z.number(),
+  /** Hashes of the outbox.json files that demur may have left on disk. */
+  outboxDigests: z.array(z.string()),
+};
+type Values = { [Name in keyof typeof VALUES]: z.infer<(typeof VALUES)[Name]> };
+const SCHEMAS: { [Name in keyof Values]: z.ZodType<Values[Name]> } = VALUES;
+
+export function readMeta<Name extends keyof Values>(store: Store, name: Name): Values[Name] | undefined {
+  return store.get(z.object({ value: json(SCHEMAS[name]) }), 'SELECT value FROM meta WHERE name = ?', name)?.value;
+}
+
+export function writeMeta<Name extends keyof Values>(store: Store, name: Name, value: Values[Name]): void {
+  store.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', name, JSON.stringify(value));
+}

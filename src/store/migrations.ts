@@ -1,0 +1,73 @@
+// Migration N takes the schema from version N to N + 1. A released migration is never edited: add another.
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE tasks (
+    key        INTEGER PRIMARY KEY,
+    id         TEXT NOT NULL UNIQUE,
+    signature  TEXT NOT NULL,
+    text       TEXT NOT NULL,
+    standing   TEXT NOT NULL DEFAULT 'new',
+    again      INTEGER NOT NULL DEFAULT 0,
+    seen_ms    INTEGER NOT NULL,
+    slot_ms    INTEGER,
+    absent_ms  INTEGER,
+    answers    TEXT NOT NULL DEFAULT '[]',
+    remembered TEXT
+  );
+
+  CREATE TABLE spared (
+    task_key INTEGER NOT NULL REFERENCES tasks,
+    path     TEXT NOT NULL,
+    PRIMARY KEY (task_key, path)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE archives (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
+  CREATE TABLE plans (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
+
+  CREATE TABLE entries (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_key  INTEGER REFERENCES tasks,
+    type      TEXT NOT NULL,
+    status    TEXT NOT NULL,
+    topic     TEXT NOT NULL,
+    body      TEXT NOT NULL,
+    since_ms  INTEGER NOT NULL,
+    closed_ms INTEGER,
+    answer    TEXT
+  );
+  CREATE INDEX entries_by_status ON entries (status);
+  CREATE INDEX entries_by_task ON entries (task_key, id);
+
+  CREATE TABLE runs (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    task_key INTEGER NOT NULL REFERENCES tasks,
+    at_ms    INTEGER NOT NULL,
+    outcome  TEXT NOT NULL,
+    entry_id INTEGER REFERENCES entries,
+    body     TEXT NOT NULL
+  );
+  CREATE INDEX runs_by_task ON runs (task_key, id);
+
+  CREATE TABLE journal (
+    run_id        INTEGER PRIMARY KEY REFERENCES runs,
+    plan_id       INTEGER NOT NULL REFERENCES plans,
+    phase         TEXT NOT NULL,
+    intent        TEXT NOT NULL,
+    folders       TEXT NOT NULL DEFAULT '[]',
+    kept_until_ms INTEGER,
+    undo_run_id   INTEGER REFERENCES runs
+  );
+  CREATE INDEX journal_unfinished ON journal (run_id) WHERE phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL;
+  CREATE INDEX journal_by_expiry ON journal (kept_until_ms) WHERE kept_until_ms IS NOT NULL;
+
+  CREATE TABLE steps (
+    run_id INTEGER NOT NULL REFERENCES journal,
+    number INTEGER NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (run_id, number)
+  ) WITHOUT ROWID;
+  `,
+];

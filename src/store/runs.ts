@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { Standing } from '../core/task.js';
+import { json, maybe, type Store } from './database.js';
+
+const RunBody = z.object({
+  /** The task's text at the time. */
+  task: z.string(),
+  summary: z.string(),
+  reading: z.string().optional(),
+  /** The doubt that was settled without asking. */
+  assumed: z.string().optional(),
+  /** The answer that led to this run. */
+  answer: z.string().optional(),
+  /** Each file that was not handled, and why. */
+  problems: z.array(z.string()).optional(),
+  notes: z.array(z.string()).optional(),
+  /** An error, not a decision, held something back. */
+  hadErrors: z.boolean().optional(),
+});
+export type RunBody = z.infer<typeof RunBody>;
+
+const Run = z.object({
+  id: z.number(),
+  taskKey: z.number(),
+  taskId: z.string(),
+  atMs: z.number(),
+  outcome: Standing,
+  entryId: maybe(z.number()),
+  body: json(RunBody),
+});
+/** One line of a task's history. */
+export type Run = z.infer<typeof Run>;
+
+const SELECT = `SELECT runs.id, task_key AS taskKey, tasks.id AS taskId, at_ms AS atMs, outcome, entry_id AS entryId, body
+  FROM runs JOIN tasks ON tasks.key = task_key`;
+
+export function insertRun(store: Store, run: Omit<Run, 'id' | 'taskId' | 'entryId'> & { entryId?: number }): Run {
+  const sql = 'INSERT INTO runs (task_key, at_ms, outcome, entry_id, body) VALUES (?, ?, ?, ?, ?)';
+  const id = store.run(sql, run.taskKey, run.atMs, run.outcome, run.entryId ?? null, JSON.stringify(run.body));
+  return runById(store, id);
+}
+
+export function updateRun(store: Store, run: Run): Run {
+  const sql = 'UPDATE runs SET outcome = ?, entry_id = ?, body = ? WHERE id = ?';
+  store.run(sql, run.outcome, run.entryId ?? null, JSON.stringify(run.body), run.id);
+  return run;
+}
+
+export function runById(store: Store, id: number): Run {
+  const run = store.get(Run, `${SELECT} WHERE runs.id = ?`, id);
+  if (!run) throw new Error(`Run ${id} is not in the database`);
+  return run;
+}
+
+/** Newest first. */
+export function latestRuns(store: Store, limit: number, taskKey?: number): Run[] {
+  return taskKey === undefined
+    ? store.all(Run, `${SELECT} ORDER BY runs.id DESC LIMIT ?`, limit)
+    : store.all(Run, `${SELECT} WHERE task_key = ? ORDER BY runs.id DESC LIMIT ?`, taskKey, limit);
+}

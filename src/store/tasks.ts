@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { Reading } from '../core/assessment.js';
+import { Standing, type Task } from '../core/task.js';
+import { json, maybe, type Store } from './database.js';
+
+const Remembered = z.object({ reading: Reading, explicitScope: z.boolean() });
+
+const TaskRecord = z.object({
+  /** Stays the same when the task gains or loses an `id`. */
+  key: z.number(),
+  id: z.string(),
+  signature: z.string(),
+  text: z.string(),
+  standing: Standing,
+  /** Due at the next pass, whatever its schedule says. */
+  again: z.number().transform(Boolean),
+  seenMs: z.number(),
+  /** When it last took a slot of its schedule. */
+  slotMs: maybe(z.number()),
+  /** Since when it has been missing from the queue. */
+  absentMs: maybe(z.number()),
+  /** The person's free-text answers, oldest first. */
+  answers: json(z.array(z.string())),
+  /** The reading that later runs keep to. */
+  remembered: maybe(json(Remembered)),
+});
+export type TaskRecord = z.infer<typeof TaskRecord>;
+
+const SELECT = `SELECT key, id, signature, text, standing, again, seen_ms AS seenMs, slot_ms AS slotMs,
+  absent_ms AS absentMs, answers, remembered FROM tasks`;
+
+export function allTasks(store: Store): TaskRecord[] {
+  return store.all(TaskRecord, `${SELECT} ORDER BY key`);
+}
+
+export function taskByKey(store: Store, key: number): TaskRecord {
+  const record = store.get(TaskRecord, `${SELECT} WHERE key = ?`, key);
+  if (!record) throw new Error(`Task ${key} is not in the database`);
+  return record;
+}
+
+export function insertTask(store: Store, { id, signature, text }: Task, nowMs: number): TaskRecord {
+  const sql = 'INSERT INTO tasks (id, signature, text, seen_ms) VALUES (?, ?, ?, ?)';
+  return taskByKey(store, store.run(sql, id, signature, text, nowMs));
+}
+
+export function updateTask(store: Store, key: number, changes: Partial<Omit<TaskRecord, 'key'>>): TaskRecord {
+  return store.transaction(() => {
+    const task = { ...taskByKey(store, key), ...changes };
+    store.run(
+      `UPDATE tasks SET id = ?, signature = ?, text = ?, standing = ?, again = ?, seen_ms = ?, slot_ms = ?,
+        absent_ms = ?, answers = ?, remembered = ? WHERE key = ?`,
+      task.id,
+      task.signature,
+      task.text,
+      task.standing,
+      Number(task.again),
+      task.seenMs,
+      task.slotMs ?? null,
+      task.absentMs ?? null,
+      JSON.stringify(task.answers),
+      task.remembered ? JSON.stringify(task.remembered) : null,
+      key,
+    );
+    return task;
+  });
+}
+
+export function taskById(store: Store, id: string): TaskRecord | undefined {
+  return store.get(TaskRecord, `${SELECT} WHERE id = ?`, id);
+}
