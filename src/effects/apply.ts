@@ -1,0 +1,72 @@
+// The only way that a plan changes the world. The caller holds the applier lock, so a job that is found half-applied
+// was left by a process that has died or been stopped.
+import { errorWords } from '../core/refusal.js';
+import { DAY_MS } from '../core/time.js';
+import type { Mandate } from '../home/mandate.js';
+import { noteTimesAfter, removeMadeFolders, surveyFolders } from './folders.js';
+import { type Job, type StepResult, stepResults, updateJob } from './journal.js';
+import { Skip, type Step } from './kind.js';
+import type { Plan } from './plan.js';
+import { type Effect, kindOf } from './registry.js';
+import { type Numbered, requireNoLinks, runSteps, type Workbench } from './steps.js';
+
+/** Why an effect may not go ahead, if it may not. */
+export type Guard = (effect: Effect) => string | undefined;
+
+export function guardOf(mandate: Mandate): Guard {
+  return (effect) => {
+    const kind = kindOf(effect);
+    if (kind.reads?.(effect).some((path) => !mandate.mayRead(path))) return "is outside the task's folders";
+    for (const path of kind.writes(effect)) {
+      const refusal = mandate.refuseChange(path) ?? mandate.refuseContents(path);
+      if (refusal) return path === effect.path ? refusal : `would go to a place that ${refusal}`;
+    }
+    return undefined;
+  };
+}
+
+/**
+ * Carries out the steps that have no record yet. Returns the job as the caller must save it, in the same commit as the
+ * run's outcome; or undefined if a signal stopped it first.
+ */
+export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard: Guard): Promise<Job | undefined> {
+  const resuming = queued.phase === 'applying';
+  const job = resuming ? queued : begin(bench, queued, plan);
+  const recorded = stepResults(bench.store, job.runId);
+  const struck = new Set(job.intent.except);
+  const steps = plan.effects
+    .map((effect, index) => ({ number: index + 1, effect }))
+    .filter(({ number }) => !recorded.has(number));
+
+  const perform = async ({ number, effect }: Numbered, step: Step): Promise<StepResult> => {
+    if (struck.has(number)) return { state: 'struck' };
+    const kind = kindOf(effect);
+    try {
+      requireNoLinks(effect);
+      if (!(resuming && (await kind.recover(effect, step)))) {
+        const refusal = guard(effect);
+        if (refusal) throw new Skip(refusal);
+        await kind.apply(effect, step);
+      }
+      const receipt = kind.readBack(effect, step);
+      return receipt ? { state: 'done', receipt } : { state: 'failed', reason: `can't be seen to be ${kind.past}` };
+    } catch (error) {
+      if (error instanceof Skip) return { state: 'skipped', reason: error.message };
+      return { state: 'failed', reason: `could not be ${kind.past}: ${errorWords(error)}` };
+    }
+  };
+
+  if (!(await runSteps(bench, job, 'Applying', steps, perform))) return undefined;
+  removeMadeFolders(job.folders);
+  return { ...job, phase: 'applied', folders: noteTimesAfter(job.folders) };
+}
+
+function begin(bench: Workbench, job: Job, plan: Plan): Job {
+  const { keepDays } = job.intent;
+  return updateJob(bench.store, {
+    ...job,
+    phase: 'applying',
+    folders: surveyFolders(plan.effects.flatMap((effect) => kindOf(effect).writes(effect))),
+    keptUntilMs: keepDays > 0 ? bench.now() + keepDays * DAY_MS : undefined,
+  });
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { digestOf } from '../core/digest.js';
+import { errorCode } from '../core/refusal.js';
+
+/** Enough about a file to tell later whether it is still the one that was planned with. */
+export const Fingerprint = z.object({
+  type: z.enum(['file', 'link', 'folder', 'special']),
+  bytes: z.number(),
+  mtimeMs: z.number(),
+  /** Catches an edit that put the size and modification time back. Only deletes are this strict. */
+  ctimeMs: z.number().optional(),
+  /** For a folder that is handled whole: a hash of its listing. */
+  listing: z.string().optional(),
+});
+export type Fingerprint = z.infer<typeof Fingerprint>;
+
+/** Setting a time rounds it to the microsecond. */
+const SAME_TIME_MS = 0.005;
+/** FAT keeps times to two seconds. */
+const COARSEST_TIME_MS = 2000;
+
+/** The entry itself, never what a link points at. Undefined if nothing is there. */
+export function inspect(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function fingerprintOf(path: string, stats: Stats): Fingerprint {
+  if (!stats.isDirectory()) return { type: typeOf(stats), bytes: stats.size, mtimeMs: stats.mtimeMs };
+  const inside = readdirSync(path)
+    .sort()
+    .map((name) => ({ name, ...fingerprintOf(join(path, name), lstatSync(join(path, name))) }));
+  return {
+    type: 'folder',
+    bytes: inside.reduce((sum, each) => sum + each.bytes, 0),
+    mtimeMs: stats.mtimeMs,
+    listing: digestOf(inside.map((each) => [each.name, each.bytes, each.listing ?? Math.round(each.mtimeMs / 1000)])),
+  };
+}
+
+/** Removing one name of a hard-linked file changes the ctime of its other names, so those go without it. */
+export function strictFingerprintOf(path: string, stats: Stats): Fingerprint {
+  return { ...fingerprintOf(path, stats), ...(stats.nlink === 1 && { ctimeMs: stats.ctimeMs }) };
+}
+
+export function fingerprintAt(path: string): Fingerprint | undefined {
+  const stats = inspect(path);
+  return stats && fingerprintOf(path, stats);
+}
+
+export function compareWith(path: string, was: Fingerprint): 'same' | 'changed' | 'gone' {
+  const stats = inspect(path);
+  if (!stats) return 'gone';
+  if (typeOf(stats) !== was.type) return 'changed';
+  const now = fingerprintOf(path, stats);
+  if (was.type === 'folder') return now.listing === was.listing ? 'same' : 'changed';
+  const same = now.bytes === was.bytes && Math.abs(now.mtimeMs - was.mtimeMs) < SAME_TIME_MS;
+  return same && (was.ctimeMs ?? stats.ctimeMs) === stats.ctimeMs ? 'same' : 'changed';
+}
+
+/** The fingerprint at `path`, if it looks like a faithful copy of `was` on any kind of disk. */
+export function likenessAt(path: string, was: Fingerprint): Fingerprint | undefined {
+  const now = fingerprintAt(path);
+  if (now?.type !== was.type || now.bytes !== was.bytes) return undefined;
+  return was.type !== 'file' || Math.abs(now.mtimeMs - was.mtimeMs) <= COARSEST_TIME_MS ? now : undefined;
+}
+
+export async function hashOf(source: string | AsyncIterable<Buffer>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of typeof source === 'string' ? createReadStream(source) : source) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+function typeOf(stats: Stats): Fingerprint['type'] {
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'special';
+}

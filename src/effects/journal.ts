@@ -1,0 +1,103 @@
+// A plan enters the journal, whole and synced, before its first effect. Steps are recorded in batches, so after a
+// crash the disk is the truth about any step that has no record.
+import { z } from 'zod';
+import { json, maybe, type Store } from '../store/database.js';
+import { FolderState } from './folders.js';
+import { Receipt } from './kind.js';
+
+const Intent = z.object({
+  /** The signature of the queue line that the plan was made for. */
+  signature: z.string(),
+  /** The person chose this plan. Otherwise the gate let it through. */
+  approved: z.boolean(),
+  /** Effects that the person struck out, counted from 1. */
+  except: z.array(z.number()),
+  keepDays: z.number(),
+});
+export type Intent = z.infer<typeof Intent>;
+
+const Job = z.object({
+  runId: z.number(),
+  planId: z.number(),
+  phase: z.enum(['queued', 'applying', 'applied', 'undone', 'dropped']),
+  intent: json(Intent),
+  folders: json(z.array(FolderState)),
+  /** Set while deleted files are being kept. */
+  keptUntilMs: maybe(z.number()),
+  /** Set from when an undo is asked for until it has finished: the run that will report it. */
+  undoRunId: maybe(z.number()),
+});
+/** One plan's way through the journal. */
+export type Job = z.infer<typeof Job>;
+
+const StepResult = z.discriminatedUnion('state', [
+  /** `spared` says why the last undo left it in place. */
+  z.object({ state: z.literal('done'), receipt: Receipt, spared: z.string().optional() }),
+  z.object({ state: z.enum(['skipped', 'failed']), reason: z.string() }),
+  z.object({ state: z.enum(['struck', 'undone']) }),
+]);
+export type StepResult = z.infer<typeof StepResult>;
+
+/** By step number, counted from 1. */
+export type StepResults = Map<number, StepResult>;
+
+const SELECT = `SELECT run_id AS runId, plan_id AS planId, phase, intent, folders, kept_until_ms AS keptUntilMs,
+  undo_run_id AS undoRunId FROM journal`;
+
+export function queueJob(store: Store, runId: number, planId: number, intent: Intent): void {
+  const sql = "INSERT INTO journal (run_id, plan_id, phase, intent) VALUES (?, ?, 'queued', ?)";
+  store.run(sql, runId, planId, JSON.stringify(intent));
+}
+
+export function updateJob(store: Store, job: Job): Job {
+  const sql = 'UPDATE journal SET phase = ?, intent = ?, folders = ?, kept_until_ms = ? WHERE run_id = ?';
+  store.run(
+    sql,
+    job.phase,
+    JSON.stringify(job.intent),
+    JSON.stringify(job.folders),
+    job.keptUntilMs ?? null,
+    job.runId,
+  );
+  return job;
+}
+
+/** Apart from `updateJob`, because an undo may be asked for while another process is still applying the job. */
+export function setUndoRun(store: Store, runId: number, undoRunId: number | undefined): void {
+  store.run('UPDATE journal SET undo_run_id = ? WHERE run_id = ?', undoRunId ?? null, runId);
+}
+
+export function jobOfRun(store: Store, runId: number): Job | undefined {
+  return store.get(Job, `${SELECT} WHERE run_id = ?`, runId);
+}
+
+/** Oldest first, so that a guess is undone before the reading that replaces it is applied. */
+export function unfinishedJobs(store: Store): Job[] {
+  return store.all(Job, `${SELECT} WHERE phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL ORDER BY run_id`);
+}
+
+/** The task's last run that changed something, whether or not that has been taken back since. */
+export function lastEffectiveJob(store: Store, taskKey: number): Job | undefined {
+  const sql = `${SELECT} JOIN runs ON runs.id = run_id WHERE task_key = ? AND EXISTS
+    (SELECT 1 FROM steps WHERE steps.run_id = journal.run_id AND result ->> 'state' IN ('done', 'undone'))
+    ORDER BY run_id DESC LIMIT 1`;
+  return store.get(Job, sql, taskKey);
+}
+
+export function jobsKeptPast(store: Store, nowMs: number): Job[] {
+  return store.all(Job, `${SELECT} WHERE kept_until_ms <= ? AND phase != 'applying' AND undo_run_id IS NULL`, nowMs);
+}
+
+export function stepResults(store: Store, runId: number): StepResults {
+  const Row = z.object({ number: z.number(), result: json(StepResult) });
+  const rows = store.all(Row, 'SELECT number, result FROM steps WHERE run_id = ? ORDER BY number', runId);
+  return new Map(rows.map(({ number, result }) => [number, result]));
+}
+
+export function recordSteps(store: Store, runId: number, results: StepResults): void {
+  store.transaction(() => {
+    for (const [number, result] of results) {
+      store.run('INSERT OR REPLACE INTO steps VALUES (?, ?, ?)', runId, number, JSON.stringify(result));
+    }
+  });
+}

@@ -1,0 +1,73 @@
+import { chmodSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { errorCode } from '../../core/refusal.js';
+import { compareWith, Fingerprint, inspect } from '../fingerprint.js';
+import { type EffectKind, requireUnchanged, Skip } from '../kind.js';
+import { setTimes } from '../place.js';
+import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
+
+const schema = z.object({
+  kind: z.literal('delete'),
+  path: z.string(),
+  was: Fingerprint,
+  /** Of a folder, which is removed only when empty and so can be made again from this. */
+  mode: z.number().optional(),
+  /** For a duplicate: the copy that stays. */
+  keeps: z.object({ path: z.string(), was: Fingerprint }).optional(),
+});
+
+export const remove: EffectKind<z.infer<typeof schema>> = {
+  schema,
+  past: 'deleted',
+  // The file is kept for a while, but not for good.
+  isReversible: () => false,
+  describe({ path, was, keeps }, show) {
+    if (was.type === 'folder') return `delete ${show(path)}/ (only if empty)`;
+    return `delete ${show(path)}${keeps ? ` (same as ${show(keeps.path)})` : ''}`;
+  },
+  writes: ({ path }) => [path],
+
+  async apply({ path, was, keeps }, { keepAt, tag }) {
+    if (was.type === 'folder') return removeEmptyFolder(path);
+    if (keeps && compareWith(keeps.path, keeps.was) !== 'same') {
+      throw new Skip(`may be the last copy, as ${basename(keeps.path)} has changed or gone`);
+    }
+    if (keepAt) return relocate({ path, to: keepAt, was }, tag);
+    requireUnchanged(path, was);
+    return unlinkSync(path);
+  },
+
+  async recover({ path, was }, { keepAt, tag }) {
+    return keepAt && was.type !== 'folder' ? recoverRelocation({ path, to: keepAt, was }, tag) : !inspect(path);
+  },
+
+  readBack({ path, was }, { keepAt }) {
+    if (!keepAt || was.type === 'folder') return inspect(path) ? undefined : {};
+    const after = arrival({ path, to: keepAt, was });
+    return after && { after };
+  },
+
+  async undo({ path, was, mode = 0o755 }, { after }, { keepAt, tag }) {
+    if (was.type === 'folder') {
+      if (inspect(path)?.isDirectory()) return;
+      mkdirSync(path, { recursive: true });
+      chmodSync(path, mode);
+      setTimes(path, was.mtimeMs, was.mtimeMs);
+    } else if (keepAt && after) {
+      await relocateBack({ path, to: keepAt, was }, after, tag);
+    } else {
+      throw new Skip('is no longer kept');
+    }
+  },
+};
+
+function removeEmptyFolder(path: string): void {
+  const stats = inspect(path);
+  if (!stats?.isDirectory()) throw new Skip(stats ? 'has changed since' : 'is no longer there');
+  try {
+    rmdirSync(path);
+  } catch (error) {
+    throw errorCode(error) === 'ENOTEMPTY' || errorCode(error) === 'EEXIST' ? new Skip('is not empty') : error;
+  }
+}

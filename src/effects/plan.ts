@@ -1,0 +1,85 @@
+import { relative } from 'node:path';
+import { z } from 'zod';
+import { Reading } from '../core/assessment.js';
+import { digestOf } from '../core/digest.js';
+import { formatBytes, joinWords, plural } from '../core/words.js';
+import { isWithin, tildePath } from '../home/paths.js';
+import { json, type Store } from '../store/database.js';
+import type { Fingerprint } from './fingerprint.js';
+import type { Scope } from './kind.js';
+import { Effect, kindOf } from './registry.js';
+
+/** The ordered effects of one reading. A saved plan never changes. */
+export const Plan = z.object({
+  reading: Reading,
+  /** Paths are shown relative to this folder. */
+  base: z.string(),
+  effects: z.array(Effect),
+  /** For a task that only asks: the files that answer it. */
+  found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
+  /** What the task asks for and this plan can't do, so that applying it is at best partial. */
+  shortfalls: z.array(z.string()),
+  /** What is left alone on purpose. */
+  notes: z.array(z.string()),
+  /** Archive folders that the plan fills, which later recipes stay out of. */
+  archives: z.array(z.string()),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export type Item = { path: string; was: Pick<Fingerprint, 'bytes'> & { type: string } };
+
+export function savePlan(store: Store, plan: Plan): number {
+  return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(plan));
+}
+
+export function loadPlan(store: Store, id: number): Plan {
+  const row = store.get(z.object({ body: json(Plan) }), 'SELECT body FROM plans WHERE id = ?', id);
+  if (!row) throw new Error(`Plan ${id} is not in the database`);
+  return row.body;
+}
+
+export function planDigest({ effects, found }: Plan): string {
+  return digestOf([effects, found]);
+}
+
+/** A plan is as irreversible as its worst effect. */
+export function isReversible(plan: Plan, scope: Scope): boolean {
+  return plan.effects.every((effect) => kindOf(effect).isReversible(effect, scope));
+}
+
+export function itemsOf(plan: Plan): readonly Item[] {
+  return plan.found ?? plan.effects;
+}
+
+export function shortPath(base: string, path: string): string {
+  return base !== '/' && isWithin(base, path) ? relative(base, path) || '.' : tildePath(path);
+}
+
+/** One line for each effect, in the order that `--except` counts. */
+export function describeEffects(plan: Plan): string[] {
+  const show = (path: string): string => shortPath(plan.base, path);
+  if (plan.found) return plan.found.map(({ path, was }) => `${show(path)}  ${formatBytes(was.bytes)}`);
+  return plan.effects.map((effect) => kindOf(effect).describe(effect, show));
+}
+
+export function totalBytes(items: readonly Item[]): number {
+  return items.reduce((sum, item) => sum + item.was.bytes, 0);
+}
+
+/** "3 files and 1 folder" */
+export function countItems(items: readonly Item[]): string {
+  const folders = items.filter((item) => item.was.type === 'folder').length;
+  const files = items.length - folders;
+  const counts = [files > 0 && plural(files, 'file'), folders > 0 && plural(folders, 'folder')];
+  return joinWords(counts.filter((count) => count !== false)) || 'no files';
+}
+
+/** "3 files, 1.2 MB" */
+export function measureItems(items: readonly Item[]): string {
+  return totalBytes(items) > 0 ? `${countItems(items)}, ${formatBytes(totalBytes(items))}` : countItems(items);
+}
+
+/** An effect as --json gives it. */
+export function effectView(effect: Effect): { kind: string; path: string; to?: string } {
+  return { kind: effect.kind, path: effect.path, ...('to' in effect && { to: effect.to }) };
+}

@@ -1,0 +1,60 @@
+// Moving, for every effect that moves something. At each instant the content is whole under at least one name.
+import { renameSync } from 'node:fs';
+import { errorCode } from '../core/refusal.js';
+import { compareWith, type Fingerprint, inspect, likenessAt } from './fingerprint.js';
+import { requireUnchanged, type Transfer } from './kind.js';
+import {
+  copyFaithfully,
+  haveSameContent,
+  isOtherSpelling,
+  partPath,
+  produce,
+  removeOrTakeBack,
+  removeTree,
+  renameWithoutReplacing,
+} from './place.js';
+
+export async function relocate({ path, to, was }: Transfer, tag: string): Promise<void> {
+  requireUnchanged(path, was);
+  try {
+    renameWithoutReplacing(path, to, was.type);
+  } catch (error) {
+    if (errorCode(error) !== 'EXDEV') throw error;
+    await produce(to, tag, (part) => copyFaithfully(path, part));
+    removeOriginal({ path, to, was }, tag);
+  }
+}
+
+/** Drops `path` once `to` holds its content. It goes out of sight in one step, so no half-removed folder is left. */
+export function removeOriginal({ path, to, was }: Transfer, tag: string): void {
+  removeOrTakeBack(() => {
+    requireUnchanged(path, was);
+    renameSync(path, partPath(path, tag));
+  }, to);
+  removeTree(partPath(path, tag));
+}
+
+/** Completes a move that a crash caught with both names in place. True if the move has happened. */
+export async function recoverRelocation({ path, to, was }: Transfer, tag: string): Promise<boolean> {
+  removeTree(partPath(to, tag));
+  removeTree(partPath(path, tag));
+  if (!likenessAt(to, was) || isOtherSpelling(path, to)) return false;
+  // Linking the new name has itself changed the ctime.
+  const original = { ...was, ctimeMs: undefined };
+  if (compareWith(path, original) !== 'same') return true;
+  if (!(await haveSameContent(path, to))) return false;
+  removeOriginal({ path, to, was: original }, tag);
+  return true;
+}
+
+/** What is now at `to`, if the move can be seen to have happened. */
+export function arrival({ path, to, was }: Transfer): Fingerprint | undefined {
+  const stayed = inspect(path) && compareWith(path, was) === 'same' && !isOtherSpelling(path, to);
+  return stayed ? undefined : likenessAt(to, was);
+}
+
+export async function relocateBack({ path, to }: Transfer, after: Fingerprint, tag: string): Promise<void> {
+  const back = { path: to, to: path, was: after };
+  // An edited file at `to` must be reported as spared, even if something like the original is back in place.
+  if (compareWith(to, after) === 'changed' || !(await recoverRelocation(back, tag))) await relocate(back, tag);
+}

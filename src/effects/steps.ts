@@ -1,0 +1,90 @@
+// The loop that applying and undoing share: one step at a time, recorded in batches, stoppable between any two.
+import { dirname, join } from 'node:path';
+import { setImmediate as yieldToSignals } from 'node:timers/promises';
+import type { Progress } from '../core/progress.js';
+import { type Home, realPath } from '../home/paths.js';
+import type { Store } from '../store/database.js';
+import { inspect } from './fingerprint.js';
+import { type Job, recordSteps, type StepResult, type StepResults } from './journal.js';
+import { Skip, type Step } from './kind.js';
+import { syncToDisk } from './place.js';
+import { type Effect, kindOf } from './registry.js';
+
+/** What carrying out a plan needs from the agent. */
+export interface Workbench {
+  home: Home;
+  store: Store;
+  progress: Progress;
+  signal: AbortSignal;
+  now(): number;
+}
+
+export interface Numbered {
+  number: number;
+  effect: Effect;
+}
+
+const BATCH_MS = 250;
+const YIELD_MS = 10;
+
+export function keptFolder(home: Home, runId: number): string {
+  return join(home.keptDir, String(runId));
+}
+
+/** False if a signal stopped it early. The job then stays in the journal for the next pass. */
+export async function runSteps(
+  bench: Workbench,
+  job: Job,
+  activity: string,
+  steps: readonly Numbered[],
+  perform: (numbered: Numbered, step: Step) => Promise<StepResult>,
+): Promise<boolean> {
+  const kept = keptFolder(bench.home, job.runId);
+  const batch: StepResults = new Map();
+  const touched = new Set<string>();
+  const flush = (): void => {
+    // The renames reach the disk before the record that says they happened.
+    for (const folder of [kept, ...touched]) if (isThere(folder)) syncToDisk(folder);
+    recordSteps(bench.store, job.runId, batch);
+    batch.clear();
+    touched.clear();
+  };
+
+  let [flushedMs, yieldedMs, finished] = [performance.now(), performance.now(), 0];
+  for (const numbered of steps) {
+    if (bench.signal.aborted) break;
+    const { number, effect } = numbered;
+    bench.progress(activity, finished, steps.length);
+    const keepAt = job.keptUntilMs === undefined ? undefined : join(kept, String(number));
+    batch.set(number, await perform(numbered, { tag: `${job.runId}-${number}`, keepAt }));
+    for (const path of kindOf(effect).writes(effect)) touched.add(dirname(path));
+    finished++;
+
+    if (performance.now() - flushedMs > BATCH_MS) {
+      flush();
+      flushedMs = performance.now();
+    }
+    if (performance.now() - yieldedMs > YIELD_MS) {
+      await yieldToSignals();
+      yieldedMs = performance.now();
+    }
+  }
+  flush();
+  return finished === steps.length;
+}
+
+/** Plans hold real paths. A folder that has since become a link could lead anywhere. */
+export function requireNoLinks(effect: Effect): void {
+  const kind = kindOf(effect);
+  for (const path of [...kind.writes(effect), ...(kind.reads?.(effect) ?? [])]) {
+    if (realPath(dirname(path)) !== dirname(path)) throw new Skip('now lies behind a link');
+  }
+}
+
+function isThere(folder: string): boolean {
+  try {
+    return inspect(folder)?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,113 @@
+// A recipe in words. This is what the person approves, so it is made from the recipe and never from the task's text.
+import type { Action, NameTest, Recipe, Renaming, Selector } from '../core/recipe.js';
+import { describeSpan } from '../core/time.js';
+import { capitalise, formatBytes, joinWords, plural } from '../core/words.js';
+
+export function describeRecipe({ action, select, thenRemove }: Recipe): string {
+  const clauses = [
+    [capitalise(action.verb), subjectOf(select), ...criteriaOf(select), manner(action)].filter(Boolean).join(' '),
+    depthOf(select),
+    select.empty === 'nested' && 'also those that hold only empty folders',
+    select.names.some((test) => test.anyCase && test.globs.length > 0) && 'in any capitals',
+    exceptionsOf(select),
+    thenRemove && `then remove ${thenRemove === 'source' ? `${select.folder}/` : 'the folders that this empties'}`,
+  ];
+  return clauses.filter(Boolean).join(', ');
+}
+
+/** A size in the unit that it was written in. */
+export function describeBytes(bytes: number): string {
+  const units = ['KiB', 'MiB', 'GiB', 'TiB'];
+  const power = units.findLastIndex((_, index) => bytes >= 1024 ** (index + 1)) + 1;
+  const value = bytes / 1024 ** power;
+  const isBinary = power > 0 && bytes % 1000 !== 0 && Number.isInteger(value * 4);
+  return isBinary ? `${value} ${units[power - 1]}` : formatBytes(bytes);
+}
+
+function subjectOf({ what, names, empty, duplicates }: Selector): string {
+  const noun = { files: 'files', folders: 'folders', both: 'files and folders' }[what];
+  const [first, ...others] = names;
+  const lead = first && what === 'files' && first.globs.every((glob) => glob.startsWith('*.')) ? first : undefined;
+  const named = (lead ? others : names).map(
+    (test) => `${test.globs.length > 0 ? 'named' : 'that are'} ${listOf(test)}`,
+  );
+  return [
+    duplicates && 'surplus copies of identical',
+    empty && 'empty',
+    lead ? `${listOf(lead, 'and')}${lead.globs.length + lead.extensions.length > 0 ? ' files' : ''}` : noun,
+    named.join(' and '),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function listOf({ kinds, extensions, globs }: NameTest, conjunction: 'and' | 'or' = 'or'): string {
+  const shown = globs.map((glob) => glob.replace(/\\(.)/g, '$1')).map((glob) => (/\s/.test(glob) ? `"${glob}"` : glob));
+  return joinWords([...kinds, ...extensions.map((extension) => `.${extension}`), ...shown], conjunction);
+}
+
+function criteriaOf(select: Selector): string[] {
+  const { folder, olderThan, newerThan, since, before, period, largerThan: over, smallerThan: under } = select;
+  const criteria = [
+    olderThan && `unchanged for ${describeSpan(olderThan)}`,
+    newerThan && `changed in the last ${describeSpan(newerThan)}`,
+    since && `last changed on or after ${since}`,
+    before && `${since ? '' : 'last changed '}before ${before}`,
+    period && `last changed ${periodOf(period)}`,
+    over && `${over.inclusive ? 'of at least' : 'larger than'} ${describeBytes(over.bytes)}`,
+    under && `${under.inclusive ? 'of at most' : 'smaller than'} ${describeBytes(under.bytes)}`,
+  ].filter((criterion) => typeof criterion === 'string');
+  return [folder && folder !== '.' ? `in ${folder}` : '', joinWords(criteria)];
+}
+
+function periodOf({ unit, back }: NonNullable<Selector['period']>): string {
+  if (back > 1) return `${plural(back, `calendar ${unit}`)} back`;
+  if (unit === 'day') return back === 0 ? 'today' : 'yesterday';
+  return `${back === 0 ? 'this' : 'last'} ${unit}`;
+}
+
+function manner(action: Action): string {
+  switch (action.verb) {
+    case 'move':
+    case 'copy':
+    case 'archive':
+      return action.to === undefined ? '' : `to ${action.to === '.' ? 'the top folder' : action.to}`;
+    case 'sort':
+      return `into folders by ${action.by}`;
+    case 'rename':
+      return renamingOf(action.renaming);
+    case 'compress':
+      return 'with gzip';
+    default:
+      return '';
+  }
+}
+
+function renamingOf(renaming: Renaming): string {
+  switch (renaming.change) {
+    case 'name':
+      return `to ${renaming.to}`;
+    case 'extension':
+      return `to *.${renaming.to}`;
+    case 'prefix':
+    case 'suffix':
+      return `with the ${renaming.change} "${renaming.text}"`;
+    case 'replace':
+      return `with "${renaming.to}" for "${renaming.text}"`;
+    default:
+      return `to ${renaming.change}`;
+  }
+}
+
+function depthOf({ minDepth = 1, maxDepth }: Selector): string {
+  if (minDepth === 1 && maxDepth === 1) return '';
+  if (maxDepth !== undefined) return `at depth ${minDepth === maxDepth ? '' : `${minDepth} to `}${maxDepth}`;
+  if (minDepth === 1) return 'including subfolders';
+  return minDepth === 2 ? 'in subfolders only' : `at depth ${minDepth} or more`;
+}
+
+function exceptionsOf({ except, exceptFolders = [] }: Selector): string {
+  const all = [except && listOf(except, 'and'), ...exceptFolders.map((folder) => `the folder ${folder}`)];
+  const listed = joinWords(all.filter((each) => typeof each === 'string'));
+  return listed && `except ${listed}`;
+}

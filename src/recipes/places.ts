@@ -1,0 +1,112 @@
+// Finds the folders that a recipe names, inside the mandate.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import type { Recipe } from '../core/recipe.js';
+import { Blocked } from '../core/refusal.js';
+import { joinWords } from '../core/words.js';
+import type { Mandate } from '../home/mandate.js';
+import { expandTilde, isWithin, realPath, tildePath } from '../home/paths.js';
+
+/** A folder to select from, and the granted folder that holds it. */
+export interface Source {
+  folder: string;
+  root: string;
+}
+
+const PERSONAL_FOLDERS = /^(desktop|documents|downloads|pictures|music|movies|videos|dropbox|onedrive|icloud)$/i;
+
+export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[] {
+  const onlyReads = action.verb === 'copy' || action.verb === 'list' || action.verb === 'count';
+  const roots = onlyReads ? [...mandate.read, ...mandate.change] : changeableRoots(mandate);
+  if (select.folder === undefined) {
+    const chosen = action.verb === 'copy' && mandate.read.length > 0 ? mandate.read : roots;
+    return [...new Set(chosen)].map((root) => ({ folder: root, root }));
+  }
+
+  const name = select.folder;
+  const candidates = locate(name, roots);
+  const sources = candidates.flatMap((folder) => {
+    const root = roots.find((each) => isWithin(each, folder));
+    return root && mandate.mayRead(folder) ? [{ folder, root }] : [];
+  });
+  const present = sources.filter(({ folder }) => isFolder(folder));
+  if (present.length > 0) return present;
+  if (sources.length === 0) throw outside(candidates[0] ?? name, roots, onlyReads ? 'read' : 'change');
+  throw new Blocked(
+    `There is no folder "${name}" in ${joinWords(roots.map(tildePath), 'or')}.`,
+    'Correct the name in queue.yaml, or create the folder. The task then runs by itself.',
+  );
+}
+
+/** Whether a bare word in a task names a folder that the task can see. */
+export function namesFolder(name: string, mandate: Mandate): boolean {
+  return locate(name, [...mandate.change, ...mandate.read]).some(isFolder);
+}
+
+/** Where files from `source` go. The folder need not exist yet. */
+export function destinationOf(name: string, source: Source, mandate: Mandate): string {
+  const roots = changeableRoots(mandate);
+  const home = roots.includes(source.root) ? source.root : (roots[0] ?? source.root);
+  const [beside = home] = locate(name, [home]);
+  const folder = existsSync(beside) ? beside : (namedRoots(name, roots)[0] ?? beside);
+
+  if (!roots.some((root) => isWithin(root, folder))) throw outside(folder, roots, 'change');
+  const refusal = roots.includes(folder) ? undefined : mandate.refuseChange(folder);
+  if (refusal) throw new Blocked(`${tildePath(folder)} ${refusal}.`, 'Name another folder in queue.yaml.');
+  if (existsSync(folder) && !isFolder(folder)) {
+    throw new Blocked(`${tildePath(folder)} is a file, not a folder.`, 'Name another folder in queue.yaml.');
+  }
+  const personal = PERSONAL_FOLDERS.test(name) ? spelledOnDisk(homedir(), name) : undefined;
+  if (!existsSync(folder) && personal && isFolder(personal)) {
+    throw new Blocked(
+      `"${name}" may mean ${tildePath(personal)}, which this task may not change.`,
+      `Add ${tildePath(personal)} to the task's "in" list, or write "./${name}" for a new subfolder.`,
+    );
+  }
+  return folder;
+}
+
+function changeableRoots(mandate: Mandate): string[] {
+  if (mandate.change.length > 0) return mandate.change;
+  throw new Blocked('This task would change files, and may only read.', 'Give it a folder to change, with "in".');
+}
+
+/** The real paths that a name could stand for: a granted folder of that name, or else a path inside each of them. */
+function locate(name: string, roots: readonly string[]): string[] {
+  const path = expandTilde(name);
+  if (isAbsolute(path)) return [realPath(resolve(path))];
+  const inside = roots.map((root) => realPath(spelledOnDisk(root, path)));
+  const named = namedRoots(name, roots);
+  return named.length > 0 && !inside.some(isFolder) ? named : inside;
+}
+
+/** "Downloads/invoices" starts at the granted folder that is called Downloads. */
+function namedRoots(name: string, roots: readonly string[]): string[] {
+  const [first = '', ...rest] = name.split('/');
+  return roots
+    .filter((root) => basename(root).toLowerCase() === first.toLowerCase())
+    .map((root) => realPath(spelledOnDisk(root, rest.join('/'))));
+}
+
+/** "docs" means the Docs that is already there, not a second folder beside it. */
+export function spelledOnDisk(root: string, path: string): string {
+  const fold = (name: string): string => name.normalize('NFC').toLowerCase();
+  return path.split('/').reduce((folder, part) => {
+    const exact = resolve(folder, part);
+    if (existsSync(exact) || !isFolder(folder)) return exact;
+    const alike = readdirSync(folder).filter((name) => fold(name) === fold(part) && isFolder(join(folder, name)));
+    return alike.length === 1 && alike[0] ? join(folder, alike[0]) : exact;
+  }, root);
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function outside(path: string, roots: readonly string[], power: 'read' | 'change'): Blocked {
+  return new Blocked(
+    `${tildePath(path)} is outside what this task may ${power} (${joinWords(roots.map(tildePath))}).`,
+    'If you do mean it, add that folder to the task\'s "in" list in queue.yaml.',
+  );
+}
