@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { digestOf } from '../core/digest.js';
+import { Answer, type Entry, EntryBody, EntryStatus, EntryType } from '../core/entry.js';
+import { json, maybe, type Store } from '../store/database.js';
+
+const Row = z
+  .object({
+    id: z.number(),
+    type: EntryType,
+    status: EntryStatus,
+    taskKey: maybe(z.number()),
+    taskId: maybe(z.string()),
+    topic: z.string(),
+    sinceMs: z.number(),
+    closedMs: maybe(z.number()),
+    answer: maybe(json(Answer)),
+    body: json(EntryBody),
+  })
+  .transform(({ body, ...entry }): Entry => ({ ...body, ...entry }));
+
+const SELECT = `SELECT entries.id, type, status, task_key AS taskKey, tasks.id AS taskId, topic, since_ms AS sinceMs,
+  closed_ms AS closedMs, answer, body FROM entries LEFT JOIN tasks ON tasks.key = task_key`;
+
+export interface NewEntry {
+  type: EntryType;
+  taskKey?: number;
+  topic: string;
+  body: EntryBody;
+}
+
+/** A task has at most one open entry of each type. The new one supersedes the old, and inherits its age. */
+export function openEntry(store: Store, { type, taskKey, topic, body }: NewEntry, nowMs: number): Entry {
+  const earlier = taskKey === undefined ? [] : liveEntries(store, taskKey).filter((entry) => entry.type === type);
+  for (const entry of earlier) closeEntry(store, entry.id, 'superseded', nowMs);
+  const sinceMs = type === 'report' ? nowMs : Math.min(nowMs, ...earlier.map((entry) => entry.sinceMs));
+  const sql = "INSERT INTO entries (task_key, type, status, topic, body, since_ms) VALUES (?, ?, 'open', ?, ?, ?)";
+  const id = store.run(sql, taskKey ?? null, type, topic, JSON.stringify(body), sinceMs);
+  const entry = entryById(store, id);
+  if (!entry) throw new Error(`Entry ${id} was not stored`);
+  return entry;
+}
+
+export function closeEntry(store: Store, id: number, status: EntryStatus, nowMs: number, answer?: Answer): void {
+  const sql = 'UPDATE entries SET status = ?, closed_ms = ?, answer = ? WHERE id = ?';
+  store.run(sql, status, nowMs, answer ? JSON.stringify(answer) : null, id);
+}
+
+export function closeTaskEntries(
+  store: Store,
+  taskKey: number,
+  status: EntryStatus,
+  nowMs: number,
+  types: readonly EntryType[] = EntryType.options,
+): void {
+  for (const entry of liveEntries(store, taskKey)) {
+    if (types.includes(entry.type)) closeEntry(store, entry.id, status, nowMs);
+  }
+}
+
+export function setSuspended(store: Store, taskKey: number, suspended: boolean): void {
+  const [from, to] = suspended ? ['open', 'suspended'] : ['suspended', 'open'];
+  store.run('UPDATE entries SET status = ? WHERE task_key = ? AND status = ?', to, taskKey, from);
+}
+
+/**
+ * Keeps one alert open for as long as its incident lasts, and clears it when `body` is undefined. An alert that the
+ * person has closed stays closed until it has something new to say.
+ */
+export function setAlert(store: Store, incident: string, body: EntryBody | undefined, nowMs: number): void {
+  const sql = `${SELECT} WHERE task_key IS NULL AND topic LIKE ? ORDER BY entries.id DESC LIMIT 1`;
+  const last = store.get(Row, sql, `${incident}:%`);
+  const ongoing = last?.status === 'open' || last?.status === 'answered' ? last : undefined;
+  const topic = body && `${incident}:${digestOf(body)}`;
+  if (ongoing?.topic === topic) return;
+  store.transaction(() => {
+    if (ongoing) closeEntry(store, ongoing.id, body ? 'superseded' : 'cleared', nowMs, ongoing.answer);
+    if (body && topic) openEntry(store, { type: 'alert', topic, body }, nowMs);
+  });
+}
+
+export function entryById(store: Store, id: number): Entry | undefined {
+  return store.get(Row, `${SELECT} WHERE entries.id = ?`, id);
+}
+
+export function openEntries(store: Store): Entry[] {
+  return store.all(Row, `${SELECT} WHERE status = 'open' ORDER BY entries.id`);
+}
+
+export function allEntries(store: Store): Entry[] {
+  return store.all(Row, `${SELECT} ORDER BY entries.id`);
+}
+
+/** Open or suspended. */
+export function liveEntries(store: Store, taskKey: number): Entry[] {
+  return store.all(
+    Row,
+    `${SELECT} WHERE task_key = ? AND status IN ('open', 'suspended') ORDER BY entries.id`,
+    taskKey,
+  );
+}

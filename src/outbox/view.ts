@@ -1,0 +1,54 @@
+// An entry as outbox.json and --json give it. People's scripts read these fields: add to them, and never remove one.
+import { type Answer, type Entry, type Option, recommendedOption } from '../core/entry.js';
+
+export type OptionView = Omit<Option, 'planId'>;
+
+export interface EntryView
+  extends Pick<Entry, 'id' | 'type' | 'status' | 'task' | 'ambiguity' | 'reason' | 'fix' | 'details'> {
+  task_id?: string;
+  proposed_interpretations?: string[];
+  recommended?: string;
+  options: OptionView[];
+  answer?: Answer;
+  closed?: string;
+  next: string;
+  timestamp: string;
+}
+
+export function entryView(entry: Entry): EntryView {
+  const isAmbiguous = entry.type === 'clarification_needed' || entry.type === 'assumption_made';
+  return {
+    id: entry.id,
+    type: entry.type,
+    status: entry.status,
+    task_id: entry.taskId,
+    task: entry.task,
+    ambiguity: entry.ambiguity,
+    reason: entry.reason,
+    fix: entry.fix,
+    details: entry.details,
+    proposed_interpretations: isAmbiguous ? entry.options.map(({ text }) => text) : undefined,
+    recommended: recommendedOption(entry)?.text,
+    options: entry.options.map(({ planId: _, ...option }) => option),
+    answer: entry.answer,
+    closed: entry.closedMs === undefined ? undefined : new Date(entry.closedMs).toISOString(),
+    next: nextCommand(entry),
+    timestamp: new Date(entry.sinceMs).toISOString(),
+  };
+}
+
+export function nextCommand(entry: Entry): string {
+  if (entry.status !== 'open') return `demur show ${entry.id}`;
+  switch (entry.type) {
+    case 'clarification_needed':
+    case 'approval_needed':
+    case 'blocked': {
+      const key = recommendedOption(entry)?.key;
+      return key ? `demur resolve ${entry.id} ${key}` : `demur show ${entry.id}`;
+    }
+    case 'assumption_made':
+    case 'report':
+    case 'alert':
+      return `demur resolve ${entry.id} ok`;
+  }
+}

@@ -1,0 +1,71 @@
+import type { Doubt } from '../../core/assessment.js';
+import type { Action, NameTest, Recipe, Renaming, Selector } from '../../core/recipe.js';
+
+/** A doubt with the ways to settle it. Each combination of choices is one reading. */
+export interface Axis extends Doubt {
+  /** In the order that they are offered. */
+  choices: { label: string; breadth: number; settle(recipe: Recipe): void }[];
+}
+
+export type VagueWord = 'old' | 'recent' | 'large' | 'small';
+
+/** What has been understood of a sentence so far. */
+export interface Draft {
+  /** Whether a bare word names a folder here. */
+  isFolder(name: string): boolean;
+  verb?: Action['verb'] | 'clean up';
+  /** The sentence began with "find", which only lists unless another verb follows. */
+  finds?: boolean;
+  to?: string;
+  sortBy?: Extract<Action, { verb: 'sort' }>['by'] | 'date';
+  renaming?: Renaming;
+  thenRemove?: Recipe['thenRemove'];
+  what?: Selector['what'] | 'everything' | 'project files';
+  select: Partial<Omit<Selector, 'what' | 'names'>>;
+  names: NameTest[];
+  vague: Set<VagueWord>;
+  axes: Axis[];
+  /** "the file" is one particular file, so the sentence must go on to name it. */
+  singular?: boolean;
+  /** The one name that the sentence is about. */
+  exactName?: string;
+  /** The sentence has said whether capitals matter. */
+  anyCase?: boolean;
+  /** The sentence has said how deep to go. */
+  depthSaid?: boolean;
+}
+
+export function emptyDraft(isFolder: Draft['isFolder']): Draft {
+  return { isFolder, select: {}, names: [], vague: new Set(), axes: [] };
+}
+
+export function nameTest(parts: Partial<NameTest>): NameTest {
+  return { kinds: [], extensions: [], globs: [], anyCase: false, ...parts };
+}
+
+/** Sets fields that are not set yet. A sentence that says the same thing twice is not one that we understand. */
+export function once<T extends object>(target: T, fields: Partial<T>): boolean {
+  if (Object.keys(fields).some((key) => target[key as keyof T] !== undefined)) return false;
+  Object.assign(target, fields);
+  return true;
+}
+
+/**
+ * Adds a condition. After "except", one could belong to the exception or to the whole ("except PDFs older than a
+ * year"), so none is taken.
+ */
+export function narrow(draft: Draft, fields: Draft['select']): boolean {
+  return !hasException(draft) && once(draft.select, fields);
+}
+
+export function hasException({ select }: Draft): boolean {
+  return select.except !== undefined || select.exceptFolders !== undefined;
+}
+
+export function setDepth(draft: Draft, depth: Pick<Selector, 'minDepth' | 'maxDepth'>): boolean {
+  const { minDepth, maxDepth } = draft.select;
+  if (draft.depthSaid) return minDepth === depth.minDepth && maxDepth === depth.maxDepth;
+  Object.assign(draft.select, depth);
+  draft.depthSaid = true;
+  return true;
+}

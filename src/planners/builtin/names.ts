@@ -1,0 +1,145 @@
+// Clauses about names: "named x", "starting with x", "with the extension x", "except x".
+import { literalGlob } from '../../recipes/kinds.js';
+import { type Draft, hasException, nameTest, once } from './draft.js';
+import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
+import { FOLDER, FOLDERS, globOf, isGlob, isKnownExtension, mergeTests, readSubjects, withNoun } from './subjects.js';
+import { isQuoted, textOf } from './tokens.js';
+import { widening } from './vague.js';
+
+const NAME = '(names?|filenames?|file names?)';
+const IN_NAME = `in [the|their|its] ${NAME}`;
+const WHOSE = `[whose ${NAME}|with [a] ${NAME} [that|which]]`;
+const SPACES = '[a] (spaces?|whitespaces?|white spaces?|blanks)';
+
+/** How a clause turns each of its names into a glob, and the looser glob that it might also mean. */
+interface Shape {
+  strict(text: string): string | undefined;
+  loose?(glob: string): string;
+}
+
+const part =
+  (before: string, after: string) =>
+  (text: string): string | undefined =>
+    globOf(text) && before + (isGlob(text) ? text : literalGlob(text)) + after;
+
+const withAnyExtension = (glob: string): string => `${glob}.*`;
+
+const SHAPES: [string, Shape][] = [
+  [`(named|called|with [the] ${NAME}|whose ${NAME} (is|are)) <names>`, { strict: globOf, loose: withAnyExtension }],
+  [
+    `(like|matching|match|matches|(named|with ${NAME}) (like|matching)|whose ${NAME} (match|matches)) [the] [pattern] <names>`,
+    { strict: (text) => (isGlob(text) ? globOf(text) : undefined) },
+  ],
+  [`${WHOSE} (starts?|starting|begins?|beginning) with <names>`, { strict: part('', '*') }],
+  [`${WHOSE} (ends?|ending) (with|in) <names>`, { strict: part('*', ''), loose: withAnyExtension }],
+  [
+    `((whose ${NAME}|with ${NAME} [that]) (contains?|containing|includes?) <names>|(with|containing|having|have|contains?) <names> ${IN_NAME})`,
+    { strict: part('*', '*') },
+  ],
+  [
+    '(with|having|have) [the|an?] (extensions? <names>|<names> [file] extensions?)',
+    { strict: (text) => (/^(\*?\.)?[\w+~-]+(\.\w+)?$/.test(text) ? `*.${text.replace(/^\*?\./, '')}` : undefined) },
+  ],
+];
+
+const HAS_SPACES = `((with|containing|having|have|contains?) ${SPACES} ${IN_NAME}|whose ${NAME} (contains?|have|has) ${SPACES})`;
+
+export const NAME_CLAUSES: Phrase<Draft>[] = [
+  ...SHAPES.map(([words, shape]) => phrase<Draft>(words, (draft, list) => addNames(draft, list, shape))),
+  phrase(HAS_SPACES, (draft) => !hasException(draft) && draft.names.push(nameTest({ globs: ['* *'] })) > 0),
+  phrase(
+    '(ignoring case|case insensitive|case-insensitive|case insensitively|in any (case|capitals)|regardless of case)',
+    (draft) => once(draft, { anyCase: true }),
+  ),
+  phrase('(case sensitive|case-sensitive)', (draft) => once(draft, { anyCase: false })),
+];
+
+function addNames(draft: Draft, list: string, { strict, loose }: Shape): boolean {
+  const tokens = namesIn(list);
+  const globs = tokens.flatMap((token) => strict(textOf(token)) ?? []);
+  if (hasException(draft) || globs.length < tokens.length || !isPlainList(tokens)) return false;
+  const index = draft.names.push(nameTest({ globs })) - 1;
+  const bare = draft.what === 'folders' ? [] : globs.filter((glob) => !/\.|[*~]$/.test(glob));
+  if (loose && bare.length > 0) {
+    const labels: [string, string] = ['as written', 'with any extension'];
+    draft.axes.push(widening(textOf(tokens[0] ?? ''), index, labels, { globs: bare.map(loose) }));
+  }
+  const [only] = tokens.map(textOf);
+  if (strict === globOf && tokens.length === 1 && only && !isGlob(only)) draft.exactName = only;
+  draft.singular = undefined;
+  return true;
+}
+
+function namesIn(list: string): string[] {
+  return list.split(' ').filter((token) => !/^(,|or|and)$/i.test(token));
+}
+
+/** In "named a.txt, thanks", the plain word is the sentence going on and not a second name. */
+function isPlainList([first = '', ...others]: readonly string[]): boolean {
+  const isWord = (token: string): boolean => /^\p{L}+$/u.test(token) && !isKnownExtension(token);
+  return isWord(first) || !others.some(isWord);
+}
+
+const EXCEPT = filler(
+  '(except [for]|excluding|other than|apart from|not|but [not]|(but|and) (keep|leave|skip)|keeping|skipping)',
+);
+const THE = filler('[all|any] [the|my]');
+const MORE = filler('(, [and|or]|and|or)');
+const NOUN = filler('files');
+
+const EXCEPTIONS: Phrase<Draft>[] = [
+  phrase(
+    `[(those|ones|files|anything|what's) [that are]] (in|under|inside) [the] (<name> [${FOLDER}]|${FOLDER} <name>)`,
+    exceptFolder,
+  ),
+  phrase(`(<name> (${FOLDER}|${FOLDERS})|${FOLDER} <name>)`, exceptFolder),
+  phrase('<name>', (draft, token) => textOf(token).endsWith('/') && exceptFolder(draft, token)),
+  phrase('hidden (files|ones)', (draft) => exceptGlobs(draft, ['.*'])),
+  ...SHAPES.map(([words, { strict, loose }]) =>
+    phrase<Draft>(`(those|ones|files|anything) [that|which] [are] ${words}`, (draft, list) => {
+      const globs = namesIn(list).flatMap((token) => strict(textOf(token)) ?? []);
+      if (globs.length < namesIn(list).length || !isPlainList(namesIn(list))) return false;
+      return exceptGlobs(draft, [...globs, ...(loose ? globs.map(loose) : [])]);
+    }),
+  ),
+];
+
+/** An exception is always read in its widest sense, which is the narrowest for the task. */
+export function readException(cursor: Cursor, draft: Draft): boolean {
+  const readOne = (): boolean => {
+    skip(cursor, THE);
+    return take(cursor, EXCEPTIONS, draft) || exceptSubjects(cursor, draft);
+  };
+  if (!attempt(cursor, () => skip(cursor, EXCEPT) && readOne())) return false;
+  while (attempt(cursor, () => skip(cursor, MORE) && readOne()));
+  return true;
+}
+
+function exceptSubjects(cursor: Cursor, draft: Draft): boolean {
+  const listed = readSubjects(cursor);
+  const hasNoun = skip(cursor, NOUN);
+  const isUnsure = listed.some(({ needsNoun, literal }) => (needsNoun && !hasNoun) || literal?.includes('/'));
+  if (listed.length === 0 || isUnsure) return false;
+  const tests = listed.flatMap((subject) => {
+    const { literal, wider } = subject;
+    // 'except "legal"' must not let legal-2024.log through.
+    if (literal !== undefined && !/[*?.]/.test(literal)) return [{ globs: [`*${literalGlob(literal)}*`] }];
+    return [withNoun(subject).test, wider?.test ?? {}, literal?.includes('[') ? { globs: [literalGlob(literal)] } : {}];
+  });
+  draft.select.except = { ...mergeTests([draft.select.except ?? {}, ...tests]), anyCase: true };
+  return true;
+}
+
+function exceptGlobs(draft: Draft, globs: string[]): boolean {
+  draft.select.except = { ...mergeTests([draft.select.except ?? {}, { globs }]), anyCase: true };
+  return true;
+}
+
+/** The folder must be there: a slip in its name, or a word that only describes it, would protect nothing. */
+function exceptFolder(draft: Draft, token: string): boolean {
+  const name = textOf(token);
+  const isSure = draft.isFolder(name) || ((isQuoted(token) || /^\.\w|_/.test(name)) && !name.includes('/'));
+  if (!isSure || isGlob(name) || name.includes('..')) return false;
+  draft.select.exceptFolders = [...(draft.select.exceptFolders ?? []), name];
+  return true;
+}

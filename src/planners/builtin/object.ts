@@ -1,0 +1,137 @@
+// The object of the verb: "all the old *.log files".
+import { posix } from 'node:path';
+import { literalGlob } from '../../recipes/kinds.js';
+import { type Draft, nameTest, narrow, once, setDepth, type VagueWord } from './draft.js';
+import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
+import { bytesOf } from './quantities.js';
+import { setSize } from './sizes.js';
+import { FOLDER, FOLDERS, isGlob, mergeTests, readSubjects, SUBFOLDERS, type Subject, withNoun } from './subjects.js';
+import { isQuoted, textOf } from './tokens.js';
+import { widening } from './vague.js';
+
+const ALL = filler('(all|any|every|each) [of]');
+const THE = filler('(the|my|a [single])');
+
+const vague =
+  (word: VagueWord) =>
+  (draft: Draft): boolean =>
+    Boolean(draft.vague.add(word));
+
+const ADJECTIVES: Phrase<Draft>[] = [
+  phrase('(old|older|stale)', vague('old')),
+  phrase('recent', vague('recent')),
+  phrase('(large|big|huge)', vague('large')),
+  phrase('(small|tiny)', vague('small')),
+  phrase('(empty|zero-byte|zero-length|(zero|0) (bytes?|length|size))', (draft) => narrow(draft, { empty: 'now' })),
+  phrase('[exact|identical] (duplicate|duplicated)', (draft) => narrow(draft, { duplicates: true })),
+  phrase('hidden', (draft) => narrow(draft, { hidden: true }) && draft.names.push(nameTest({ globs: ['.*'] })) > 0),
+  phrase('(top-level|top level)', (draft) => setDepth(draft, { maxDepth: 1 })),
+  phrase('<size>', (draft, size) => size.endsWith('+') && setSize(draft, 'largerThan', bytesOf(size), true)),
+  phrase("(today's|todays)", (draft) => narrow(draft, { period: { unit: 'day', back: 0 } })),
+  phrase("(yesterday's|yesterdays)", (draft) => narrow(draft, { period: { unit: 'day', back: 1 } })),
+  phrase("last month's", (draft) => narrow(draft, { period: { unit: 'month', back: 1 } })),
+  phrase("last year's", (draft) => narrow(draft, { period: { unit: 'year', back: 1 } })),
+  ...filler('(regular|normal|plain|ordinary|regular/normal|normal/regular)'),
+];
+
+const is =
+  (what: Draft['what'], singular?: true) =>
+  (draft: Draft): boolean =>
+    once(draft, { what, singular });
+
+const NOUNS: Phrase<Draft>[] = [
+  phrase('files', is('files')),
+  phrase('file', is('files', true)),
+  phrase(FOLDERS, is('folders')),
+  phrase(FOLDER, is('folders', true)),
+  phrase(`(files (and|or|&) ${FOLDERS}|${FOLDERS} (and|or|&) files|files/directories|files/folders)`, is('both')),
+];
+
+/** Objects that are whole without a list of kinds or names. */
+const WHOLE: Phrase<Draft>[] = [
+  phrase(SUBFOLDERS, is('folders')),
+  phrase('(everything|anything|contents)', is('everything')),
+  phrase('project files', is('project files')),
+  phrase('[exact] (duplicates|dupes)', (draft) => narrow(draft, { duplicates: true }) && is('files')(draft)),
+  phrase(
+    'downloads',
+    (draft) => draft.isFolder('downloads') && narrow(draft, { folder: 'downloads' }) && is('files')(draft),
+  ),
+  phrase(`(${FOLDER} <name>|<name> ${FOLDER})`, (draft, name) => !draft.what && namedFolder(draft, name)),
+  phrase(
+    `<name> ${FOLDERS}`,
+    (draft, name) => /^[A-Z]{2,}$|_/.test(name) && !isQuoted(name) && is('folders')(draft) && addName(draft, name),
+  ),
+];
+
+export function readObject(cursor: Cursor, draft: Draft): boolean {
+  const many = skip(cursor, ALL);
+  const definite = skip(cursor, THE);
+  while (take(cursor, ADJECTIVES, draft));
+
+  const understood =
+    attempt(cursor, () => readList(cursor, draft, many)) || take(cursor, WHOLE, draft) || readNoun(cursor, draft, many);
+  if (understood && many) draft.singular = undefined;
+  // "Delete all in tmp".
+  const isBareAll = many && !definite && draft.vague.size === 0 && Object.keys(draft.select).length === 0;
+  return understood || (isBareAll && is('everything')(draft));
+}
+
+/** "jpg and png files", "screenshots", "*.log", ".svn folders". */
+function readList(cursor: Cursor, draft: Draft, many: boolean): boolean {
+  const listed = readSubjects(cursor);
+  const noun = { ...draft };
+  const hasNoun = listed.length > 0 && take(cursor, NOUNS, noun);
+  const what = hasNoun ? noun.what : undefined;
+  if (what === 'folders' && listed.some(({ literal }) => literal === undefined)) return false;
+  const isPlural = what === undefined ? many : what !== 'folders' && (many || !noun.singular);
+  return addSubjects(draft, isPlural ? listed.map(withNoun) : listed, what);
+}
+
+/** "files", or "the files a.txt and b.txt". */
+function readNoun(cursor: Cursor, draft: Draft, many: boolean): boolean {
+  if (!take(cursor, NOUNS, draft)) return false;
+  attempt(cursor, () => {
+    const listed = readSubjects(cursor);
+    return !many && listed.every(({ literal }) => literal !== undefined) && addSubjects(draft, listed, draft.what);
+  });
+  return true;
+}
+
+function addSubjects(draft: Draft, subjects: readonly Subject[], noun: Draft['what']): boolean {
+  const [first] = subjects;
+  if (!first || subjects.some(({ needsNoun }) => needsNoun)) return false;
+  const paths = subjects.filter(({ literal }) => literal?.includes('/'));
+  if (paths.length > 0 && (subjects.length > 1 || !addPath(draft, first.literal ?? ''))) return false;
+
+  const names = subjects.map(({ literal }) => literal).filter((name) => name !== undefined && !isGlob(name));
+  const index = draft.names.push(mergeTests(subjects.map(({ test }) => test))) - 1;
+  for (const { wider } of subjects) if (wider) draft.axes.push(widening(wider.term, index, wider.labels, wider.test));
+  draft.what = first.literal?.endsWith('/')
+    ? 'folders'
+    : (noun ?? (names.length === subjects.length ? 'both' : 'files'));
+  draft.exactName = subjects.length === 1 && names[0] ? posix.basename(names[0]) : undefined;
+  draft.singular = undefined;
+  return true;
+}
+
+/** "logs/*.log" says the folder and the depth too. */
+function addPath(draft: Draft, path: string): boolean {
+  const folder = posix.dirname(path);
+  if (folder === '**') return setDepth(draft, {});
+  return !isGlob(folder) && !draft.depthSaid && narrow(draft, { folder }) && setDepth(draft, { maxDepth: 1 });
+}
+
+/** A bare word is a name only if there is such a folder: "the biggest folder" describes one. */
+function namedFolder(draft: Draft, token: string): boolean {
+  const name = textOf(token);
+  if (!draft.isFolder(`./${name}`) || name.includes('/')) return false;
+  draft.what = 'folders';
+  return addName(draft, token);
+}
+
+function addName(draft: Draft, token: string): boolean {
+  draft.exactName = textOf(token);
+  draft.names.push(nameTest({ globs: [literalGlob(draft.exactName)] }));
+  return true;
+}

@@ -1,0 +1,97 @@
+// The notation of the grammar's tables: words, (this|that), [optional words] and <slots>. A ? makes the letter before
+// it optional. Each slot hands what it matched to the phrase's `read`.
+import { QUOTED } from './tokens.js';
+
+export interface Phrase<State> {
+  pattern: RegExp;
+  /** Returns false, before changing anything, if the words make no sense here. */
+  read(state: State, ...slots: string[]): boolean;
+}
+
+export interface Cursor {
+  text: string;
+  at: number;
+}
+
+/** Never taken as the name of a file or folder unless quoted: they are grammar, or they describe rather than name. */
+const RESERVED = `a an the all any every each some no not and or but then except excluding including of in into to from
+  under below by with without for on at as than that which whose where if unless when it its them their those these this
+  my our your is are was were be been after before like named called only also just other another others same different
+  new old large big small empty recent current present parent root home top last first latest separate respective right
+  proper correct appropriate own one ones here there somewhere anywhere everywhere files? folders? director(?:y|ies) dirs?
+  sub-?folders? sub-?director(?:y|ies) sub tree names? numbers? digits? letters? spaces? whitespaces? dots? dates?
+  underscores? dash(?:es)? hyphens? capitals? uppercase lowercase trash bin cloud place order me us
+  \\S+ly \\S*files?/\\S+ (?:regular|normal)/\\S+ and/or`;
+
+const NAME = `(?!(?:${RESERVED.trim().split(/\s+/).join('|')}|[,?]) )[^ <>\\\\$|]+`;
+const QUOTED_NAME = `${QUOTED}\\S+`;
+const ANY_NAME = `(?:${QUOTED_NAME}|${NAME})`;
+/** A list of names ends before these, as in "named a.txt and delete them". */
+const RUNS_ON =
+  '(?:force|delete|remove|erase|purge|move|copy|copie|archive|compress|rename|list|count|keep|do|older|newer|larger|smaller|ignoring|modified|containing|ending|starting)s?';
+const NUMBER = '(?:\\d+(?:\\.\\d+)?|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty|ninety)';
+const TIME_UNIT = '(?:minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|months?|mo|years?|yrs?|y)';
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+const YEAR = '(?:19|20)\\d\\d';
+const ORDINAL = '\\d\\d?(?:st|nd|rd|th)?';
+
+const SLOTS: Record<string, string> = {
+  name: ANY_NAME,
+  names: `${ANY_NAME}(?: (?:, )?(?:,|or|and) (?!${RUNS_ON} )${ANY_NAME})*`,
+  word: '[a-z0-9]+',
+  text: `(?:${QUOTED_NAME}|spaces?|underscores?|dash(?:es)?|hyphens?|${NAME})`,
+  count: '\\d{1,3}',
+  span: `(?:\\d+(?:\\.\\d+)?${TIME_UNIT}|(?:${NUMBER} )?(?:minute|hour|day|week|month|year)|${NUMBER} ${TIME_UNIT})`,
+  size: '\\d+(?:\\.\\d+)? ?(?:b|bytes?|[kmgt]|[kmgt]i?b|(?:kilo|mega|giga|tera)bytes?|megs?|gigs?)\\+?',
+  date: `(?:${YEAR}(?:-\\d\\d?){0,2}|\\d\\d?\\.\\d\\d?\\.${YEAR}|(?:${ORDINAL} )?${MONTH} (?:${ORDINAL} (?:, )?)?${YEAR})`,
+};
+
+export function phrase<State>(notation: string, read: Phrase<State>['read']): Phrase<State> {
+  const source = notation.replace(/<(\w+)>|[^\s()[\]|<>]+|[()[\]]|\s+/g, (piece, slot?: string) => {
+    if (slot) return `(${SLOTS[slot]}) `;
+    if (piece.trim() === '') return '';
+    const word = piece === '?' ? '\\?' : piece.replace(/[.*+]/g, '\\$&').replace('›', '>').replace('‹', '<');
+    return { '(': '(?:', '[': '(?:', ')': ')', ']': ')?' }[piece] ?? `${word} `;
+  });
+  let compiled: RegExp | undefined;
+  return {
+    // Compiled on first use, since most commands never parse a task.
+    get pattern() {
+      compiled ??= new RegExp(source, 'iy');
+      return compiled;
+    },
+    read,
+  };
+}
+
+/** Words that carry no meaning of their own. */
+export function filler(notation: string): Phrase<unknown>[] {
+  return [phrase(notation, () => true)];
+}
+
+/** Reads the longest phrase of the table that fits at the cursor and makes sense. */
+export function take<State>(cursor: Cursor, table: readonly Phrase<State>[], state: State): boolean {
+  const matches = table.flatMap((entry) => {
+    entry.pattern.lastIndex = cursor.at;
+    const match = entry.pattern.exec(cursor.text);
+    return match?.[0] ? [{ entry, match }] : [];
+  });
+  for (const { entry, match } of matches.sort((a, b) => b.match[0].length - a.match[0].length)) {
+    if (!entry.read(state, ...match.slice(1).filter((slot) => slot !== undefined))) continue;
+    cursor.at += match[0].length;
+    return true;
+  }
+  return false;
+}
+
+export function skip(cursor: Cursor, table: readonly Phrase<unknown>[]): boolean {
+  return take(cursor, table, undefined);
+}
+
+/** Puts the cursor back if `read` fails. */
+export function attempt(cursor: Cursor, read: () => boolean): boolean {
+  const start = cursor.at;
+  if (read()) return true;
+  cursor.at = start;
+  return false;
+}

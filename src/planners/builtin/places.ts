@@ -1,0 +1,108 @@
+// Clauses about where files are, how deep to look, and where they go.
+import { type Draft, hasException, narrow, once, setDepth } from './draft.js';
+import { type Phrase, phrase } from './pattern.js';
+import { daysOf } from './quantities.js';
+import { FOLDER, isGlob, SUBFOLDERS } from './subjects.js';
+import { isQuoted, textOf } from './tokens.js';
+import { selecting } from './vague.js';
+
+const HERE = `[the|a|my] (current|present|this|working|current working) (${FOLDER}|path|one)`;
+const NAMED = `[the|my] (${FOLDER} [named|called] <name>|<name> ${FOLDER})`;
+const TREE = `[the|my] (${FOLDER} tree <name>|<name> [${FOLDER}] tree)`;
+const ITS_SUBFOLDERS = `[all] [of] [the|its|it's|their|any] ${SUBFOLDERS}`;
+const LEVELS = '<count> levels? [deep|down]';
+
+/** The ways to name a place, after the words in `lead`. */
+export function placePhrases(lead: string, deep = false): Phrase<Draft>[] {
+  const at =
+    (isDeep: boolean, isSure: boolean) =>
+    (draft: Draft, token = '.'): boolean =>
+      isPlace(draft, token, isSure) && (!isDeep || setDepth(draft, {})) && narrow(draft, { folder: textOf(token) });
+  return [
+    phrase(`${lead} (${HERE}|here)`, at(deep, true)),
+    phrase(`${lead} ${HERE} (tree|hierarchy)`, at(true, true)),
+    phrase(`${lead} ${NAMED}`, at(deep, true)),
+    phrase(`${lead} ${TREE}`, at(true, true)),
+    phrase(`${lead} [the|my] <name>`, at(deep, false)),
+  ];
+}
+
+/** "from Berlin" is a place only if it is written as a path or there is such a folder. */
+function isPlace(draft: Draft, token: string, saysFolder: boolean): boolean {
+  const name = textOf(token);
+  if (isGlob(name) || hasException(draft) || draft.select.folder !== undefined) return false;
+  if (saysFolder || name.includes('/') || name === '.' || name === '~') return true;
+  return draft.isFolder(name) && (isQuoted(token) || daysOf(name) === undefined);
+}
+
+/** After a destination, "in x" would say where the destination is. */
+const beforeDestination = ({ pattern, read }: Phrase<Draft>): Phrase<Draft> => ({
+  pattern,
+  read: (draft, ...slots) => draft.to === undefined && read(draft, ...slots),
+});
+
+export const DEPTH_WORDS: Phrase<Draft>[] = [
+  phrase('recursively', (draft) => setDepth(draft, {})),
+  phrase('(non-recursively|nonrecursively|non recursively|not recursively)', (draft) =>
+    setDepth(draft, { maxDepth: 1 }),
+  ),
+];
+
+export const PLACE_CLAUSES: Phrase<Draft>[] = [
+  ...placePhrases('[found|located] (in|inside|within|under|below|beneath|of)').map(beforeDestination),
+  ...placePhrases('([starting] from|out of)'),
+  ...placePhrases('(in|under) (and|or) (below|under)', true).map(beforeDestination),
+  ...placePhrases('anywhere (in|under)', true).map(beforeDestination),
+  ...DEPTH_WORDS,
+  phrase(
+    `((including|includes?|with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|in all ${SUBFOLDERS}|and below|at any depth)`,
+    (draft) => setDepth(draft, {}),
+  ),
+  phrase(
+    `((not|without|no|excluding|except|ignoring|skipping|(do not|don't) (search|look|go|recurse|descend|include|touch|delete|remove|move|copy)) [including] [the] [those|ones|files] [in|into|from] ${ITS_SUBFOLDERS}|without recursion|[only] (at|in) the top level|(top level|top-level) only)`,
+    (draft) => setDepth(draft, { maxDepth: 1 }),
+  ),
+  phrase(
+    `(in|from|out of) [the|its] ${SUBFOLDERS} [only]`,
+    (draft) => !hasException(draft) && setDepth(draft, { minDepth: 2 }),
+  ),
+  phrase(`(at most|up to|no more than|[a] maximum [of]) ${LEVELS}`, (draft, count) =>
+    levels(draft, 'maxDepth', Number(count)),
+  ),
+  phrase(`(at least|[a] minimum [of]) ${LEVELS}`, (draft, count) => levels(draft, 'minDepth', Number(count))),
+];
+
+/** People differ on whether the folder itself is the first level. */
+function levels(draft: Draft, bound: 'minDepth' | 'maxDepth', count: number): boolean {
+  if (count < 1 || hasException(draft) || !setDepth(draft, { [bound]: count })) return false;
+  const isMost = bound === 'maxDepth';
+  draft.axes.push({
+    term: 'levels',
+    question: 'Levels may be counted from the folder or from its subfolders',
+    choices: [
+      selecting('from the folder', isMost ? 0 : 1, {}),
+      selecting('from its subfolders', isMost ? 1 : 0, { [bound]: count + 1 }),
+    ],
+  });
+  return true;
+}
+
+export const DESTINATIONS: Phrase<Draft>[] = [
+  phrase(`(to|into) (${HERE}|the top (level|${FOLDER}))`, (draft) => goesTo(draft, '.', true)),
+  phrase(
+    `(to|into) [the|my|a [new]] ((${FOLDER}|subfolder) [named|called] <name>|<name> (${FOLDER}|subfolder))`,
+    (draft, token) => goesTo(draft, token, true),
+  ),
+  phrase('(to|into) [the|my] <name>', (draft, token) => goesTo(draft, token, false)),
+];
+
+function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
+  const to = textOf(token);
+  if ((draft.verb !== 'move' && draft.verb !== 'copy' && draft.verb !== 'archive') || isGlob(to)) return false;
+  // Not folders: "to b.txt", "to me@example.com", "to host:/srv", "to S3", and the 2022 of "from 2020 to 2022".
+  const mayBeOther = /[^./]\.\w+$|^(s3|gdrive|drive|usb|nas|server|github|slack|glacier|phone)$/i.test(to);
+  if (/[@:]/.test(to) && !draft.isFolder(to)) return false;
+  if (!saysFolder && !draft.isFolder(to) && mayBeOther) return false;
+  if (!saysFolder && draft.select.since !== undefined && daysOf(to) !== undefined) return false;
+  return once(draft, { to });
+}

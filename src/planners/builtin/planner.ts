@@ -1,0 +1,33 @@
+import type { Assessment } from '../../core/assessment.js';
+import { namesFolder } from '../../recipes/places.js';
+import type { Declined, Request } from '../planner.js';
+import { assess } from './readings.js';
+import { parseSentence } from './sentence.js';
+
+const QUOTED_LENGTH = 60;
+
+/** Everyday file chores, offline and free. It understands every word of a task or declines it. */
+export async function builtinPlanner({ task, answers, mandate }: Request): Promise<Assessment | Declined> {
+  if (task.ticket || task.doneWhen || task.guide.length > 0) {
+    return { declined: 'it takes no ticket, guide or done_when' };
+  }
+  const isFolder = (name: string): boolean => namesFolder(name, mandate);
+  const whole = understand([task.text, ...answers].join(' , '), isFolder);
+  const last = answers.at(-1);
+  if (!('declined' in whole) || last === undefined) return whole;
+  // An answer may add to the task ("older than 60 days"), or be a whole chore that takes its place.
+  const restated = understand(last, isFolder);
+  return 'declined' in restated ? whole : restated;
+}
+
+export function understand(sentence: string, isFolder: (name: string) => boolean): Assessment | Declined {
+  const parsed = parseSentence(sentence, isFolder);
+  if ('stoppedAt' in parsed) {
+    const rest = parsed.stoppedAt.replace(/^, /, '');
+    return {
+      declined: `it does not understand "${rest.length > QUOTED_LENGTH ? `${rest.slice(0, QUOTED_LENGTH)}...` : rest}"`,
+    };
+  }
+  const assessment = assess(parsed.draft);
+  return typeof assessment === 'string' ? { declined: assessment } : assessment;
+}

@@ -1,0 +1,148 @@
+// Turns a parsed sentence into its readings: one for each way of settling what it leaves open.
+import type { Assessment, Reading } from '../../core/assessment.js';
+import type { Action, Recipe, Selector } from '../../core/recipe.js';
+import { spanMs } from '../../core/time.js';
+import { hasTimeCriteria } from '../../recipes/criteria.js';
+import { describeRecipe } from '../../recipes/describe.js';
+import type { Axis, Draft } from './draft.js';
+import { isKnownExtension } from './subjects.js';
+import { CAPITALS, CLEAN_UP, DEPTH, NESTED_EMPTY, SORT_DATE, SORT_KEY, VAGUE } from './vague.js';
+
+const MOST_READINGS = 64;
+
+/** A string says what the sentence lacks, or what in it does not fit together. */
+export function assess(draft: Draft): Assessment | string {
+  const action = actionOf(draft);
+  if (typeof action === 'string') return action;
+  const select = selectorOf(draft, action);
+  const misfit = misfitOf(draft, action, select);
+  if (misfit) return misfit;
+
+  const axes = axesOf(draft, select);
+  if (axes.reduce((count, axis) => count * axis.choices.length, 1) > MOST_READINGS)
+    return 'the task leaves too much open';
+  const recipe: Recipe = { action, select, ...(draft.thenRemove && { thenRemove: draft.thenRemove }) };
+  const missingIntent = missingIntentOf(draft, select);
+  const saysWhich = isFiltered(draft) || select.folder !== undefined || draft.what === 'everything';
+  return {
+    readings: axes
+      .reduce<Reading[]>(branch, [{ text: '', recipe, breadth: 0, choices: {} }])
+      .map((reading) => ({ ...reading, text: describeRecipe(reading.recipe) })),
+    doubts: axes.map(({ term, question, fine }) => ({ term, question, fine })),
+    explicitScope: saysWhich && missingIntent === undefined && axes.every((axis) => axis.fine),
+    missingIntent,
+  };
+}
+
+function branch(readings: Reading[], { term, choices }: Axis): Reading[] {
+  return choices.flatMap(({ label, breadth, settle }) =>
+    readings.map((reading) => {
+      const recipe = structuredClone(reading.recipe);
+      settle(recipe);
+      return { ...reading, recipe, breadth: reading.breadth + breadth, choices: { ...reading.choices, [term]: label } };
+    }),
+  );
+}
+
+function actionOf({ verb, finds, to, sortBy, renaming }: Draft): Action | string {
+  switch (verb) {
+    case undefined:
+      return finds ? { verb: 'list' } : 'the task does not say what to do';
+    case 'move':
+    case 'copy':
+      return to === undefined ? 'the task does not say where to' : { verb, to };
+    case 'archive':
+      return to === undefined ? { verb } : { verb, to };
+    case 'clean up':
+      return { verb: 'archive' };
+    case 'sort':
+      return { verb, by: sortBy === undefined || sortBy === 'date' ? 'type' : sortBy };
+    case 'rename':
+      return renaming ? { verb, renaming } : 'the task does not say what the new names are';
+    default:
+      return { verb };
+  }
+}
+
+function selectorOf(draft: Draft, { verb }: Action): Selector {
+  const names = draft.names.map((test) => ({ ...test, anyCase: draft.anyCase ?? false }));
+  const globs = names.flatMap((test) => test.globs);
+  const namesDotfile = globs.some(
+    (glob) => glob.startsWith('.') || !isKnownExtension(/^\*\.(\w+)$/.exec(glob)?.[1] ?? 'txt'),
+  );
+  const project = draft.what === 'project files' ? projectFolder(draft) : undefined;
+  return {
+    what: whatOf(draft, verb),
+    // What is shown before it happens takes in all that the sentence says. What happens unasked leaves dotfiles be.
+    hidden: namesDotfile || verb === 'delete' || verb === 'list' || verb === 'count',
+    names,
+    ...(project && { folder: project }),
+    ...draft.select,
+  };
+}
+
+/** With any condition, "everything" is files: a folder that fits it may hold files that don't. */
+function whatOf(draft: Draft, verb: Action['verb']): Selector['what'] {
+  if (draft.what === 'everything') {
+    const takesFolders =
+      ['move', 'copy', 'archive', 'delete', 'list', 'count'].includes(verb) && draft.verb !== 'clean up';
+    return takesFolders && !isFiltered(draft) && draft.select.maxDepth === undefined ? 'both' : 'files';
+  }
+  if (draft.what === 'both' && (verb === 'compress' || verb === 'sort')) return 'files';
+  return draft.what === undefined || draft.what === 'project files' ? 'files' : draft.what;
+}
+
+function isFiltered({ select, names, vague }: Draft): boolean {
+  const conditions = Object.keys(select).filter((key) => !['folder', 'minDepth', 'maxDepth'].includes(key));
+  return conditions.length > 0 || names.length > 0 || vague.size > 0;
+}
+
+function projectFolder({ isFolder }: Draft): string | undefined {
+  return ['projects', 'project'].find(isFolder);
+}
+
+function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | undefined {
+  const { olderThan, newerThan, since, before, largerThan, smallerThan } = select;
+  const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
+  if (draft.singular) return 'the task does not say which one';
+  if (select.what !== 'files' && (hasSize || select.duplicates)) return 'folders are not compared by size or content';
+  if (select.what === 'folders' && (verb === 'compress' || verb === 'sort')) return `only files can be ${verb}ed`;
+  const excludeEachOther =
+    (olderThan && newerThan && spanMs(olderThan) >= spanMs(newerThan)) ||
+    (since && before && since >= before) ||
+    (largerThan && smallerThan && largerThan.bytes >= smallerThan.bytes) ||
+    (draft.vague.has('old') &&
+      !olderThan &&
+      !before &&
+      !select.period &&
+      (hasTimeCriteria(select) || draft.vague.has('recent'))) ||
+    (select.empty && hasSize);
+  return excludeEachOther ? 'no file could meet all of its conditions' : undefined;
+}
+
+function axesOf(draft: Draft, select: Selector): Axis[] {
+  const vague = [...draft.vague]
+    .filter((word) => VAGUE[word].settledBy.every((key) => select[key] === undefined))
+    .map((word): Axis => ({ term: word, question: `"${word}" has no cut-off`, choices: VAGUE[word].choices }));
+  const isBareCleanUp = draft.verb === 'clean up' && !isFiltered(draft) && select.what === 'files';
+  const hasLetters = select.names.some(({ globs }) => globs.some((glob) => /\p{L}/u.test(glob)));
+  return [
+    ...vague,
+    isBareCleanUp && CLEAN_UP,
+    draft.verb === 'sort' && draft.sortBy === undefined && SORT_KEY,
+    draft.sortBy === 'date' && SORT_DATE,
+    ...draft.axes,
+    select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
+    hasLetters && draft.anyCase === undefined && CAPITALS,
+    // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.
+    !draft.depthSaid &&
+      draft.what !== 'project files' &&
+      (isBareCleanUp ? { ...DEPTH, choices: DEPTH.choices.slice(0, 1) } : DEPTH),
+  ].filter((axis) => axis !== false);
+}
+
+function missingIntentOf(draft: Draft, select: Selector): string | undefined {
+  if (draft.verb === 'clean up') return 'To delete anything, say "delete": cleaning up is never read that way.';
+  if (draft.what !== 'project files' || select.folder !== undefined) return undefined;
+  return '"project files" is taken to mean all files in the folder.';
+}

@@ -1,0 +1,37 @@
+import { describeBytes } from '../../recipes/describe.js';
+import { type Draft, narrow } from './draft.js';
+import { type Phrase, phrase } from './pattern.js';
+import { bytesOf } from './quantities.js';
+import { selecting } from './vague.js';
+
+type Bound = 'largerThan' | 'smallerThan';
+
+const sized = (words: string, bound: Bound, inclusive: boolean): Phrase<Draft> =>
+  phrase(
+    `[with|of|(whose|with [a]|of) size [is|of]] ${words} [in size]`,
+    (draft, size) => !size.endsWith('+') && setSize(draft, bound, bytesOf(size), inclusive),
+  );
+
+export const SIZE_CLAUSES: Phrase<Draft>[] = [
+  sized('((larger|bigger|greater|more) (than|then)|over|above|exceeding|›) <size>', 'largerThan', false),
+  sized('((smaller|less) (than|then)|under|below|‹) <size>', 'smallerThan', false),
+  sized('(at least <size>|<size> or (more|larger|bigger))', 'largerThan', true),
+  sized('((at most|up to|(no|not) (larger|bigger|more) than) <size>|<size> or (less|smaller))', 'smallerThan', true),
+  phrase('(empty|(whose size is|(of|with) size) (0|zero)|(of|with) (0|zero) (size|bytes|length))', (draft) =>
+    narrow(draft, { empty: 'now' }),
+  ),
+];
+
+export function setSize(draft: Draft, bound: Bound, [decimal, binary]: [number, number], inclusive: boolean): boolean {
+  if (!narrow(draft, { [bound]: { bytes: decimal, inclusive } })) return false;
+  if (decimal === binary) return true;
+  const choice = (bytes: number, isNarrower: boolean): ReturnType<typeof selecting> =>
+    selecting(describeBytes(bytes), isNarrower ? 0 : 1, { [bound]: { bytes, inclusive } });
+  draft.axes.push({
+    term: describeBytes(decimal),
+    question: `${describeBytes(decimal)} can be counted in thousands or in 1,024s`,
+    fine: true,
+    choices: [choice(decimal, bound === 'smallerThan'), choice(binary, bound === 'largerThan')],
+  });
+  return true;
+}

@@ -1,0 +1,172 @@
+// The things that a sentence can be about: kinds of file, extensions, names and globs, alone or in a list.
+import type { Kind, NameTest } from '../../core/recipe.js';
+import { isOfKind, KIND_EXTENSIONS, literalGlob } from '../../recipes/kinds.js';
+import { nameTest } from './draft.js';
+import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
+import { isQuoted, textOf } from './tokens.js';
+
+export interface Subject {
+  test: Partial<NameTest>;
+  /** A looser meaning of the same word. */
+  wider?: { term: string; labels: [string, string]; test: Partial<NameTest> };
+  /** Like "log" or "pdf": it means many files only with "files" after it. */
+  needsNoun?: boolean;
+  /** A name or glob, as it was written. */
+  literal?: string;
+  quoted?: boolean;
+}
+
+export const FOLDER = '(folder|directory|dir)';
+export const FOLDERS = '(folders|directories|dirs)';
+export const SUBFOLDERS = `(subfolders?|sub-folders?|subdirectory|subdirectories|sub-directories|subdirs|sub (${FOLDER}|${FOLDERS}))`;
+
+const OTHER_EXTENSIONS = `log tmp bak swp swo orig rej pyc pyo class jar o obj so dll exe iso img bin dat db sql sqlite
+  html htm css js ts json xml yaml yml toml ini c h cpp hpp cc java py rb php pl sh go rs tex aux torrent psd ics vcf eml
+  srt m3u ttf otf`;
+const EXTENSIONS = new Set([...KIND_EXTENSIONS, ...OTHER_EXTENSIONS.split(/\s+/)]);
+/** Extensions that are ordinary words too, or whose plural is. */
+const NOT_BARE = new Set([
+  'pages',
+  'numbers',
+  'docs',
+  'bins',
+  'classs',
+  'os',
+  'cs',
+  'hs',
+  'sos',
+  'gos',
+  'dats',
+  'objs',
+]);
+
+const MOST_WILDCARDS = 5;
+
+const kind = (name: Kind): Subject => ({ test: { kinds: [name] } });
+const loosely = (term: string, extensions: string[], globs: string[]): Subject => ({
+  test: { extensions },
+  wider: {
+    term,
+    labels: [extensions.map((extension) => `.${extension}`).join(' and '), `adding ${globs.join(' ')}`],
+    test: { globs },
+  },
+});
+
+/** The plural, the form that goes before "files", and what both mean. */
+const NOUNS: [string, string, Subject][] = [
+  ['(screenshots|screen shots|screen captures)', 'screenshot', kind('screenshots')],
+  ['(images|pictures|pics)', '(image|picture)', kind('images')],
+  [
+    'photos',
+    'photo',
+    {
+      ...kind('photos'),
+      wider: { term: 'photos', labels: ['camera formats', 'any image'], test: { kinds: ['images'] } },
+    },
+  ],
+  ['(videos|movies)', '(video|movie)', kind('videos')],
+  ['(music|songs)', '(audio|music|sound)', kind('audio')],
+  ["(pdfs|pdf's)", 'pdf', kind('PDFs')],
+  ['documents', 'document', kind('documents')],
+  ['spreadsheets', 'spreadsheet', kind('spreadsheets')],
+  ['presentations', 'presentation', kind('presentations')],
+  ['archives', '(archive|compressed)', kind('archives')],
+  ['installers', 'installer', kind('installers')],
+  ['textfiles', 'text', { test: { extensions: ['txt'] } }],
+  [
+    '(jpgs|jpegs)',
+    '(jpeg|jpg)',
+    {
+      test: { extensions: ['jpg'] },
+      wider: { term: 'jpg', labels: ['.jpg', 'adding .jpeg'], test: { globs: ['*.[jJ][pP][eE][gG]'] } },
+    },
+  ],
+  ['(logs|logfiles)', 'log', loosely('logs', ['log'], ['*.log.[0-9]*', '*.log.gz'])],
+  ['tempfiles', '(temp|temporary)', loosely('temp', ['tmp', 'temp'], ['*~', '*.swp', '~$*'])],
+  ['backupfiles', 'backup', loosely('backup', ['bak'], ['*~', '*.backup', '*.old', '*.orig'])],
+];
+
+const SUBJECTS: Phrase<Subject[]>[] = [
+  ...NOUNS.flatMap(([many, attributive, subject]) => [
+    phrase<Subject[]>(many, (list) => add(list, subject)),
+    phrase<Subject[]>(attributive, (list) => add(list, { ...subject, needsNoun: true })),
+  ]),
+  ...(['images', 'videos', 'documents', 'archives'] as const).map((name) =>
+    phrase<Subject[]>(
+      `<word> ${name === 'images' ? '(images|pictures|photos)' : name}`,
+      (list, word) => isOfKind(`x.${word}`, name) && add(list, { test: { extensions: [word.toLowerCase()] } }),
+    ),
+  ),
+  phrase('<word>', (list, word) => add(list, extensionWord(word))),
+  phrase('<name>', (list, token) => (isQuoted(token) || /[*?[.]|\w\//.test(token)) && add(list, literal(token))),
+];
+
+const SEPARATOR = filler('(, [and|or]|and|or|&) [all] [the]');
+const REPEATED_NOUN = filler('files');
+
+/** Reads "PDFs", "*.jpg and *.png" or "log files and zips". A "files" that ends the list is left for the caller. */
+export function readSubjects(cursor: Cursor): Subject[] {
+  const list: Subject[] = [];
+  if (!take(cursor, SUBJECTS, list)) return list;
+  const readNext = (): boolean => {
+    const before = list.length;
+    const hadNoun = skip(cursor, REPEATED_NOUN);
+    if (!skip(cursor, SEPARATOR) || !take(cursor, SUBJECTS, list)) return false;
+    if (hadNoun) list.splice(0, before, ...list.slice(0, before).map(withNoun));
+    return true;
+  };
+  while (attempt(cursor, readNext));
+  return list;
+}
+
+/** Before "files", ".log" is an extension and no longer a name. */
+export function withNoun(subject: Subject): Subject {
+  const { literal = '', quoted } = subject;
+  if (/^\.[\w.+~-]+$/.test(literal)) return { test: { globs: [`*${literal}`] } };
+  if (quoted && /^[^*?[.]+$/.test(literal))
+    return extensionWord(literal) ? { test: { extensions: [literal] } } : { test: {}, needsNoun: true };
+  return { ...subject, needsNoun: false };
+}
+
+export function mergeTests(tests: readonly Partial<NameTest>[]): NameTest {
+  return nameTest({
+    kinds: tests.flatMap((test) => test.kinds ?? []),
+    extensions: tests.flatMap((test) => test.extensions ?? []),
+    globs: tests.flatMap((test) => test.globs ?? []),
+  });
+}
+
+export function isGlob(text: string): boolean {
+  return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
+}
+
+/** Undefined for what is not a name or glob that we can be sure of, such as a regular expression. */
+export function globOf(text: string): string | undefined {
+  if (/[/\\]|^\^|\$$|^\.{1,2}$/.test(text) || text.split('*').length > MOST_WILDCARDS + 1) return undefined;
+  return isGlob(text) ? text : literalGlob(text);
+}
+
+export function isKnownExtension(word: string): boolean {
+  return EXTENSIONS.has(word.toLowerCase());
+}
+
+function extensionWord(written: string): Subject | undefined {
+  const word = written.toLowerCase();
+  if (NOT_BARE.has(word)) return undefined;
+  if (EXTENSIONS.has(word)) return { test: { extensions: [word] }, needsNoun: true };
+  const singular = word.slice(0, -1);
+  return word.endsWith('s') && singular.length > 2 && EXTENSIONS.has(singular)
+    ? { test: { extensions: [singular] } }
+    : undefined;
+}
+
+function literal(token: string): Subject | undefined {
+  const text = textOf(token);
+  const glob = globOf(text.replace(/\/$/, '').split('/').at(-1) ?? '');
+  return glob ? { test: { globs: [glob] }, literal: text, quoted: isQuoted(token) } : undefined;
+}
+
+function add(list: Subject[], subject: Subject | undefined): boolean {
+  if (subject) list.push(subject);
+  return subject !== undefined;
+}

@@ -1,0 +1,54 @@
+// demur never rewrites the queue. It adds bytes at the end, and only if they read back as exactly one more task.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { stringify } from 'yaml';
+import { isError } from '../core/problem.js';
+import { Refusal } from '../core/refusal.js';
+import type { Task } from '../core/task.js';
+import { withFileLock } from '../home/file-lock.js';
+import type { Home } from '../home/paths.js';
+import { decodeText, encodeLike } from '../home/text-file.js';
+import { layOut, splitLines } from './layout.js';
+import { parseQueue } from './read.js';
+
+export interface NewItem {
+  task: string;
+  in?: string | string[];
+  every?: string;
+}
+
+export async function appendTask(home: Home, item: NewItem): Promise<{ task: Task; added: boolean }> {
+  const isBare = item.in === undefined && item.every === undefined;
+  const written = stringify([isBare ? item.task : item], { lineWidth: 0, blockQuote: false });
+  const alone = parseQueue(written);
+  const [wanted] = alone.tasks;
+  if (!wanted) throw refusal(alone.problems[0]?.message ?? 'The task is empty.', 'Correct it and add it again.');
+
+  return withFileLock(home.queue, () => {
+    const bytes = readFileSync(home.queue);
+    const text = decodeText(bytes);
+    const before = parseQueue(text);
+    const present = before.tasks.find(({ signature }) => signature === wanted.signature);
+    if (present && item.every !== undefined && present.every?.text !== item.every) {
+      throw refusal(`Line ${present.line} of queue.yaml is this task with another schedule.`, 'Edit "every" there.');
+    }
+    if (present) return { task: present, added: false };
+
+    const indent = ' '.repeat(layOut(splitLines(text)).indent);
+    const addition = (text === '' || text.endsWith('\n') ? '' : '\n') + written.replace(/^(?=.)/gm, indent);
+    const after = parseQueue(text + addition);
+    const task = after.tasks.find(({ id }) => id === wanted.id);
+    const isOneMore = after.tasks.length === before.tasks.length + 1;
+    if (!task || !isOneMore || after.problems.filter(isError).length > before.problems.filter(isError).length) {
+      throw refusal(
+        'A line at the end of queue.yaml would not read as one more task.',
+        'Make the file a list of lines that start with "- " (remove any []); `demur check` shows how it is read.',
+      );
+    }
+    appendFileSync(home.queue, encodeLike(bytes, addition), { flush: true });
+    return { task, added: true };
+  });
+}
+
+function refusal(reason: string, fix: string): Refusal {
+  return new Refusal({ reason, prevented: 'Nothing was added.', fix, docs: 'queue.md' });
+}

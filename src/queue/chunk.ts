@@ -1,0 +1,101 @@
+// Reads one item of the list into keys and values.
+import { distance } from 'fastest-levenshtein';
+import { ITEM_KEYS, type RawItem } from './item.js';
+import { type Chunk, type Fault, isContent, isDashed, keyed, type Line } from './layout.js';
+import { parseYaml, readValue, type Value, ValueFault } from './values.js';
+
+/** Values marked `&name`, for a later `*name`. */
+export type Anchors = Map<string, unknown>;
+
+interface Field {
+  key: string;
+  first: Line;
+  rest: Line[];
+}
+
+const WORDS = new Set(['task', 'done_when']);
+
+/** Throws ValueFault. An item with no words at all gives undefined. */
+export function readChunk({ lines }: Chunk, anchors: Anchors): { item: RawItem; notes: Fault[] } | undefined {
+  const body = lines.map((line, index) => (index === 0 ? afterDash(line) : line));
+  const start = body.findIndex((line, index) => isContent(line) || (index === 0 && /^#[^\s#]/.test(line.text)));
+  const [head, ...rest] = body.slice(start);
+  if (start < 0 || !head) return undefined;
+
+  const item: RawItem = { line: lines[0]?.number ?? head.number, values: new Map(), lines: new Map() };
+  const notes: Fault[] = [];
+  if (/^\{\s*["']?\w+["']?\s*:/.test(head.text)) {
+    const parsed = parseYaml(head, rest);
+    if ('error' in parsed) throw new ValueFault(head.number, `${parsed.error}. Quote text with a comma, # or * in it.`);
+    return { item: { ...item, values: new Map(Object.entries(parsed.value ?? {})) }, notes };
+  }
+
+  for (const field of fieldsOf(head, rest)) {
+    const { key, first } = field;
+    if (item.values.has(key)) throw new ValueFault(first.number, `"${key}" is given twice in one item. Keep one.`);
+    const { value, note } = readField(field, anchors);
+    item.values.set(key, value);
+    item.lines.set(key, first.number);
+    if (note) notes.push({ line: first.number, message: note });
+  }
+  if (item.values.size > 1 && !keyed(head)) {
+    notes.push({ line: head.number, message: 'Read as the task for the keys below. YAML would need "task:" first.' });
+  }
+  return { item, notes };
+}
+
+function afterDash(line: Line): Line {
+  const text = line.text.slice(1).trimStart();
+  return { ...line, text, indent: line.indent + line.text.length - text.length };
+}
+
+function fieldsOf(head: Line, rest: readonly Line[]): Field[] {
+  const fields: Field[] = [];
+  // Tabs have no agreed width, so the keys are level with the first of them that has a line to itself.
+  const level = Math.max(head.indent, rest.find((line) => isContent(line) && isKnownKey(line))?.indent ?? 0);
+  const keysAreLevel = rest
+    .filter((line) => isContent(line) && isKnownKey(line))
+    .every((line) => line.indent === level);
+  const opensBlock = /(^|:\s+)[|>][+-]?\d?(\s+#.*)?$/.test(head.text);
+  const keyIndent = keysAreLevel && !opensBlock ? level : head.indent;
+
+  for (const line of [head, ...rest]) {
+    const pair = line === head || (isContent(line) && line.indent <= keyIndent) ? keyed(line) : undefined;
+    if (pair && (line !== head || startsMap(pair.key, rest))) {
+      fields.push({ key: spelling(pair.key), first: { ...line, text: pair.value }, rest: [] });
+    } else if (line === head) {
+      fields.push({ key: 'task', first: head, rest: [] });
+    } else if (isContent(line) && line.indent <= keyIndent && !isDashed(line) && keyed(head) && fields.length > 1) {
+      throw new ValueFault(line.number, 'Write this as "key: value", with a space after the colon.');
+    } else {
+      fields.at(-1)?.rest.push(line);
+    }
+  }
+  return fields;
+}
+
+/** "shop: bump deps" is a task in words. "tsak: ..." is a slip, and so is any key beside a real `task:`. */
+function startsMap(key: string, rest: readonly Line[]): boolean {
+  const name = spelling(key);
+  const isSlip = distance(name, 'task') === 1 || [...name].sort().join('') === 'akst';
+  return ITEM_KEYS.includes(name) || isSlip || rest.some((line) => keyed(line)?.key.toLowerCase() === 'task');
+}
+
+function isKnownKey(line: Line): boolean {
+  return ITEM_KEYS.includes(spelling(keyed(line)?.key ?? ''));
+}
+
+function spelling(key: string): string {
+  const usual = key.toLowerCase().replace(/[ -]/, '_');
+  return ITEM_KEYS.includes(usual) ? usual : key;
+}
+
+function readField({ key, first, rest }: Field, anchors: Anchors): Value {
+  if (WORDS.has(key)) return readValue(first, rest, 'words');
+  const alias = /^\*([\w-]+)(\s+#.*)?$/.exec(first.text)?.[1];
+  if (alias !== undefined && anchors.has(alias)) return { value: anchors.get(alias) };
+  const [, anchor, text = first.text] = /^&([\w-]+)\s*(.*)$/.exec(first.text) ?? [];
+  const read = readValue({ ...first, text }, rest, 'any');
+  if (anchor !== undefined) anchors.set(anchor, read.value);
+  return read;
+}
