@@ -1,0 +1,24 @@
+import { isFinished, type Task } from '../core/task.js';
+import { appendTask, type NewItem } from '../queue/append.js';
+import { allTasks } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { publishViews } from './publish.js';
+import { startAfresh } from './sync.js';
+
+export interface Added {
+  task: Task;
+  /** `again`: it had finished, and adding it makes it new work. `present`: it was in the queue and is not finished. */
+  status: 'added' | 'again' | 'present';
+}
+
+export async function addTask(agent: Agent, item: NewItem): Promise<Added> {
+  const { task, added } = await appendTask(agent.home, item);
+  const isAgain = agent.store.transaction(() => {
+    const record = allTasks(agent.store).findLast(({ signature }) => signature === task.signature);
+    if (!record || !isFinished(record.standing) || (task.every && !added)) return false;
+    startAfresh(agent, task, record.key);
+    return true;
+  });
+  await publishViews(agent);
+  return { task, status: added ? 'added' : isAgain ? 'again' : 'present' };
+}

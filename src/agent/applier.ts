@@ -1,0 +1,81 @@
+// Works through the journal, one process at a time. A pass, `resolve` and `undo` all put their work there first, so
+// finishing after a crash is no special case: it is whatever the journal still holds.
+import { isError } from '../core/problem.js';
+import { Blocked } from '../core/refusal.js';
+import { applyJob, type Guard, guardOf } from '../effects/apply.js';
+import { type Job, jobsKeptPast, unfinishedJobs } from '../effects/journal.js';
+import { loadPlan } from '../effects/plan.js';
+import { releaseKeptFiles, undoJob } from '../effects/undo.js';
+import { mandateFor } from '../home/mandate.js';
+import { readSettings } from '../home/settings.js';
+import { takeLock } from '../store/locks.js';
+import { type Run, runById } from '../store/runs.js';
+import { taskByKey } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { concludeApplied, concludeDropped, concludeUndone } from './conclude.js';
+import { isExpired } from './sync.js';
+
+/** Returns the runs that it brought to an end. If another process is applying for longer than `waitMs`, that one will. */
+export async function applyJournal(agent: Agent, waitMs: number): Promise<Run[]> {
+  const { store, signal } = agent;
+  if (unfinishedJobs(store).length === 0 && jobsKeptPast(store, agent.now()).length === 0) return [];
+  const release = await takeLock(agent.home, 'applier', waitMs, signal);
+  if (!release) return [];
+  try {
+    const runs: Run[] = [];
+    const held = new Set<number>();
+    while (!signal.aborted) {
+      const job = unfinishedJobs(store).find(({ runId }) => !held.has(runId));
+      if (!job) break;
+      const run = await advance(agent, job);
+      if (run) runs.push(run);
+      else held.add(job.runId);
+    }
+    releaseKeptFiles(agent);
+    return runs;
+  } finally {
+    release();
+  }
+}
+
+/** Undefined if the job has to wait. */
+async function advance(agent: Agent, job: Job): Promise<Run | undefined> {
+  const plan = loadPlan(agent.store, job.planId);
+  if (job.phase !== 'queued' && job.phase !== 'applying') {
+    const undone = await undoJob(agent, job, plan);
+    return undone && concludeUndone(agent, undone, plan);
+  }
+
+  const clearance = clearanceFor(agent, job);
+  if ('wait' in clearance) return undefined;
+  if ('stop' in clearance && job.phase === 'queued') return concludeDropped(agent, job, clearance.stop);
+  // A plan that has begun and may not go on still has its half-done step put in order.
+  const guard = 'guard' in clearance ? clearance.guard : () => `was left, because ${clearance.stop}`;
+  const applied = await applyJob(agent, job, plan, guard);
+  return applied && concludeApplied(agent, applied, plan);
+}
+
+/** Checks the queue line and the settings as they are now, which may not be as they were when the plan was made. */
+function clearanceFor(agent: Agent, job: Job): { guard: Guard } | { stop: string } | { wait: true } {
+  const { approved, signature } = job.intent;
+  const hasBegun = job.phase === 'applying';
+  if (job.undoRunId !== undefined) return { stop: 'it was taken back' };
+  const { settings, problems } = readSettings(agent.home);
+  if (problems.some(isError)) return { wait: true };
+
+  const record = taskByKey(agent.store, runById(agent.store, job.runId).taskKey);
+  const { tasks } = agent.readQueue();
+  const task = tasks.find(({ id }) => id === record.id) ?? tasks.find((each) => each.signature === signature);
+  if (record.signature !== signature || (task && task.signature !== signature)) return { stop: 'the task was edited' };
+  // An answer is not thrown away because the queue was caught in the middle of a save.
+  if (!task) return approved && !hasBegun ? { wait: true } : { stop: 'the task left the queue' };
+  if (isExpired(agent, task)) return { stop: 'the task has expired' };
+  if (task.paused) return approved || hasBegun ? { wait: true } : { stop: 'the task is paused' };
+  if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };
+  try {
+    return { guard: guardOf(mandateFor(task, agent.home, settings)) };
+  } catch (error) {
+    if (!(error instanceof Blocked)) throw error;
+    return hasBegun ? { wait: true } : { stop: 'its folder is gone' };
+  }
+}

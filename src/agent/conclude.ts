@@ -1,0 +1,125 @@
+// Turns the journal's step results, which come from reading the disk back, into a run's outcome.
+import type { Standing } from '../core/task.js';
+import { localDay } from '../core/time.js';
+import { capitalise, joinWords, plural } from '../core/words.js';
+import { inspect } from '../effects/fingerprint.js';
+import { type Job, jobOfRun, type StepResult, setUndoRun, stepResults, updateJob } from '../effects/journal.js';
+import { countItems, measureItems, type Plan, shortPath } from '../effects/plan.js';
+import { type Effect, kindOf } from '../effects/registry.js';
+import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
+import { forgetArchive, recordArchive } from '../store/left-alone.js';
+import { type Run, runById, updateRun } from '../store/runs.js';
+import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { raiseSetback, shortfallSetback } from './setback.js';
+
+export function concludeApplied(agent: Agent, job: Job, plan: Plan): Run {
+  const { store } = agent;
+  const steps = stepsOf(agent, job, plan);
+  const done = steps.filter(({ result }) => result.state === 'done').map(({ effect }) => effect);
+  const struck = steps.filter(({ result }) => result.state === 'struck').length;
+  const hadErrors = steps.some(({ result }) => result.state === 'failed');
+  const problems = [
+    ...steps.flatMap(({ name, result }) => ('reason' in result ? `${name} ${result.reason}` : [])),
+    ...plan.shortfalls,
+  ];
+
+  return store.transaction(() => {
+    const run = runById(store, job.runId);
+    const whole: Standing = run.body.assumed ? 'done_on_assumption' : 'done';
+    const outcome = problems.length === 0 ? whole : hadErrors && done.length === 0 ? 'failed' : 'partial';
+    const notes = [
+      ...plan.notes,
+      ...keptNote(agent, job, done),
+      ...(struck > 0 ? [`${plural(struck, 'step')} struck out by you.`] : []),
+    ];
+    const summary =
+      done.length > 0
+        ? `${capitalise(describeDone(done))}.`
+        : problems.length > 0 || struck > 0
+          ? 'Nothing was changed.'
+          : 'Nothing matched this reading.';
+
+    updateJob(store, job);
+    for (const archive of plan.archives) if (inspect(archive)) recordArchive(store, archive);
+    const record = awaitingRecord(agent, job, run);
+    let { entryId } = run;
+    if (record) {
+      // Whoever approved a plan has been shown its shortfalls, and is told of skipped files in the answer.
+      const needsEntry = hadErrors || (problems.length > 0 && !job.intent.approved);
+      if (needsEntry) entryId = raiseSetback(agent, record, shortfallSetback(problems, done.length));
+      else closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
+      updateTask(store, record.key, { standing: outcome });
+    }
+    return updateRun(store, { ...run, outcome, entryId, body: { ...run.body, summary, problems, notes, hadErrors } });
+  });
+}
+
+/** The plan never began. If its line is still the same, the task is planned again. */
+export function concludeDropped(agent: Agent, job: Job, why: string): Run {
+  const { store } = agent;
+  return store.transaction(() => {
+    const run = runById(store, job.runId);
+    const record = awaitingRecord(agent, job, run);
+    updateJob(store, { ...job, phase: 'dropped' });
+    if (record)
+      updateTask(store, record.key, {
+        standing: 'deferred',
+        again: true,
+        ...(!job.intent.approved && { remembered: undefined }),
+      });
+    for (const entry of liveEntries(store, run.taskKey)) {
+      if (entry.runId === run.id) closeEntry(store, entry.id, 'withdrawn', agent.now());
+    }
+    const body = { ...run.body, summary: `Not applied, because ${why}.` };
+    return updateRun(store, { ...run, outcome: 'deferred', entryId: undefined, body });
+  });
+}
+
+export function concludeUndone(agent: Agent, job: Job, plan: Plan): Run {
+  const { store } = agent;
+  const steps = stepsOf(agent, job, plan);
+  const undone = steps.filter(({ result }) => result.state === 'undone').map(({ effect }) => effect);
+  const problems = steps.flatMap(({ name, result }) => (result.state === 'done' ? `${name} ${result.spared}` : []));
+  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : 'Nothing was taken back.';
+  return store.transaction(() => {
+    updateJob(store, job);
+    setUndoRun(store, job.runId, undefined);
+    for (const archive of plan.archives) if (!inspect(archive)) forgetArchive(store, archive);
+    const run = runById(store, job.undoRunId ?? job.runId);
+    return updateRun(store, { ...run, outcome: 'undone', body: { ...run.body, summary, problems } });
+  });
+}
+
+/** The task, unless it has been edited, or this run taken back, since the plan was queued. */
+function awaitingRecord(agent: Agent, job: Job, run: Run): TaskRecord | undefined {
+  const record = taskByKey(agent.store, run.taskKey);
+  const isTakenBack = jobOfRun(agent.store, job.runId)?.undoRunId !== undefined;
+  return record.signature === job.intent.signature && record.standing === 'applying' && !isTakenBack
+    ? record
+    : undefined;
+}
+
+function stepsOf(agent: Agent, job: Job, plan: Plan): { effect: Effect; name: string; result: StepResult }[] {
+  return [...stepResults(agent.store, job.runId)].flatMap(([number, result]) => {
+    const effect = plan.effects[number - 1];
+    return effect ? { effect, result, name: shortPath(plan.base, effect.path) } : [];
+  });
+}
+
+/** "moved 3 files, 2 MB", or with an article "the 3 files moved". */
+function describeDone(effects: readonly Effect[], article?: 'the'): string {
+  const pasts = [...new Set(effects.map((effect) => kindOf(effect).past))];
+  return joinWords(
+    pasts.map((past) => {
+      const alike = effects.filter((effect) => kindOf(effect).past === past);
+      return article ? `${article} ${countItems(alike)} ${past}` : `${past} ${measureItems(alike)}`;
+    }),
+  );
+}
+
+function keptNote(agent: Agent, { keptUntilMs }: Job, done: readonly Effect[]): string[] {
+  if (!done.some(({ kind, was }) => kind === 'delete' && was.type !== 'folder')) return [];
+  if (keptUntilMs === undefined) return ['The space is free now; with keep_days at 0 there is no undo.'];
+  return [`Kept for undo until ${localDay(keptUntilMs, agent.settings.timezone)}, when the space comes back.`];
+}

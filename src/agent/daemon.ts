@@ -1,0 +1,73 @@
+// The cron loop. node-cron only wakes it: what is due comes from stored state, so a tick lost in sleep loses no work.
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { createTask, type ScheduledTask } from 'node-cron';
+import { explainError, Refusal } from '../core/refusal.js';
+import type { Home } from '../home/paths.js';
+import { readSettings } from '../home/settings.js';
+import { type Agent, type AgentOptions, withAgent } from './agent.js';
+import { type PassResult, runPass } from './pass.js';
+
+export interface DaemonOptions extends AgentOptions {
+  signal: AbortSignal;
+  onStart(): void;
+  onPass(agent: Agent, result: PassResult): void;
+  /** Called once for each new trouble that a later pass may not meet. */
+  onTrouble(refusal: Refusal): void;
+}
+
+/** Returns after the signal, once the effect in flight has finished. Throws if the very first pass can't open the home. */
+export async function runDaemon(home: Home, options: DaemonOptions): Promise<void> {
+  const isSettled = settleWatch(home);
+  let timer: { tick: string; task: ScheduledTask } | undefined;
+  let running: Promise<void> | undefined;
+  let lastTrouble: string | undefined;
+
+  const pass = async (): Promise<void> => {
+    try {
+      await withAgent(home, options, async (agent) => {
+        options.onPass(agent, await runPass(agent, { queueUnsettled: !isSettled(agent) }));
+      });
+      lastTrouble = undefined;
+    } catch (error) {
+      const refusal = error instanceof Refusal ? error : trouble(error);
+      if (refusal.message !== lastTrouble) options.onTrouble(refusal);
+      lastTrouble = refusal.message;
+    }
+  };
+  const wake = (): void => {
+    if (running || options.signal.aborted) return;
+    running = pass().finally(() => {
+      running = undefined;
+      follow(readSettings(home).settings.tick);
+    });
+  };
+  const follow = (tick: string): void => {
+    if (timer?.tick === tick || options.signal.aborted) return;
+    void timer?.task.destroy();
+    timer = { tick, task: createTask(tick, wake, { suppressMissedWarning: true }) };
+    void timer.task.start();
+  };
+
+  await withAgent(home, options, (agent) => agent.log.info('daemon started'));
+  options.onStart();
+  wake();
+  if (!options.signal.aborted) await once(options.signal, 'abort');
+  await timer?.task.destroy();
+  await running;
+}
+
+/** The queue has settled when its time is old enough, or, if that time can't be trusted, it has been seen not to move. */
+function settleWatch(home: Home): (agent: Agent) => boolean {
+  let seen: { modifiedMs: number | undefined; sinceMs: number } | undefined;
+  return (agent) => {
+    const modifiedMs = statSync(home.queue, { throwIfNoEntry: false })?.mtimeMs;
+    if (!seen || seen.modifiedMs !== modifiedMs) seen = { modifiedMs, sinceMs: agent.now() };
+    return agent.now() - Math.min(modifiedMs ?? Infinity, seen.sinceMs) >= agent.settings.settleMs;
+  };
+}
+
+function trouble(error: unknown): Refusal {
+  const fix = 'Put that right. The daemon tries again at every tick.';
+  return new Refusal({ reason: `${explainError(error)}.`, prevented: 'This pass did not finish.', fix }, 1);
+}

@@ -1,0 +1,49 @@
+import { Blocked } from '../core/refusal.js';
+import { isDone, isFinished } from '../core/task.js';
+import { nextSlot } from '../queue/schedule.js';
+import { taskById } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { isExpired, type Queued } from './sync.js';
+
+const MINUTE_MS = 60_000;
+
+/** When the task is next due; undefined if it is not going to be unless something changes. */
+export function dueAt(agent: Agent, { task, record }: Queued): number | undefined {
+  if (task.paused || isExpired(agent, task) || record.standing === 'applying') return undefined;
+  if (record.again) return agent.now();
+  if (!task.every) return record.standing === 'new' ? agent.now() : undefined;
+  if (record.slotMs === undefined && task.every.startsAtOnce) return agent.now();
+  return nextSlot(task.every, record.slotMs ?? record.seenMs, agent.settings.timezone);
+}
+
+export function isDue(agent: Agent, queued: Queued): boolean {
+  return (dueAt(agent, queued) ?? Infinity) <= agent.now();
+}
+
+/** The slot that a run starting now uses up. Every earlier one goes with it, so a long sleep gives one catch-up. */
+export function slotTaken(agent: Agent, { task, record }: Queued): number {
+  const nowMs = agent.now();
+  if (task.every?.timing.kind !== 'interval') return nowMs;
+  // Intervals keep to a grid, or each run would start a little later than the last and in the end miss a tick.
+  const { everyMs } = task.every.timing;
+  const anchorMs = record.slotMs ?? nowMs - (nowMs % Math.min(everyMs, MINUTE_MS));
+  return anchorMs + Math.floor((nowMs - anchorMs) / everyMs) * everyMs;
+}
+
+/** The id of a task that this one still waits for; or Blocked, if that wait can't end by itself. */
+export function awaited(agent: Agent, { task }: Queued): string | Blocked | undefined {
+  for (const id of task.after) {
+    const record = taskById(agent.store, id);
+    if (record && isDone(record.standing)) continue;
+    const earlier = agent.readQueue().tasks.find((each) => each.id === id);
+    if (!earlier || !record) {
+      return new Blocked(`It comes after "${id}", which is not a task in the queue.`, 'Correct or remove "after".');
+    }
+    const ending = isExpired(agent, earlier)
+      ? 'expired'
+      : isFinished(record.standing) && !earlier.every && record.standing;
+    if (!ending) return id;
+    return new Blocked(`It comes after "${id}", which ended as ${ending}.`, `Run "${id}" again, or remove "after".`);
+  }
+  return undefined;
+}

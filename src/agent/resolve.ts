@@ -1,0 +1,228 @@
+// An answer is saved, with the work that it sets off, in one commit. Whoever then holds the applier lock does the work.
+import type { Answer, Entry, Option } from '../core/entry.js';
+import { Blocked } from '../core/refusal.js';
+import type { Standing } from '../core/task.js';
+import { localTime } from '../core/time.js';
+import { guardOf } from '../effects/apply.js';
+import { queueJob } from '../effects/journal.js';
+import { loadPlan, type Plan } from '../effects/plan.js';
+import { mandateFor } from '../home/mandate.js';
+import { refuseBrokenSettings } from '../home/settings.js';
+import { closeEntry, closeTaskEntries, entryById } from '../outbox/entries.js';
+import { sparePaths } from '../store/left-alone.js';
+import { insertRun, type Run, runById } from '../store/runs.js';
+import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { applyJournal } from './applier.js';
+import { runPass } from './pass.js';
+import { publishViews } from './publish.js';
+import { interpret, type Meaning, type Reply, refusal } from './reply.js';
+import { isExpired, type Queued, syncQueue } from './sync.js';
+import { requestUndo } from './undo.js';
+
+export interface Resolution {
+  entry: Entry;
+  /** What the answer led to, in order. One whose outcome is still `applying` is left to a pass that is busy. */
+  runs: Run[];
+  warnings: string[];
+}
+
+/** What saving an answer has set off. */
+interface Saved {
+  runs: Run[];
+  /** The task is to be planned again. */
+  again?: boolean;
+}
+
+/** An answer, and what it is about. */
+interface Case {
+  agent: Agent;
+  entry: Entry;
+  record: TaskRecord;
+  answer: Answer;
+}
+
+const APPLIER_WAIT_MS = 3000;
+
+export async function resolveEntry(agent: Agent, id: number, reply: Reply): Promise<Resolution> {
+  const { store } = agent;
+  const queued = syncQueue(agent);
+  const warnings = await publishViews(agent);
+  const saved = store.transaction(() => {
+    const entry = openEntryById(agent, id);
+    const meaning = interpret(entry, reply);
+    const text =
+      meaning.means === 'choose' ? meaning.option.key : meaning.means === 'say' ? meaning.text : meaning.means;
+    const answer = { text, note: reply.note, except: reply.except };
+    closeEntry(store, id, 'answered', agent.now(), answer);
+    if (entry.taskKey === undefined) return { runs: [] };
+    const line = queued.find(({ record }) => record.key === entry.taskKey);
+    return save({ agent, entry, record: taskByKey(store, entry.taskKey), answer }, meaning, line);
+  });
+  agent.log.info({ entry: id }, 'answered');
+
+  warnings.push(...(await publishViews(agent)));
+  if (saved.runs.some(({ outcome }) => outcome === 'applying')) await applyJournal(agent, APPLIER_WAIT_MS);
+  const entry = findEntry(agent, id);
+  const further = saved.again ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
+  warnings.push(...(await publishViews(agent)));
+  return { entry, runs: [...saved.runs.map((run) => runById(store, run.id)), ...further], warnings };
+}
+
+export function findEntry(agent: Agent, id: number): Entry {
+  const entry = entryById(agent.store, id);
+  if (!entry) throw refusal({ id }, `There is no entry ${id}.`, '`demur outbox` lists the open ones.');
+  return entry;
+}
+
+function openEntryById(agent: Agent, id: number): Entry {
+  const entry = findEntry(agent, id);
+  const when = localTime(entry.closedMs ?? entry.sinceMs, agent.settings.timezone);
+  const current = '`demur outbox` lists what is open now.';
+  switch (entry.status) {
+    case 'open':
+      return entry;
+    case 'answered':
+      throw refusal(
+        entry,
+        `Entry ${id} was already answered "${entry.answer?.text}" on ${when}.`,
+        `\`demur log\` shows what came of it.`,
+      );
+    case 'suspended':
+      throw refusal(
+        entry,
+        `Entry ${id} is suspended: its task is no longer in queue.yaml as it was.`,
+        'Put the line back to answer it.',
+      );
+    case 'withdrawn':
+      throw refusal(entry, `Entry ${id} was withdrawn on ${when}: its task was edited or has expired.`, current);
+    case 'superseded':
+      throw refusal(entry, `Entry ${id} was superseded on ${when} by a newer run of its task.`, current);
+    case 'cleared':
+      throw refusal(entry, `Entry ${id} cleared by itself on ${when}.`, current);
+  }
+}
+
+function save(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
+  const { entry, record } = about;
+  if (meaning.means === 'no') return reject(about);
+  const keepsGuess = meaning.means === 'choose' && entry.type === 'assumption_made' && meaning.option.recommended;
+  if (keepsGuess && about.answer.except?.length) {
+    throw refusal(entry, 'That option is applied already, so there is nothing to strike out.');
+  }
+  if (meaning.means === 'ok' || keepsGuess) return accept(about);
+
+  const current = runnableLine(about, line);
+  if (meaning.means === 'say') return sendRound(about, [...record.answers, meaning.text]);
+  if (meaning.means !== 'choose' || meaning.option.planId === undefined) {
+    return sendRound(about, about.answer.text === 'forget' ? [] : record.answers);
+  }
+  return choose(about, meaning.option, meaning.option.planId, current);
+}
+
+function accept(about: Case): Saved {
+  const { agent, entry, record } = about;
+  const again = entry.type === 'blocked' && record.standing === 'failed';
+  if (again) updateTask(agent.store, record.key, { again });
+  return { runs: [note(about, record.standing === 'applying' ? 'deferred' : record.standing, 'Closed.')], again };
+}
+
+function reject(about: Case): Saved {
+  const { agent, entry, record } = about;
+  const undo = undoGuess(about);
+  for (const { planId } of entry.options) {
+    const effects = planId === undefined ? [] : loadPlan(agent.store, planId).effects;
+    sparePaths(
+      agent.store,
+      record.key,
+      effects.map(({ path }) => path),
+    );
+  }
+  const forgets = entry.type === 'assumption_made' && { remembered: undefined };
+  updateTask(agent.store, record.key, { standing: 'rejected', again: false, ...forgets });
+  return {
+    runs: [...undo, note(about, 'rejected', 'Rejected. It is not tried again on those files unless you run it.')],
+  };
+}
+
+function sendRound(about: Case, answers: string[]): Saved {
+  const { agent, record } = about;
+  const undo = undoGuess(about);
+  const isSame = answers === record.answers;
+  updateTask(agent.store, record.key, {
+    standing: 'deferred',
+    again: true,
+    answers,
+    ...(!isSame && { remembered: undefined }),
+  });
+  return { runs: [...undo, note(about, 'deferred', 'The task goes round again.')], again: true };
+}
+
+function choose(about: Case, option: Option, planId: number, { task }: Queued): Saved {
+  const { agent, record, answer } = about;
+  const plan = loadPlan(agent.store, planId);
+  requireMandate(about, task, plan);
+  const undo = undoGuess(about);
+  const except = answer.except ?? [];
+  sparePaths(
+    agent.store,
+    record.key,
+    except.flatMap((number) => plan.effects[number - 1]?.path ?? []),
+  );
+  closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['clarification_needed', 'approval_needed']);
+  updateTask(agent.store, record.key, {
+    standing: 'applying',
+    again: false,
+    remembered: { reading: plan.reading, explicitScope: true },
+  });
+  const run = note(about, 'applying', 'Approved, and not applied yet.', option.text);
+  queueJob(agent.store, run.id, planId, {
+    signature: task.signature,
+    approved: true,
+    except,
+    keepDays: agent.settings.keepDays,
+  });
+  return { runs: [...undo, run] };
+}
+
+function undoGuess({ agent, entry, record }: Case): Run[] {
+  return entry.runId === undefined ? [] : [requestUndo(agent, record, entry.runId)];
+}
+
+function runnableLine({ agent, entry }: Case, line: Queued | undefined): Queued {
+  refuseBrokenSettings(agent.settingsProblems);
+  const stays = `Entry ${entry.id} stays open.`;
+  if (!line)
+    throw refusal(
+      entry,
+      "The task's line in queue.yaml can't be read.",
+      `Correct it; \`demur check\` says where. ${stays}`,
+    );
+  if (line.task.paused) throw refusal(entry, 'The task is paused.', `Remove "paused" in queue.yaml. ${stays}`);
+  if (isExpired(agent, line.task))
+    throw refusal(entry, 'The task has expired.', `Change "expires" in queue.yaml. ${stays}`);
+  return line;
+}
+
+/** An approval is not used up on a plan of which no step may go ahead. */
+function requireMandate({ agent, entry }: Case, task: Queued['task'], { effects }: Plan): void {
+  try {
+    const guard = guardOf(mandateFor(task, agent.home, agent.settings));
+    const [first] = effects;
+    if (!first || effects.some((effect) => guard(effect) === undefined)) return;
+    throw refusal(
+      entry,
+      `That plan is no longer allowed: ${first.path} ${guard(first)}.`,
+      `\`demur run ${task.id}\` makes a new one.`,
+    );
+  } catch (error) {
+    throw error instanceof Blocked
+      ? refusal(entry, error.reason, `Bring it back and answer again. Entry ${entry.id} stays open.`)
+      : error;
+  }
+}
+
+function note({ agent, entry, record, answer }: Case, outcome: Standing, summary: string, reading?: string): Run {
+  const body = { task: record.text, summary, reading, answer: [answer.text, answer.note].filter(Boolean).join(': ') };
+  return insertRun(agent.store, { taskKey: record.key, atMs: agent.now(), outcome, entryId: entry.id, body });
+}

@@ -1,0 +1,66 @@
+// How every task stands, for `demur` and `demur check`. It changes nothing.
+import { Blocked } from '../core/refusal.js';
+import type { Standing, Task } from '../core/task.js';
+import { mandateFor } from '../home/mandate.js';
+import { builtinPlanner } from '../planners/builtin/planner.js';
+import { sourcesOf } from '../recipes/places.js';
+import type { Agent } from './agent.js';
+import { awaited, dueAt } from './due.js';
+import { isExpired, syncQueue } from './sync.js';
+
+export interface TaskState {
+  task: Task;
+  key: number;
+  standing: Standing | 'paused' | 'expired';
+  dueMs: number | undefined;
+  /** The task that it comes after, while that is not done. */
+  waitsFor: string | undefined;
+  answers: string[];
+}
+
+export function surveyTasks(agent: Agent): TaskState[] {
+  return agent.store.rehearse(() =>
+    syncQueue(agent).map((queued): TaskState => {
+      const { task, record } = queued;
+      const waitsFor = awaited(agent, queued);
+      return {
+        task,
+        key: record.key,
+        standing: task.paused ? 'paused' : isExpired(agent, task) ? 'expired' : record.standing,
+        dueMs: dueAt(agent, queued),
+        waitsFor: typeof waitsFor === 'string' ? waitsFor : undefined,
+        answers: record.answers,
+      };
+    }),
+  );
+}
+
+export interface Understanding {
+  folders: string[];
+  /** The narrowest reading, if the built-in planner has one. */
+  reading?: string;
+  /** The words that could make it ask or assume. */
+  open: string[];
+  /** Why the built-in planner declined. */
+  declined?: string;
+  blocked?: string;
+}
+
+/** How the task reads, from its words alone: no model is called and no file is selected. */
+export async function understandTask(agent: Agent, task: Task, answers: readonly string[]): Promise<Understanding> {
+  try {
+    const mandate = mandateFor(task, agent.home, agent.settings);
+    const folders = [...mandate.change, ...mandate.read];
+    const result = await builtinPlanner({ task, answers, mandate });
+    if ('declined' in result) return { folders, open: [], declined: result.declined };
+    const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
+    if (narrowest) sourcesOf(narrowest.recipe, mandate);
+    const open = result.doubts
+      .filter(({ fine, term }) => !fine || term === 'subfolders')
+      .map(({ question }) => question);
+    return { folders, reading: narrowest?.text, open };
+  } catch (error) {
+    if (error instanceof Blocked) return { folders: [], open: [], blocked: `${error.reason} ${error.fix}` };
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import { Refusal } from '../core/refusal.js';
+import { jobOfRun, lastEffectiveJob, setUndoRun, stepResults } from '../effects/journal.js';
+import { loadPlan } from '../effects/plan.js';
+import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
+import { sparePaths } from '../store/left-alone.js';
+import { insertRun, type Run, runById } from '../store/runs.js';
+import { allTasks, type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { applyJournal } from './applier.js';
+import { findTask } from './find.js';
+import { publishViews } from './publish.js';
+
+const APPLIER_WAIT_MS = 30_000;
+
+/** Takes back the task's last applied run. Asked again, it tries only what it had to spare. */
+export async function undoTask(agent: Agent, name: string): Promise<{ run: Run; warnings: string[] }> {
+  const { store } = agent;
+  const { key } = findTask(allTasks(store), name);
+
+  const requested = store.transaction(() => {
+    const record = taskByKey(store, key);
+    const job = lastEffectiveJob(store, key);
+    if (!job) throw nothingToUndo(`"${record.text}" has not changed anything.`, record);
+    if (job.undoRunId !== undefined) return runById(store, job.undoRunId);
+    const isStanding =
+      job.phase !== 'undone' || [...stepResults(store, job.runId).values()].some(({ state }) => state === 'done');
+    if (!isStanding) throw nothingToUndo(`The last run of "${record.text}" has been undone already.`, record);
+
+    const guess = liveEntries(store, key).find((entry) => entry.runId === job.runId);
+    if (guess) closeEntry(store, guess.id, 'answered', agent.now(), { text: 'undo' });
+    // If the line was edited since, the run belongs to the old wording, and the new one is left to take its course.
+    if (record.signature === job.intent.signature) {
+      sparePaths(
+        store,
+        key,
+        loadPlan(store, job.planId).effects.map(({ path }) => path),
+      );
+      closeTaskEntries(store, key, 'cleared', agent.now(), ['blocked']);
+      updateTask(store, key, { standing: 'undone', again: false, ...(guess && { remembered: undefined }) });
+    }
+    return requestUndo(agent, record, job.runId);
+  });
+
+  await applyJournal(agent, APPLIER_WAIT_MS);
+  const run = runById(store, requested.id);
+  agent.log.info({ task: run.taskId, run: run.id }, run.body.summary);
+  return { run, warnings: await publishViews(agent) };
+}
+
+/** Journals the wish to undo a run, and returns the run that will report on it. */
+export function requestUndo(agent: Agent, record: TaskRecord, runId: number): Run {
+  const { store } = agent;
+  const pending = jobOfRun(store, runId)?.undoRunId;
+  if (pending !== undefined) return runById(store, pending);
+  const { task, reading } = runById(store, runId).body;
+  const body = { task, reading, summary: 'To be undone.' };
+  const run = insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome: 'applying', body });
+  setUndoRun(store, runId, run.id);
+  return run;
+}
+
+function nothingToUndo(reason: string, { id }: TaskRecord): Refusal {
+  return new Refusal({ reason, prevented: 'Nothing was undone.', fix: `\`demur log ${id}\` shows what it has done.` });
+}

@@ -1,0 +1,42 @@
+import { surveyTasks, understandTask } from '../../agent/survey.js';
+import { describeProblem, isError } from '../../core/problem.js';
+import { plural } from '../../core/words.js';
+import { looking } from '../open.js';
+import { type Output, styled } from '../output.js';
+import { nextRuns, printTask } from '../print-task.js';
+
+export function check(out: Output): Promise<void> {
+  return looking(out, async (agent) => {
+    const states = surveyTasks(agent).sort((a, b) => a.task.line - b.task.line);
+    const problems = [...agent.settingsProblems, ...agent.readQueue().problems];
+    const errors = problems.filter(isError).length;
+    if (errors > 0) process.exitCode = 2;
+
+    if (out.json) {
+      const tasks = [];
+      for (const state of states) {
+        const { id, text, line, every } = state.task;
+        const { folders, reading, blocked } = await understandTask(agent, state.task, state.answers);
+        if (blocked) problems.push({ file: 'queue.yaml', line, severity: 'warning', message: blocked });
+        const next = every && nextRuns(agent, state, every).map((ms) => new Date(ms).toISOString());
+        tasks.push({ id, task: text, line, folders, reading, next });
+      }
+      out.data({ tasks, problems });
+      return;
+    }
+
+    for (const state of states) await printTask(out, agent, state);
+    out.gap();
+    for (const problem of problems) {
+      const style = ({ error: 'red', warning: 'yellow', note: 'dim' } as const)[problem.severity];
+      out.line(styled(style, problem.severity.padEnd(8)), describeProblem(problem));
+    }
+    out.gap();
+    const { timezone, keepDays, protect } = agent.settings;
+    if (!agent.settingsProblems.some(isError)) {
+      const protection = protect.length > 0 ? ` Protected: ${protect.join(', ')}.` : '';
+      out.line(`Times are in ${timezone}. Deleted files are kept for ${plural(keepDays, 'day')}.${protection}`);
+    }
+    out.line(`${plural(states.length, 'task')}, ${errors > 0 ? plural(errors, 'mistake') : 'no mistakes'}.`);
+  });
+}

@@ -1,0 +1,26 @@
+import { joinWords } from '../../core/words.js';
+import { initHome } from '../../home/init.js';
+import { tildePath } from '../../home/paths.js';
+import { createOutput, type Output } from '../output.js';
+
+export function init(given: Output, dir: string | undefined, flags: { sample?: boolean; quiet?: boolean }): void {
+  const out = dir === undefined ? given : createOutput({ home: dir, json: given.json });
+  const made = initHome(out.home, { sample: flags.sample ?? false, nowMs: Date.now() });
+  if (flags.quiet) return;
+  if (out.json) {
+    out.data({ home: out.home.dir, made });
+    return;
+  }
+  const where = tildePath(out.home.dir);
+  out.line(
+    made.length > 0 ? `Made ${joinWords(made)} in ${where}.` : `${where} is a home already. Nothing was changed.`,
+  );
+  if (flags.sample && !made.includes('queue.yaml'))
+    out.line('queue.yaml was there already, so no sample tasks were added.');
+  // Made again, now that the current folder may have become the default home.
+  const { command } = createOutput({ home: out.home.dir });
+  out.gap();
+  if (!flags.sample) out.line('Add a task:      ', command('demur add "Sort files by type" --in ~/Downloads'));
+  out.line('See its plan:    ', command('demur run --dry-run'));
+  out.line('Do the work:     ', command('demur run'));
+}

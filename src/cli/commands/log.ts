@@ -1,0 +1,71 @@
+import type { Agent } from '../../agent/agent.js';
+import { findTask } from '../../agent/find.js';
+import { localTime } from '../../core/time.js';
+import { jobOfRun, stepResults } from '../../effects/journal.js';
+import { describeEffects, effectView, loadPlan } from '../../effects/plan.js';
+import { latestRuns, type Run } from '../../store/runs.js';
+import { allTasks } from '../../store/tasks.js';
+import { looking } from '../open.js';
+import { type Output, styled } from '../output.js';
+import { INDENT } from '../print-entry.js';
+import { printRunBody, runView, standingTag } from '../print-run.js';
+
+const STEPS_SHOWN = 5;
+
+/** The whole log shows a few steps of each run; one task's log shows them all. */
+export function log(out: Output, name: string | undefined, { limit }: { limit: number }): Promise<void> {
+  return looking(out, (agent) => {
+    const taskKey = name === undefined ? undefined : findTask(allTasks(agent.store), name).key;
+    const runs = latestRuns(agent.store, limit, taskKey).reverse();
+    if (out.json) out.data({ runs: runs.map((run) => loggedView(agent, run)) });
+    else if (runs.length === 0) out.line('Nothing has run yet.');
+    else for (const run of runs) printLogged(out, agent, run, name === undefined ? STEPS_SHOWN : Infinity);
+  });
+}
+
+function stepsOf(agent: Agent, run: Run): { line: string; state: string; effect: object }[] {
+  const job = jobOfRun(agent.store, run.id);
+  if (!job) return [];
+  const plan = loadPlan(agent.store, job.planId);
+  const results = stepResults(agent.store, run.id);
+  const lines = describeEffects(plan);
+  return plan.effects.map((effect, index) => ({
+    line: lines[index] ?? '',
+    state: results.get(index + 1)?.state ?? 'not run',
+    effect: effectView(effect),
+  }));
+}
+
+function loggedView(agent: Agent, run: Run): object {
+  const { assumed, answer } = run.body;
+  const effects = stepsOf(agent, run).map(({ effect, state }) => ({ ...effect, state }));
+  return {
+    ...runView(run),
+    outcome: run.outcome,
+    assumed,
+    answer,
+    effects,
+    timestamp: new Date(run.atMs).toISOString(),
+  };
+}
+
+function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
+  const { task, reading, assumed, answer } = run.body;
+  const steps = stepsOf(agent, run);
+  out.gap();
+  out.line(
+    styled('dim', localTime(run.atMs, agent.settings.timezone)),
+    '  ',
+    styled('bold', task),
+    '  ',
+    standingTag(run.outcome),
+    styled('dim', `  ${run.taskId}`),
+  );
+  if (answer) out.line(INDENT, `You answered #${run.entryId}: ${answer}`);
+  if (assumed) out.line(INDENT, assumed);
+  if (reading) out.line(INDENT, `${assumed ? 'Assumed' : 'Read as'}: ${reading}`);
+  printRunBody(out, run, most);
+  for (const { line, state } of steps.slice(0, most)) out.line(INDENT, styled('dim', `${state.padEnd(8)} ${line}`));
+  if (steps.length > most)
+    out.line(INDENT, styled('dim', `and ${steps.length - most} more: \`demur log ${run.taskId}\``));
+}

@@ -1,0 +1,83 @@
+import { runPass } from '../../agent/pass.js';
+import { type Rehearsal, rehearsePass } from '../../agent/rehearse.js';
+import { describeProblem, isError } from '../../core/problem.js';
+import { plural } from '../../core/words.js';
+import { describeEffects, effectView } from '../../effects/plan.js';
+import { openEntries } from '../../outbox/entries.js';
+import { acting, looking } from '../open.js';
+import { type Output, styled } from '../output.js';
+import { INDENT } from '../print-entry.js';
+import { anyFailed, printPass, standingTag } from '../print-run.js';
+
+const STEPS_SHOWN = 10;
+
+export function run(out: Output, named: string | undefined, flags: { dryRun?: boolean }): Promise<void> {
+  if (flags.dryRun) return dryRun(out, named);
+  return acting(out, async (agent) => {
+    const result = await runPass(agent, { named });
+    if (result.busy) {
+      result.warnings.push(
+        `Another pass is running, so this one did nothing.${named ? ' Try again when it is over.' : ''}`,
+      );
+    }
+    if (agent.signal.aborted) result.warnings.push('Stopped. The next pass carries on from here.');
+    printPass(out, agent, result);
+    if (anyFailed(result.runs)) process.exitCode = 1;
+    else if (result.problems.some(isError)) process.exitCode = 2;
+    if (out.json || result.busy) return;
+
+    const open = openEntries(agent.store).length;
+    out.gap();
+    if (result.runs.length === 0) out.line('Nothing was due.');
+    if (open > 0) out.line(`The outbox has ${plural(open, 'entry', 'entries')}: `, out.command('demur outbox'));
+  });
+}
+
+function dryRun(out: Output, named: string | undefined): Promise<void> {
+  return looking(out, async (agent) => {
+    const rehearsals = await rehearsePass(agent, named);
+    const { problems } = agent.readQueue();
+    if (out.json) {
+      out.data({ tasks: rehearsals.map(rehearsalView), problems });
+    } else {
+      for (const rehearsal of rehearsals) printRehearsal(out, rehearsal);
+      out.gap();
+      out.line(rehearsals.length > 0 ? 'This was a dry run: nothing was changed.' : 'Nothing is due.');
+    }
+    out.warn(...problems.filter(isError).map(describeProblem));
+    if (problems.some(isError)) process.exitCode = 2;
+  });
+}
+
+function rehearsalView({ task, outcome, remark, options }: Rehearsal): Record<string, unknown> {
+  return {
+    id: task.id,
+    task: task.text,
+    outcome,
+    summary: remark,
+    options: options.map(({ option, plan }) => ({
+      ...option,
+      effects: plan.effects.map(effectView),
+    })),
+  };
+}
+
+function printRehearsal(out: Output, { task, outcome, remark, options }: Rehearsal): void {
+  out.gap();
+  out.line(styled('bold', task.text), '  would be ', standingTag(outcome));
+  if (remark) out.line(INDENT, remark);
+  for (const { option, plan } of options) {
+    const isOneOfMany = options.length > 1;
+    const mark = styled('green', isOneOfMany && option.recommended ? '  (safest)' : '');
+    out.line(
+      INDENT,
+      styled('bold', isOneOfMany ? `${option.key}  ` : ''),
+      `${option.text}: ${option.consequence}`,
+      mark,
+    );
+    const steps = describeEffects(plan);
+    const more = steps.length > STEPS_SHOWN ? [`and ${steps.length - STEPS_SHOWN} more (all are in --json)`] : [];
+    for (const line of [...steps.slice(0, STEPS_SHOWN), ...more, ...(option.notes ?? [])])
+      out.line(INDENT, '   ', styled('dim', line));
+  }
+}

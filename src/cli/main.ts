@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { errorCode, explainError, Refusal } from '../core/refusal.js';
+import { createOutput } from './output.js';
+import { createProgram } from './program.js';
+
+// A closed pipe, as in `demur log | head`, must not stop a plan halfway.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (errorCode(error) !== 'EPIPE') throw error;
+  });
+}
+
+const program = createProgram();
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const fix = errorCode(error) ? 'Put that right and try again.' : 'This is a fault in demur. Please report it.';
+    const prevented = 'The command stopped there. The next pass finishes anything that was in flight.';
+    const refusal =
+      error instanceof Refusal ? error : new Refusal({ reason: `${explainError(error)}.`, prevented, fix }, 1);
+    createOutput(program.opts()).refuse(refusal);
+    process.exitCode = refusal.exitCode;
+  }
+}

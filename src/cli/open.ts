@@ -1,0 +1,21 @@
+import { type Agent, withAgent } from '../agent/agent.js';
+import type { Output } from './output.js';
+
+export function looking(out: Output, work: (agent: Agent) => void | Promise<void>): Promise<void> {
+  return withAgent(out.home, { progress: out.progress, looksOnly: true }, work);
+}
+
+export function acting(out: Output, work: (agent: Agent) => Promise<void>): Promise<void> {
+  return withAgent(out.home, { progress: out.progress, signal: stopSignal() }, work);
+}
+
+/** The first SIGINT or SIGTERM stops work after the effect in flight. A second ends the process, which is safe too. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  const stop = (): void => {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+    controller.abort();
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  return controller.signal;
+}

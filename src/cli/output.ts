@@ -1,0 +1,99 @@
+// Everything that is printed goes through here, so that no file name or task can carry an escape to the terminal.
+import { basename, delimiter, dirname, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Progress } from '../core/progress.js';
+import type { Refusal } from '../core/refusal.js';
+import { printable, shellWord } from '../core/words.js';
+import { findHome, type Home, tildePath } from '../home/paths.js';
+import { terminalProgress } from './progress.js';
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+export type Style = keyof typeof STYLES;
+export type Piece = string | { text: string; style: Style };
+
+export interface Output {
+  home: Home;
+  json: boolean;
+  progress: Progress;
+  /** One line of results. */
+  line(...pieces: Piece[]): void;
+  /** An empty line, unless this is the start or one was just printed. */
+  gap(): void;
+  data(value: unknown): void;
+  warn(...messages: string[]): void;
+  refuse(refusal: Refusal): void;
+  /** "demur ..." as this person has to type it. */
+  command(command: string): Piece;
+}
+
+export function styled(style: Style, text: string): Piece {
+  return { text, style };
+}
+
+export function createOutput(flags: { home?: string; json?: boolean }): Output {
+  const home = findHome(flags.home);
+  const progress = terminalProgress(process.stderr);
+  const homeFlag = home.dir === findHome(undefined).dir ? '' : ` --home ${shellPath(home.dir)}`;
+  const asTyped = (command: string): string => command.replace(/^demur/, () => programName()) + homeFlag;
+  const write = (stream: NodeJS.WriteStream, pieces: Piece[]): void => {
+    const colours = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+    const render = (piece: Piece): string => {
+      if (typeof piece === 'string')
+        return printable(piece.replace(/`(demur\b[^`]*)`/g, (_, command) => `\`${asTyped(command)}\``));
+      return colours && piece.text ? `\x1b[${STYLES[piece.style]}m${render(piece.text)}\x1b[0m` : render(piece.text);
+    };
+    progress.clear();
+    stream.write(`${pieces.map(render).join('').trimEnd()}\n`);
+  };
+  let afterGap = true;
+
+  const out: Output = {
+    home,
+    json: flags.json ?? false,
+    progress: progress.report,
+    command: (command) => styled('cyan', asTyped(command)),
+    line(...pieces) {
+      write(process.stdout, pieces);
+      afterGap = false;
+    },
+    gap() {
+      if (!afterGap) write(process.stdout, []);
+      afterGap = true;
+    },
+    data(value) {
+      progress.clear();
+      // JSON escapes most control characters, but not these.
+      process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, printable)}\n`);
+    },
+    warn(...messages) {
+      for (const message of messages) write(process.stderr, [styled('yellow', message)]);
+    },
+    refuse({ text }) {
+      for (const line of text.reason.split('\n')) write(process.stderr, [styled('red', line)]);
+      write(process.stderr, [`${text.prevented} ${text.fix}`]);
+      if (text.docs) write(process.stderr, [styled('dim', `See ${docsPath(text.docs)}`)]);
+      if (out.json) out.data({ error: text });
+    },
+  };
+  return out;
+}
+
+/** A checkout has ./demur, which is not on the PATH. */
+function programName(): string {
+  const script = resolve(process.argv[1] ?? '');
+  const isOnPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => folder && resolve(folder) === dirname(script));
+  if (basename(script) !== 'demur' || isOnPath) return 'demur';
+  const path = relative('.', script);
+  return path.startsWith('..') ? shellPath(script) : shellWord(`./${path}`);
+}
+
+function shellPath(path: string): string {
+  const short = tildePath(path);
+  return short.startsWith('~/') ? `~/${shellWord(short.slice(2))}` : shellWord(path);
+}
+
+function docsPath(page: string): string {
+  return tildePath(fileURLToPath(new URL(`../../docs/${page}`, import.meta.url)));
+}

@@ -1,0 +1,78 @@
+import type { Entry, Option } from '../core/entry.js';
+import { roughly } from '../core/time.js';
+import { shellWord } from '../core/words.js';
+import { nextCommand } from '../outbox/view.js';
+import { type Output, type Style, styled } from './output.js';
+
+export const INDENT = '    ';
+
+const HEADINGS: Record<Entry['type'], [string, Style]> = {
+  clarification_needed: ['needs your choice', 'yellow'],
+  approval_needed: ['needs your yes', 'yellow'],
+  assumption_made: ['done on an assumption', 'green'],
+  blocked: ['blocked', 'red'],
+  report: ['report', 'green'],
+  alert: ['alert', 'red'],
+};
+
+const SAMPLE_NAMES = 3;
+const AGE_SHOWN_AFTER_MS = 3_600_000;
+
+/** `below` prints what goes under each option; by default, a few of its files. */
+export function printEntry(out: Output, entry: Entry, nowMs: number, below = printSample): void {
+  const [heading, style] = HEADINGS[entry.type];
+  const ageMs = nowMs - entry.sinceMs;
+  const state =
+    entry.status === 'open' ? heading + (ageMs >= AGE_SHOWN_AFTER_MS ? `, ${roughly(ageMs)} old` : '') : entry.status;
+  out.gap();
+  out.line(
+    styled('bold', `#${entry.id}`.padEnd(INDENT.length - 1)),
+    ' ',
+    styled('bold', entry.task ?? 'demur'),
+    '  ',
+    styled(entry.status === 'open' ? style : 'dim', `[${state}]`),
+  );
+  for (const text of [entry.ambiguity, entry.reason]) if (text) out.line(INDENT, text);
+  for (const detail of entry.details ?? []) out.line(INDENT, '- ', detail);
+  if (entry.fix && entry.status === 'open') out.line(INDENT, entry.fix);
+
+  const width = Math.max(0, ...entry.options.map(({ key }) => key.length));
+  const marker =
+    entry.type === 'assumption_made' ? 'applied' : entry.type === 'clarification_needed' ? 'recommended' : '';
+  for (const option of entry.options) {
+    const indent = INDENT + ' '.repeat(width + 2);
+    out.line(
+      INDENT,
+      styled('bold', option.key.padEnd(width)),
+      '  ',
+      option.text,
+      '  ',
+      styled('green', option.recommended && marker ? `(${marker})` : ''),
+    );
+    below(out, option, indent);
+    for (const note of option.notes ?? []) out.line(indent, styled('dim', note));
+  }
+
+  if (entry.answer)
+    out.line(INDENT, `You answered: ${[entry.answer.text, entry.answer.note].filter(Boolean).join(': ')}`);
+  if (entry.status === 'open') printCommands(out, entry);
+  out.gap();
+}
+
+function printSample(out: Output, { consequence, count = 0, sample = [] }: Option, indent: string): void {
+  const names = [...sample.slice(0, SAMPLE_NAMES), ...(count > SAMPLE_NAMES ? ['...'] : [])].join(', ');
+  if (consequence) out.line(indent, consequence, styled('dim', names && `: ${names}`));
+}
+
+function printCommands(out: Output, entry: Entry): void {
+  const next = nextCommand(entry);
+  if (entry.type === 'assumption_made') {
+    out.line(INDENT, 'keep it:  ', out.command(next));
+    out.line(INDENT, 'undo it:  ', out.command(`demur undo ${shellWord(entry.taskId ?? '')}`));
+  } else if (entry.type === 'report') {
+    out.line(INDENT, 'read all: ', out.command(`demur show ${entry.id}`));
+    out.line(INDENT, 'close it: ', out.command(next));
+  } else if (!next.startsWith('demur show')) {
+    out.line(INDENT, out.command(next));
+  }
+}

@@ -1,0 +1,76 @@
+import type { Agent } from '../agent/agent.js';
+import type { PassResult } from '../agent/pass.js';
+import { describeProblem, isError } from '../core/problem.js';
+import { Outcome, type Standing } from '../core/task.js';
+import { entryById } from '../outbox/entries.js';
+import type { Run } from '../store/runs.js';
+import { type Output, type Piece, type Style, styled } from './output.js';
+import { INDENT, printEntry } from './print-entry.js';
+
+const MOST_PROBLEMS = 20;
+
+const WORDS: Record<Standing, [string, Style]> = {
+  new: ['not run yet', 'dim'],
+  applying: ['in progress', 'yellow'],
+  done: ['done', 'green'],
+  done_on_assumption: ['done on an assumption', 'green'],
+  partial: ['partly done', 'yellow'],
+  waiting: ['waiting for you', 'yellow'],
+  blocked: ['blocked', 'red'],
+  failed: ['failed', 'red'],
+  deferred: ['deferred', 'dim'],
+  rejected: ['rejected', 'dim'],
+  undone: ['undone', 'dim'],
+};
+
+export function standingTag(standing: Standing): Piece {
+  const [words, style] = WORDS[standing];
+  return styled(style, `[${words}]`);
+}
+
+/** A run as `run --json` gives it. Scripts know seven outcomes, so the states between them count as `deferred`. */
+export function runView({ taskId, outcome, entryId, body }: Run): Record<string, unknown> {
+  const { task, summary, reading, problems, notes } = body;
+  return {
+    id: taskId,
+    task,
+    outcome: Outcome.safeParse(outcome).data ?? 'deferred',
+    entry: entryId,
+    summary,
+    reading,
+    problems,
+    notes,
+  };
+}
+
+export function printRunBody(out: Output, { body }: Run, mostProblems = MOST_PROBLEMS): void {
+  const problems = body.problems ?? [];
+  out.line(INDENT, body.summary);
+  for (const problem of problems.slice(0, mostProblems)) out.line(INDENT, styled('yellow', `- ${problem}`));
+  if (problems.length > mostProblems)
+    out.line(INDENT, `and ${problems.length - mostProblems} more, in \`demur log\` of the task.`);
+  for (const note of body.notes ?? []) out.line(INDENT, styled('dim', note));
+}
+
+/** A run whose entry is still open is shown as that entry, which says what to do next. */
+export function printRun(out: Output, agent: Agent, run: Run): void {
+  const found = run.entryId === undefined ? undefined : entryById(agent.store, run.entryId);
+  const entry = found?.status === 'open' ? found : undefined;
+  if (!entry || run.outcome === 'partial') {
+    out.gap();
+    out.line(styled('bold', run.body.task), '  ', standingTag(run.outcome));
+    printRunBody(out, entry?.details ? { ...run, body: { ...run.body, problems: [] } } : run);
+  }
+  if (entry) printEntry(out, entry, agent.now());
+}
+
+export function printPass(out: Output, agent: Agent, { runs, problems, warnings }: PassResult): void {
+  out.warn(...warnings);
+  if (out.json) out.data({ tasks: runs.map(runView), problems, warnings });
+  else for (const run of runs) printRun(out, agent, run);
+  out.warn(...problems.filter(isError).map(describeProblem));
+}
+
+export function anyFailed(runs: readonly Run[]): boolean {
+  return runs.some(({ body }) => body.hadErrors);
+}

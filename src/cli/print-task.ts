@@ -1,0 +1,54 @@
+import type { Agent } from '../agent/agent.js';
+import { type TaskState, understandTask } from '../agent/survey.js';
+import type { Schedule } from '../core/task.js';
+import { localTime } from '../core/time.js';
+import { tildePath } from '../home/paths.js';
+import { nextSlot } from '../queue/schedule.js';
+import { type Output, styled } from './output.js';
+import { INDENT } from './print-entry.js';
+import { standingTag } from './print-run.js';
+
+const RUNS_SHOWN = 3;
+
+/** A task as it is understood, from its words alone. */
+export async function printTask(out: Output, agent: Agent, state: TaskState): Promise<void> {
+  const { task, standing } = state;
+  const { folders, reading, open, declined, blocked } = await understandTask(agent, task, state.answers);
+  const row = (label: string, text: string | undefined | false): void => {
+    if (text) out.line(INDENT, styled('dim', label.padEnd(10)), text);
+  };
+  out.gap();
+  out.line(
+    styled('bold', task.text),
+    '  ',
+    standing === 'paused' || standing === 'expired' ? `[${standing}]` : standingTag(standing),
+  );
+  row('id', `${task.id} (line ${task.line})`);
+  row('in', folders.map(tildePath).join(', '));
+  row(open.length > 0 ? 'safest' : 'reads as', reading);
+  row('open', open.join('. '));
+  row('needs', declined && `Claude; the built-in planner declined it: ${declined}.`);
+  row('blocked', blocked);
+  row('after', task.after.join(', '));
+  row('review', (task.review || agent.settings.review) && 'always');
+  row(
+    'every',
+    task.every &&
+      `${task.every.text}; next: ${
+        nextRuns(agent, state, task.every)
+          .map((ms) => (ms <= agent.now() ? 'now' : localTime(ms, agent.settings.timezone)))
+          .join(', ') || 'none'
+      }`,
+  );
+  row('due', task.due);
+  row('expires', task.expires);
+}
+
+export function nextRuns(agent: Agent, { dueMs }: TaskState, schedule: Schedule): number[] {
+  const runs: number[] = [];
+  for (let ms = dueMs; ms !== undefined && ms < Infinity && runs.length < RUNS_SHOWN; ) {
+    runs.push(ms);
+    ms = nextSlot(schedule, Math.max(ms, agent.now()), agent.settings.timezone);
+  }
+  return runs;
+}

@@ -1,0 +1,101 @@
+// Every command and flag. A command's module is loaded only when it is called, which keeps the others quick to start.
+import { readFileSync } from 'node:fs';
+import { Command, InvalidArgumentError } from 'commander';
+import { closest } from 'fastest-levenshtein';
+import { createOutput, type Output } from './output.js';
+
+const MOST_STEPS = 1_000_000;
+
+export function createProgram(): Command {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const program = new Command('demur')
+    .description('Does the queued work that can be undone, and asks about the rest.\nWith no command: what needs you.')
+    .version(version)
+    .option('--home <dir>', 'the folder with queue.yaml (default: DEMUR_HOME, this folder, or ~/demur)')
+    .option('--json', 'print JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for usage and an example.')
+    .helpCommand(true)
+    .exitOverride();
+  const out = (): Output => createOutput(program.opts());
+  const command = (usage: string, description: string, example: string): Command =>
+    program.command(usage).description(description).addHelpText('after', `\nExample:\n  demur ${example}`);
+
+  command('init [dir]', 'make a home, overwriting nothing', 'init ~/demur --sample')
+    .option('--sample', 'with a sample queue and files to try it on')
+    .option('--quiet', 'print nothing')
+    .action(async (dir, flags) => (await import('./commands/init.js')).init(out(), dir, flags));
+
+  command('add <text>', 'append a task to the queue', 'add "Move *.pdf to docs" --in ~/Downloads --every friday')
+    .option('--in <dir>', 'a folder that it may change; may be repeated', (dir, dirs: string[] = []) => [...dirs, dir])
+    .option('--every <when>', 'repeat it: "sunday 03:00", "6h" or a cron expression')
+    .action(async (text, flags) => (await import('./commands/add.js')).add(out(), text, flags));
+
+  command('check', 'read the queue and settings back as understood', 'check').action(async () =>
+    (await import('./commands/check.js')).check(out()),
+  );
+
+  command('run [task]', 'one pass over the due tasks, or one task now', 'run --dry-run')
+    .option('--dry-run', 'show what would happen, and change nothing')
+    .action(async (task, flags) => (await import('./commands/run.js')).run(out(), task, flags));
+
+  command('daemon', 'keep running passes until stopped', 'daemon').action(async () =>
+    (await import('./commands/daemon.js')).daemon(out()),
+  );
+
+  command('outbox', 'list the open entries', 'outbox --all')
+    .option('--all', 'closed ones too, with their answers')
+    .action(async (flags) => (await import('./commands/outbox.js')).outbox(out(), flags));
+
+  command('show', "show an entry with each option's whole plan", 'show 7')
+    .argument('<id>', "the entry's number", entryId)
+    .action(async (id) => (await import('./commands/show.js')).show(out(), id));
+
+  command('resolve', 'answer an entry', 'resolve 7 b --except 2,5')
+    .argument('<id>', "the entry's number", entryId)
+    .argument('[answer]', "an option's key, yes, no, ok, or a sentence in quotes")
+    .argument('[note]', 'recorded with the answer; for no, the reason')
+    .option('--except <n,n>', 'strike out these steps, as `show` numbers them; 3-9 is a range', stepNumbers)
+    .option('--say <text>', 'answer in free text, even if it is one word')
+    .action(async (id, answer, note, flags) =>
+      (await import('./commands/resolve.js')).resolve(out(), id, { answer, note, ...flags }),
+    );
+
+  command('undo <task>', "take back a task's last applied run", 'undo screenshots').action(async (task) =>
+    (await import('./commands/undo.js')).undo(out(), task),
+  );
+
+  command('log [task]', 'what was read, assumed and changed', 'log screenshots')
+    .option('--limit <n>', 'how many runs to show', wholeNumber, 20)
+    .action(async (task, flags) => (await import('./commands/log.js')).log(out(), task, flags));
+
+  return program.allowExcessArguments().action(async () => {
+    const [word] = program.args;
+    if (word === undefined) return (await import('./commands/overview.js')).overview(out());
+    const nearest = closest(
+      word,
+      program.commands.map((each) => each.name()),
+    );
+    return program.error(`error: unknown command ${JSON.stringify(word)}. Did you mean "${nearest}"?`);
+  });
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+function entryId(text: string): number {
+  return wholeNumber(text.replace(/^#/, ''));
+}
+
+function stepNumbers(text: string, earlier: number[] = []): number[] {
+  const numbers = text.split(',').flatMap((part) => {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    const length = Number(last) - Number(first) + 1;
+    if (!(length >= 1 && length <= MOST_STEPS))
+      throw new InvalidArgumentError('Write step numbers such as 2,5 or 3-9.');
+    return Array.from({ length }, (_, index) => Number(first) + index);
+  });
+  return [...new Set([...earlier, ...numbers])];
+}
