@@ -6,7 +6,7 @@ import { openLog } from '../home/log.js';
 import { type Home, requireHome } from '../home/paths.js';
 import { readSettings, type Settings } from '../home/settings.js';
 import { type QueueFile, queueReader } from '../queue/read.js';
-import { openStore } from '../store/database.js';
+import { openStore, type Store } from '../store/database.js';
 
 /** One home, opened for one command or one pass. */
 export interface Agent extends Workbench {
@@ -22,6 +22,8 @@ export interface AgentOptions {
   signal?: AbortSignal;
   /** Leaves a home that has no state yet without any. */
   looksOnly?: boolean;
+  /** In place of a connection of its own. */
+  connect?: () => Store;
 }
 
 export async function withAgent<T>(
@@ -30,7 +32,7 @@ export async function withAgent<T>(
   work: (agent: Agent) => T | Promise<T>,
 ): Promise<T> {
   const { settings, problems } = readSettings(requireHome(home));
-  const store = openStore(home, { create: !options.looksOnly });
+  const store = options.connect?.() ?? openStore(home, { create: !options.looksOnly });
   try {
     return await work({
       home,

@@ -5,6 +5,7 @@ import { createTask, type ScheduledTask } from 'node-cron';
 import { explainError, Refusal } from '../core/refusal.js';
 import type { Home } from '../home/paths.js';
 import { readSettings } from '../home/settings.js';
+import { lastingStore } from '../store/database.js';
 import { type Agent, type AgentOptions, withAgent } from './agent.js';
 import { type PassResult, runPass } from './pass.js';
 
@@ -17,7 +18,8 @@ export interface DaemonOptions extends AgentOptions {
 }
 
 /** Returns after the signal, once the effect in flight has finished. Throws if the very first pass can't open the home. */
-export async function runDaemon(home: Home, options: DaemonOptions): Promise<void> {
+export async function runDaemon(home: Home, given: DaemonOptions): Promise<void> {
+  const options = { ...given, connect: lastingStore(home) };
   const isSettled = settleWatch(home);
   let timer: { tick: string; task: ScheduledTask } | undefined;
   let running: Promise<void> | undefined;

@@ -1,5 +1,5 @@
 // state/demur.db is the one record. If it is damaged or gone, work stops: an empty start would redo finished tasks.
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { z } from 'zod';
@@ -19,9 +19,12 @@ export interface Store {
   /** A transaction that is always rolled back, for asking what would happen. */
   rehearse<T>(work: () => T): T;
   checkIntegrity(): void;
+  /** Folds the write-ahead log into demur.db, so that the one file is whole, and forgets cached pages. */
+  rest(): void;
   close(): void;
 }
 
+const BUSY_TIMEOUT_MS = 30_000;
 const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
@@ -30,7 +33,7 @@ const CHECK_AT_OPEN_BYTES = 4_000_000;
 
 /** With `create: false`, a home that has no state yet gets an empty one in memory. */
 export function openStore(home: Home, { create = true } = {}): Store {
-  const path = join(home.stateDir, 'demur.db');
+  const path = databasePath(home);
   const marker = `${path}.exists`;
   const wasUsed = existsSync(marker);
   const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -38,7 +41,7 @@ export function openStore(home: Home, { create = true } = {}): Store {
   const onDisk = create || size > 0;
   if (onDisk) mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
 
-  const database = guarded(path, () => new DatabaseSync(onDisk ? path : ':memory:', { timeout: 30_000 }));
+  const database = guarded(path, () => new DatabaseSync(onDisk ? path : ':memory:', { timeout: BUSY_TIMEOUT_MS }));
   const store = wrap(database, path);
   try {
     guarded(path, () => configure(database));
@@ -51,6 +54,29 @@ export function openStore(home: Home, { create = true } = {}): Store {
     database.close();
     throw error;
   }
+}
+
+/**
+ * One connection for a process that lives long, because a closed one keeps its descriptors until the garbage collector
+ * has been by. Each call checks the file as a fresh start would, and opens it again if it was replaced.
+ */
+export function lastingStore(home: Home): () => Store {
+  let held: { inode: number | undefined; store: Store } | undefined;
+  const look = (): Stats | undefined => statSync(databasePath(home), { throwIfNoEntry: false });
+  return () => {
+    const stats = look();
+    if (!held || !stats?.size || stats.ino !== held.inode) {
+      const store = openStore(home);
+      held = { inode: look()?.ino, store };
+    } else if (stats.size <= CHECK_AT_OPEN_BYTES) {
+      held.store.checkIntegrity();
+    }
+    return { ...held.store, close: held.store.rest };
+  };
+}
+
+function databasePath(home: Home): string {
+  return join(home.stateDir, 'demur.db');
 }
 
 /** A column that holds JSON. */
@@ -129,7 +155,19 @@ function wrap(database: DatabaseSyncInstance, path: string): Store {
       const verdict = store.get(z.object({ quick_check: z.string() }), 'PRAGMA quick_check(1)')?.quick_check;
       if (verdict !== 'ok') throw damaged(path, 'its pages do not add up');
     },
-    close: () => database.close(),
+    rest() {
+      try {
+        // No waiting: if another process is at work, it will do this when it has finished.
+        database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory');
+      } catch {
+        // The log stays, and is as durable as the file.
+      }
+      database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    },
+    close() {
+      store.rest();
+      database.close();
+    },
   };
   return store;
 }

@@ -25,6 +25,7 @@ const ADJECTIVES: Phrase<Draft>[] = [
   phrase('(empty|zero-byte|zero-length|(zero|0) (bytes?|length|size))', (draft) => narrow(draft, { empty: 'now' })),
   phrase('[exact|identical] (duplicate|duplicated)', (draft) => narrow(draft, { duplicates: true })),
   phrase('hidden', (draft) => narrow(draft, { hidden: true }) && draft.names.push(nameTest({ globs: ['.*'] })) > 0),
+  phrase('(non-hidden|visible)', (draft) => narrow(draft, { hidden: false })),
   phrase('(top-level|top level)', (draft) => setDepth(draft, { maxDepth: 1 })),
   phrase('<size>', (draft, size) => size.endsWith('+') && setSize(draft, 'largerThan', bytesOf(size), true)),
   phrase("(today's|todays)", (draft) => narrow(draft, { period: { unit: 'day', back: 0 } })),

@@ -19,7 +19,7 @@ const RESERVED = `a an the all any every each some no not and or but then except
   my our your is are was were be been after before like named called only also just other another others same different
   new old large big small empty recent current present parent root home top last first latest separate respective right
   proper correct appropriate own one ones here there somewhere anywhere everywhere files? folders? director(?:y|ies) dirs?
-  sub-?folders? sub-?director(?:y|ies) sub tree names? numbers? digits? letters? spaces? whitespaces? dots? dates?
+  sub-?folders? sub-?director(?:y|ies) sub(?=.(?:folder|dir)).\\S+ tree names? numbers? digits? letters? spaces? whitespaces? dots? dates?
   underscores? dash(?:es)? hyphens? capitals? uppercase lowercase trash bin cloud place order me us
   \\S+ly \\S*files?/\\S+ (?:regular|normal)/\\S+ and/or`;
 
@@ -39,6 +39,8 @@ const SLOTS: Record<string, string> = {
   name: ANY_NAME,
   names: `${ANY_NAME}(?: (?:, )?(?:,|or|and) (?!${RUNS_ON} )${ANY_NAME})*`,
   word: '[a-z0-9]+',
+  // Reserved words that are common names of folders all the same.
+  label: '(?:old|new|large|big|small|recent|latest|other|files|bin|trash|root)',
   text: `(?:${QUOTED_NAME}|spaces?|underscores?|dash(?:es)?|hyphens?|${NAME})`,
   count: '\\d{1,3}',
   span: `(?:\\d+(?:\\.\\d+)?${TIME_UNIT}|(?:${NUMBER} )?(?:minute|hour|day|week|month|year)|${NUMBER} ${TIME_UNIT})`,

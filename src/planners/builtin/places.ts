@@ -24,6 +24,10 @@ export function placePhrases(lead: string, deep = false): Phrase<Draft>[] {
     phrase(`${lead} ${NAMED}`, at(deep, true)),
     phrase(`${lead} ${TREE}`, at(true, true)),
     phrase(`${lead} [the|my] <name>`, at(deep, false)),
+    phrase(
+      `${lead} (<label>|[the|my] <label> ${FOLDER}|[the] ${FOLDER} <label>)`,
+      (draft, word) => lead !== '' && at(deep, false)(draft, word),
+    ),
   ];
 }
 
@@ -49,7 +53,9 @@ export const DEPTH_WORDS: Phrase<Draft>[] = [
 ];
 
 export const PLACE_CLAUSES: Phrase<Draft>[] = [
-  ...placePhrases('[found|located] (in|inside|within|under|below|beneath|of)').map(beforeDestination),
+  ...placePhrases('[found|located|present|stored|residing] (in|inside|within|under|below|beneath|of)').map(
+    beforeDestination,
+  ),
   ...placePhrases('([starting] from|out of)'),
   ...placePhrases('(in|under) (and|or) (below|under)', true).map(beforeDestination),
   ...placePhrases('anywhere (in|under)', true).map(beforeDestination),
@@ -94,6 +100,11 @@ export const DESTINATIONS: Phrase<Draft>[] = [
     (draft, token) => goesTo(draft, token, true),
   ),
   phrase('(to|into) [the|my] <name>', (draft, token) => goesTo(draft, token, false)),
+  phrase(
+    `(to|into) (<label>|[the|a] ${FOLDER} [named|called] <label>)`,
+    (draft, word) => (draft.isFolder(word) || !/^(bin|trash|root|files)$/i.test(word)) && goesTo(draft, word, true),
+  ),
+  phrase(`(to|into) [the|my] <label> ${FOLDER}`, (draft, word) => draft.isFolder(word) && goesTo(draft, word, true)),
 ];
 
 function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {

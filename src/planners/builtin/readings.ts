@@ -6,7 +6,7 @@ import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import type { Axis, Draft } from './draft.js';
 import { isKnownExtension } from './subjects.js';
-import { CAPITALS, CLEAN_UP, DEPTH, NESTED_EMPTY, SORT_DATE, SORT_KEY, VAGUE } from './vague.js';
+import { CAPITALS, CLEAN_UP, DEPTH, NESTED_EMPTY, SORT_DATE, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
 
 const MOST_READINGS = 64;
 
@@ -132,6 +132,7 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
     draft.verb === 'sort' && draft.sortBy === undefined && SORT_KEY,
     draft.sortBy === 'date' && SORT_DATE,
     ...draft.axes,
+    draft.verb === 'delete' && select.what === 'folders' && !isFiltered(draft) && WITH_CONTENTS,
     select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
     hasLetters && draft.anyCase === undefined && CAPITALS,
     // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.

@@ -61,6 +61,12 @@ export const NESTED_EMPTY: Axis = {
   choices: [selecting('keeping those', 0, {}), selecting('counting those as empty', 1, { empty: 'nested' })],
 };
 
+export const WITH_CONTENTS: Axis = {
+  term: 'folders',
+  question: 'Some of these folders have files in them',
+  choices: [selecting('only empty ones', 0, { empty: 'now' }), selecting('contents and all', 1, {})],
+};
+
 function acting(label: string, breadth: number, action: Recipe['action'], fields: Partial<Selector> = {}): Choice {
   return {
     label,

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { localTime } from '../../src/core/time.js';
+import { nextSlot, parseSchedule } from '../../src/queue/schedule.js';
+
+const FRIDAY_NOON_IN_BERLIN = Date.parse('2027-01-08T11:00Z');
+
+test.each([
+  ['sunday 03:00', '2027-01-10 03:00'],
+  ['every Monday', '2027-01-11 09:00'],
+  ['mon, thu at 5:30pm', '2027-01-11 17:30'],
+  ['weekdays 8am', '2027-01-11 08:00'],
+  ['day 18:00', '2027-01-08 18:00'],
+  ['midnight', '2027-01-09 00:00'],
+  ['12am', '2027-01-09 00:00'],
+  ['monthly', '2027-02-01 09:00'],
+  ['15th', '2027-01-15 09:00'],
+  ['last day of the month 18:00', '2027-01-31 18:00'],
+  ['6h', '2027-01-08 18:00'],
+  ['2 weeks', '2027-01-22 12:00'],
+  ['0 3 * * 0', '2027-01-10 03:00'],
+])('%s', (words, next) => {
+  const schedule = parseSchedule(words);
+  expect(schedule && localTime(nextSlot(schedule, FRIDAY_NOON_IN_BERLIN, 'Europe/Berlin'), 'Europe/Berlin')).toBe(next);
+});
+
+test.each(['sometimes', '25:00', '13pm', '0 0 30 2 *', '0h', '32nd', 'other monday'])('%s is refused', (words) => {
+  expect(parseSchedule(words)).toBeUndefined();
+});

@@ -1,0 +1,12 @@
+// No test may reach the real API or the real home of whoever runs it.
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+
+for (const name of Object.keys(process.env)) {
+  if (/^(ANTHROPIC_|DEMUR_)/.test(name)) delete process.env[name];
+}
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'demur-user-')));
+Object.assign(process.env, { HOME: home, TZ: 'UTC' });
+afterAll(() => rmSync(home, { recursive: true, force: true }));
