@@ -9,14 +9,19 @@ import { releaseKeptFiles, undoJob } from '../effects/undo.js';
 import { mandateFor } from '../home/mandate.js';
 import { readSettings } from '../home/settings.js';
 import { takeLock } from '../store/locks.js';
-import { type Run, runById } from '../store/runs.js';
+import { type Run, runById, updateRun } from '../store/runs.js';
 import { taskByKey } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { concludeApplied, concludeDropped, concludeUndone } from './conclude.js';
 import { isExpired } from './sync.js';
 
-/** Returns the runs that it brought to an end. If another process is applying for longer than `waitMs`, that one will. */
-export async function applyJournal(agent: Agent, waitMs: number): Promise<Run[]> {
+const RECHECK_MS = 250;
+
+/**
+ * Returns the runs that it brought to an end. If another process is applying for longer than `waitMs`, that one will.
+ * `watched` are the runs whose result the caller is about to show to the person.
+ */
+export async function applyJournal(agent: Agent, waitMs: number, watched: readonly number[] = []): Promise<Run[]> {
   const { store, signal } = agent;
   if (unfinishedJobs(store).length === 0 && jobsKeptPast(store, agent.now()).length === 0) return [];
   const release = await takeLock(agent.home, 'applier', waitMs, signal);
@@ -27,7 +32,7 @@ export async function applyJournal(agent: Agent, waitMs: number): Promise<Run[]>
     while (!signal.aborted) {
       const job = unfinishedJobs(store).find(({ runId }) => !held.has(runId));
       if (!job) break;
-      const run = await advance(agent, job);
+      const run = await advance(agent, job, watched.includes(job.runId));
       if (run) runs.push(run);
       else held.add(job.runId);
     }
@@ -39,7 +44,7 @@ export async function applyJournal(agent: Agent, waitMs: number): Promise<Run[]>
 }
 
 /** Undefined if the job has to wait. */
-async function advance(agent: Agent, job: Job): Promise<Run | undefined> {
+async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run | undefined> {
   const plan = loadPlan(agent.store, job.planId);
   if (job.phase !== 'queued' && job.phase !== 'applying') {
     const undone = await undoJob(agent, job, plan);
@@ -49,10 +54,36 @@ async function advance(agent: Agent, job: Job): Promise<Run | undefined> {
   const clearance = clearanceFor(agent, job);
   if ('wait' in clearance) return undefined;
   if ('stop' in clearance && job.phase === 'queued') return concludeDropped(agent, job, clearance.stop);
+  const interruption = new AbortController();
   // A plan that has begun and may not go on still has its half-done step put in order.
-  const guard = 'guard' in clearance ? clearance.guard : () => `was left, because ${clearance.stop}`;
-  const applied = await applyJob(agent, job, plan, guard);
-  return applied && concludeApplied(agent, applied, plan);
+  const guard =
+    'guard' in clearance
+      ? rechecking(agent, job, clearance.guard, interruption)
+      : () => `was left, because ${clearance.stop}`;
+  const applied = await applyJob(
+    { ...agent, signal: AbortSignal.any([agent.signal, interruption.signal]) },
+    job,
+    plan,
+    guard,
+  );
+  if (applied) return concludeApplied(agent, applied, plan, isWatched);
+  const run = runById(agent.store, job.runId);
+  updateRun(agent.store, { ...run, body: { ...run.body, summary: 'Stopped partway. The next pass carries on.' } });
+  return undefined;
+}
+
+/** A long plan notices a new `protect` or `paused` as it goes. If it may not go on, the next pass sorts that out. */
+function rechecking(agent: Agent, job: Job, first: Guard, interruption: AbortController): Guard {
+  let [guard, checkedMs] = [first, performance.now()];
+  return (effect) => {
+    if (performance.now() - checkedMs > RECHECK_MS) {
+      const clearance = clearanceFor(agent, job);
+      if ('guard' in clearance) guard = clearance.guard;
+      else interruption.abort();
+      checkedMs = performance.now();
+    }
+    return guard(effect);
+  };
 }
 
 /** Checks the queue line and the settings as they are now, which may not be as they were when the plan was made. */
@@ -64,11 +95,12 @@ function clearanceFor(agent: Agent, job: Job): { guard: Guard } | { stop: string
   if (problems.some(isError)) return { wait: true };
 
   const record = taskByKey(agent.store, runById(agent.store, job.runId).taskKey);
-  const { tasks } = agent.readQueue();
+  const { tasks, problems: mistakes } = agent.readQueue();
   const task = tasks.find(({ id }) => id === record.id) ?? tasks.find((each) => each.signature === signature);
   if (record.signature !== signature || (task && task.signature !== signature)) return { stop: 'the task was edited' };
   // An answer is not thrown away because the queue was caught in the middle of a save.
-  if (!task) return approved && !hasBegun ? { wait: true } : { stop: 'the task left the queue' };
+  if (!task)
+    return (hasBegun ? mistakes.some(isError) : approved) ? { wait: true } : { stop: 'the task left the queue' };
   if (isExpired(agent, task)) return { stop: 'the task has expired' };
   if (task.paused) return approved || hasBegun ? { wait: true } : { stop: 'the task is paused' };
   if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };

@@ -13,7 +13,7 @@ import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { raiseSetback, shortfallSetback } from './setback.js';
 
-export function concludeApplied(agent: Agent, job: Job, plan: Plan): Run {
+export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: boolean): Run {
   const { store } = agent;
   const steps = stepsOf(agent, job, plan);
   const done = steps.filter(({ result }) => result.state === 'done').map(({ effect }) => effect);
@@ -45,9 +45,9 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan): Run {
     const record = awaitingRecord(agent, job, run);
     let { entryId } = run;
     if (record) {
-      // Whoever approved a plan has been shown its shortfalls, and is told of skipped files in the answer.
-      const needsEntry = hadErrors || (problems.length > 0 && !job.intent.approved);
-      if (needsEntry) entryId = raiseSetback(agent, record, shortfallSetback(problems, done.length));
+      // Someone who is watching is told of skipped files there and then.
+      const needsEntry = hadErrors || (problems.length > 0 && !isWatched);
+      if (needsEntry) entryId = raiseSetback(agent, record, shortfallSetback(problems, outcome === 'failed'));
       else closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
       updateTask(store, record.key, { standing: outcome });
     }
@@ -109,10 +109,10 @@ function stepsOf(agent: Agent, job: Job, plan: Plan): { effect: Effect; name: st
 
 /** "moved 3 files, 2 MB", or with an article "the 3 files moved". */
 function describeDone(effects: readonly Effect[], article?: 'the'): string {
-  const pasts = [...new Set(effects.map((effect) => kindOf(effect).past))];
+  const pasts = [...new Set(effects.map((effect) => kindOf(effect).past(effect)))];
   return joinWords(
     pasts.map((past) => {
-      const alike = effects.filter((effect) => kindOf(effect).past === past);
+      const alike = effects.filter((effect) => kindOf(effect).past(effect) === past);
       return article ? `${article} ${countItems(alike)} ${past}` : `${past} ${measureItems(alike)}`;
     }),
   );

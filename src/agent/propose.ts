@@ -48,7 +48,10 @@ export async function propose(agent: Agent, queued: Queued, { spares = true } = 
       blocked: false,
       candidates: offers,
       similarRejections: 0,
-      missingIntent: assessment.missingIntent !== undefined,
+      // Once the person has taken a guess back, the task asks rather than guess again.
+      missingIntent:
+        assessment.missingIntent !== undefined ||
+        (spared.size > 0 && new Set(offers.map(({ digest }) => digest)).size > 1),
       review: queued.task.review || agent.settings.review,
       permitted: false,
     });
@@ -80,7 +83,7 @@ async function assess({ task, record }: Queued, mandate: Mandate): Promise<Asses
   }
   throw new Blocked(
     `This task needs Claude. The built-in planner declined it: ${reasons[0]}.`,
-    'This release has no Claude planner. Reword the task as a file chore (docs/chores.md).',
+    'This release has no Claude planner. Reword the task as a file chore; `demur check` shows how it reads.',
   );
 }
 

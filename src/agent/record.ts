@@ -1,10 +1,13 @@
 // Records what the gate decided: the run, its entry and, if something is to be applied, its place in the journal.
+import { existsSync } from 'node:fs';
 import { digestOf } from '../core/digest.js';
 import type { EntryBody, EntryType } from '../core/entry.js';
 import type { Outcome, Standing } from '../core/task.js';
+import { plural } from '../core/words.js';
 import { queueJob } from '../effects/journal.js';
 import { itemsOf, measureItems, planDigest, savePlan } from '../effects/plan.js';
 import { closeTaskEntries, liveEntries, openEntry } from '../outbox/entries.js';
+import { forgetSpared } from '../store/left-alone.js';
 import { insertRun, type Run, type RunBody, updateRun } from '../store/runs.js';
 import { taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -50,6 +53,7 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged): Run {
   const { verdict, safest } = staged;
   const { plan } = safest;
   const ambiguity = ambiguityOf(staged);
+  forgetSpared(store, record.key, (path) => !existsSync(path));
   const note = (outcome: Standing, body: Omit<RunBody, 'task'>, entryId?: number): Run => {
     updateTask(store, record.key, { standing: outcome, again: false, slotMs: slotTaken(agent, queued) });
     return insertRun(store, {
@@ -79,7 +83,7 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged): Run {
   closeTaskEntries(store, record.key, 'superseded', agent.now(), QUESTIONS);
   if (verdict === 'nothing_to_change') {
     const problems = plan.shortfalls;
-    const setbackId = problems.length > 0 ? raiseSetback(agent, record, shortfallSetback(problems, 0)) : undefined;
+    const setbackId = problems.length > 0 ? raiseSetback(agent, record, shortfallSetback(problems, false)) : undefined;
     if (setbackId === undefined) closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
     const reportId = plan.found && raise(agent, queued, staged, 'report', { ambiguity });
     const summary = plan.found ? `Found ${measureItems(itemsOf(plan))}.` : nothingDone(staged);
@@ -125,7 +129,10 @@ function reasonFor(agent: Agent, { task }: Queued, { offers, verdict }: Staged):
     offers.flatMap(({ reversible, plan }) => (reversible ? [] : plan.effects.map(({ kind }) => kind))),
   );
   const { keepDays } = agent.settings;
-  if (kinds.has('delete')) return `Deleting can't be undone${keepDays > 0 ? ` after ${keepDays} days` : ''}.`;
+  if (kinds.has('delete'))
+    return keepDays > 0
+      ? `Deleting is for good, once ${plural(keepDays, 'day')} of undo are over.`
+      : "Deleting can't be undone.";
   if (kinds.has('archive')) return 'Archiving on a guess is not safe.';
   if (verdict === 'clarify') return undefined;
   return `${task.review ? 'This task' : 'demur.yaml'} has "review: always".`;
@@ -133,5 +140,5 @@ function reasonFor(agent: Agent, { task }: Queued, { offers, verdict }: Staged):
 
 function nothingDone({ safest: { plan } }: Staged): string {
   if (plan.shortfalls.length > 0) return 'Nothing could be done.';
-  return plan.notes.length > 0 ? 'Done: nothing matched that may be changed.' : 'Done: nothing matched.';
+  return plan.notes.length > 0 ? 'Done: nothing matched that needs or allows a change.' : 'Done: nothing matched.';
 }

@@ -14,6 +14,13 @@ export interface Reply {
 
 export type Meaning = { means: 'choose'; option: Option } | { means: 'no' | 'ok' } | { means: 'say'; text: string };
 
+/** A note that reads like a condition, or names a file. */
+const NARROWS =
+  /\b(but|except|excluding|unless|only|keep|skip|leave|spare|without|apart|other than|don'?t)\b|^\W*not\b|\w\.[a-z]\w{1,4}\b/i;
+/** Yes, no or a key, padded out. As free text it would send the task round, which is the opposite of what was meant. */
+const IN_OTHER_WORDS =
+  /^(option \w+|[a-z]\W+(please|thanks)|((yes|yeah|yep|no|nope|ok|okay|sure|please|thanks|thank you|go ahead|do it|looks|sounds|that's|is|all|good|fine|great|right)\W*)+)\W*$/;
+
 export function interpret(entry: Entry, reply: Reply): Meaning {
   const meaning = meaningOf(entry, reply);
   const count = meaning.means === 'choose' && meaning.option.planId !== undefined ? meaning.option.count : undefined;
@@ -27,10 +34,7 @@ export function interpret(entry: Entry, reply: Reply): Meaning {
       `\`demur show ${entry.id}\` numbers the steps, 1 to ${count}.`,
     );
   }
-  if (
-    count !== undefined &&
-    /^\W*(but|except|only|not|unless|keep|skip|leave|don'?t|without)\b/i.test(reply.note ?? '')
-  ) {
+  if (count !== undefined && NARROWS.test(reply.note ?? '')) {
     const fix = 'Strike steps out with --except, or put the whole answer in quotes to have the task planned again.';
     throw refusal(entry, 'A note is only recorded: it would not narrow the plan.', fix);
   }
@@ -59,8 +63,8 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   if (word === 'no' || (word === 'ok' && !isQuestion)) return { means: word };
   if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);
   if (word === 'ok') throw refusal(entry, `Entry ${entry.id} is a question, and "ok" does not answer it.`);
-  if (!/\s/.test(word) || /^((yes|no|ok|[a-z])\W+(please|thanks|thank you)|option \w+)\W*$/.test(word)) {
-    const fix = `Answer ${joinWords(answersTo(entry), 'or')}. To have "${text}" taken as it stands, use --say.`;
+  if (!/\s/.test(word) || IN_OTHER_WORDS.test(word)) {
+    const fix = `Answer just ${joinWords(answersTo(entry).slice(0, -1), 'or')}, or a whole sentence in quotes. To have "${text}" taken as it stands, use --say.`;
     throw refusal(entry, `"${text}" is not an answer that entry ${entry.id} offers.`, fix);
   }
   return { means: 'say', text };

@@ -4,7 +4,7 @@ import { Blocked } from '../core/refusal.js';
 import type { Standing } from '../core/task.js';
 import { localTime } from '../core/time.js';
 import { guardOf } from '../effects/apply.js';
-import { queueJob } from '../effects/journal.js';
+import { effectiveJobs, queueJob } from '../effects/journal.js';
 import { loadPlan, type Plan } from '../effects/plan.js';
 import { mandateFor } from '../home/mandate.js';
 import { refuseBrokenSettings } from '../home/settings.js';
@@ -62,7 +62,12 @@ export async function resolveEntry(agent: Agent, id: number, reply: Reply): Prom
   agent.log.info({ entry: id }, 'answered');
 
   warnings.push(...(await publishViews(agent)));
-  if (saved.runs.some(({ outcome }) => outcome === 'applying')) await applyJournal(agent, APPLIER_WAIT_MS);
+  if (saved.runs.some(({ outcome }) => outcome === 'applying'))
+    await applyJournal(
+      agent,
+      APPLIER_WAIT_MS,
+      saved.runs.map((run) => run.id),
+    );
   const entry = findEntry(agent, id);
   const further = saved.again ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
   warnings.push(...(await publishViews(agent)));
@@ -185,8 +190,13 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
   return { runs: [...undo, run] };
 }
 
-function undoGuess({ agent, entry, record }: Case): Run[] {
-  return entry.runId === undefined ? [] : [requestUndo(agent, record, entry.runId)];
+/** A recurring task has kept to its guess since, so those later runs are taken back with it. */
+function undoGuess({ agent, entry: { runId }, record }: Case): Run[] {
+  if (runId === undefined) return [];
+  const later = effectiveJobs(agent.store, record.key).filter(
+    (job) => job.runId > runId && job.phase !== 'undone' && !job.intent.approved,
+  );
+  return [...later.map((job) => job.runId), runId].map((id) => requestUndo(agent, record, id));
 }
 
 function runnableLine({ agent, entry }: Case, line: Queued | undefined): Queued {

@@ -1,8 +1,9 @@
 // The one `blocked` entry of a task that could not start, failed or stopped short.
 import { digestOf } from '../core/digest.js';
 import type { Entry, Option } from '../core/entry.js';
+import { isDone } from '../core/task.js';
 import { plural } from '../core/words.js';
-import { entryById, openEntry } from '../outbox/entries.js';
+import { lastEntryOfType, openEntry } from '../outbox/entries.js';
 import { latestRuns } from '../store/runs.js';
 import type { TaskRecord } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -16,11 +17,12 @@ export interface Setback {
 }
 
 const MOST_DETAILS = 20;
+const RUNS_LOOKED_AT = 20;
 
-export function shortfallSetback(problems: readonly string[], done: number): Setback {
+export function shortfallSetback(problems: readonly string[], hasFailed: boolean): Setback {
   return {
-    reason: `${plural(problems.length, 'file')} could not be handled${done > 0 ? '; the rest is done' : ''}. Nothing was lost.`,
-    fix: 'Put right what is named here and retry, or answer "ok" to leave it so.',
+    reason: `${plural(problems.length, 'file')} could not be handled. Nothing was lost.`,
+    fix: `Put that right and retry, or answer "${hasFailed ? 'no' : 'ok'}" to leave it so.`,
     details: problems.slice(0, MOST_DETAILS),
     retries: true,
   };
@@ -42,10 +44,13 @@ export function raiseSetback(agent: Agent, record: TaskRecord, setback: Setback)
 }
 
 function toldAlready(agent: Agent, record: TaskRecord, setback: Setback): Entry | undefined {
-  const last = latestRuns(agent.store, 2, record.key).find(({ outcome }) => outcome !== 'applying');
-  const entry = last?.entryId === undefined ? undefined : entryById(agent.store, last.entryId);
-  const stands = entry?.status === 'open' || entry?.answer?.text === 'ok';
-  return stands && entry?.topic === topicOf(record, setback) ? entry : undefined;
+  const entry = lastEntryOfType(agent.store, record.key, 'blocked');
+  if (entry?.topic !== topicOf(record, setback)) return undefined;
+  if (entry.status === 'open') return entry;
+  const hasWorkedSince = latestRuns(agent.store, RUNS_LOOKED_AT, record.key).some(
+    ({ outcome, atMs, body }) => isDone(outcome) && body.answer === undefined && atMs > (entry.closedMs ?? 0),
+  );
+  return entry.answer?.text === 'ok' && !hasWorkedSince ? entry : undefined;
 }
 
 function topicOf({ signature, answers }: TaskRecord, { reason, details }: Setback): string {

@@ -24,8 +24,10 @@ export function syncQueue(agent: Agent, queue: QueueFile = agent.readQueue()): Q
     const unlisted = new Map(records.filter(({ id }) => !listed.has(id)).map((record) => [record.signature, record]));
 
     const queued = queue.tasks.map((task) => {
-      const known = byId.get(task.id) ?? unlisted.get(task.signature);
-      if (known && known.id !== task.id) unlisted.delete(task.signature);
+      const namesake = byId.get(task.id);
+      const known = namesake?.signature === task.signature ? namesake : (unlisted.get(task.signature) ?? namesake);
+      if (known !== namesake) unlisted.delete(task.signature);
+      if (namesake && known !== namesake) updateTask(store, namesake.key, { id: `${namesake.id}~${namesake.key}` });
       return { task, record: known ? refresh(agent, task, known, queue) : insertTask(store, task, agent.now()) };
     });
 
@@ -61,6 +63,9 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
   if (record.signature !== task.signature || isRetyped) return startAfresh(agent, task, key);
 
   if (absentMs !== undefined) setSuspended(agent.store, key, false);
+  const isWithdrawn = isExpired(agent, task) && (record.standing === 'waiting' || record.standing === 'failed');
+  // It is due again if the date is ever put back.
+  const current = isWithdrawn ? updateTask(agent.store, key, { standing: 'deferred', again: true }) : record;
   if (isExpired(agent, task)) {
     closeTaskEntries(agent.store, key, 'withdrawn', agent.now(), [
       'clarification_needed',
@@ -69,5 +74,5 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
     ]);
   }
   const isCurrent = absentMs === undefined && record.id === task.id;
-  return isCurrent ? record : updateTask(agent.store, key, { id: task.id, absentMs: undefined });
+  return isCurrent ? current : updateTask(agent.store, key, { id: task.id, absentMs: undefined });
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '../core/refusal.js';
-import { jobOfRun, lastEffectiveJob, setUndoRun, stepResults } from '../effects/journal.js';
+import { effectiveJobs, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
 import { loadPlan } from '../effects/plan.js';
 import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
@@ -12,19 +12,24 @@ import { publishViews } from './publish.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
-/** Takes back the task's last applied run. Asked again, it tries only what it had to spare. */
-export async function undoTask(agent: Agent, name: string): Promise<{ run: Run; warnings: string[] }> {
+/** Takes back the task's last applied run, or the one numbered. Asked again, it tries only what it had to spare. */
+export async function undoTask(agent: Agent, name: string, runId?: number): Promise<{ run: Run; warnings: string[] }> {
   const { store } = agent;
   const { key } = findTask(allTasks(store), name);
 
   const requested = store.transaction(() => {
     const record = taskByKey(store, key);
-    const job = lastEffectiveJob(store, key);
-    if (!job) throw nothingToUndo(`"${record.text}" has not changed anything.`, record);
+    const jobs = effectiveJobs(store, key);
+    const job = jobs.find((each) => runId === undefined || each.runId === runId);
+    if (!job)
+      throw nothingToUndo(
+        `"${record.text}" has not changed anything${runId === undefined ? '' : ` in run ${runId}`}.`,
+        record,
+      );
     if (job.undoRunId !== undefined) return runById(store, job.undoRunId);
     const isStanding =
       job.phase !== 'undone' || [...stepResults(store, job.runId).values()].some(({ state }) => state === 'done');
-    if (!isStanding) throw nothingToUndo(`The last run of "${record.text}" has been undone already.`, record);
+    if (!isStanding) throw nothingToUndo(`Run ${job.runId} of "${record.text}" has been undone already.`, record);
 
     const guess = liveEntries(store, key).find((entry) => entry.runId === job.runId);
     if (guess) closeEntry(store, guess.id, 'answered', agent.now(), { text: 'undo' });
@@ -35,8 +40,11 @@ export async function undoTask(agent: Agent, name: string): Promise<{ run: Run; 
         key,
         loadPlan(store, job.planId).effects.map(({ path }) => path),
       );
-      closeTaskEntries(store, key, 'cleared', agent.now(), ['blocked']);
-      updateTask(store, key, { standing: 'undone', again: false, ...(guess && { remembered: undefined }) });
+      if (guess) updateTask(store, key, { remembered: undefined });
+      if (job === jobs[0] && record.standing !== 'waiting') {
+        closeTaskEntries(store, key, 'cleared', agent.now(), ['blocked']);
+        updateTask(store, key, { standing: 'undone', again: false });
+      }
     }
     return requestUndo(agent, record, job.runId);
   });
@@ -60,5 +68,9 @@ export function requestUndo(agent: Agent, record: TaskRecord, runId: number): Ru
 }
 
 function nothingToUndo(reason: string, { id }: TaskRecord): Refusal {
-  return new Refusal({ reason, prevented: 'Nothing was undone.', fix: `\`demur log ${id}\` shows what it has done.` });
+  return new Refusal({
+    reason,
+    prevented: 'Nothing was undone.',
+    fix: `\`demur log ${id}\` numbers its runs; add --run N to undo an earlier one.`,
+  });
 }

@@ -17,6 +17,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
+    const text = { reason: error.message, prevented: 'Nothing was done.', fix: 'Add --help for usage and an example.' };
+    if (process.exitCode === 2 && process.argv.includes('--json')) createOutput({}).data({ error: text });
   } else {
     const fix = errorCode(error) ? 'Put that right and try again.' : 'This is a fault in demur. Please report it.';
     const prevented = 'The command stopped there. The next pass finishes anything that was in flight.';

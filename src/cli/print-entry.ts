@@ -74,5 +74,7 @@ function printCommands(out: Output, entry: Entry): void {
     out.line(INDENT, 'close it: ', out.command(next));
   } else if (!next.startsWith('demur show')) {
     out.line(INDENT, out.command(next));
+  } else if (entry.options[0]) {
+    out.line(INDENT, 'for example: ', out.command(`demur resolve ${entry.id} ${entry.options[0].key}`));
   }
 }

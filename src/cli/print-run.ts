@@ -59,6 +59,8 @@ export function printRun(out: Output, agent: Agent, run: Run): void {
   if (!entry || run.outcome === 'partial') {
     out.gap();
     out.line(styled('bold', run.body.task), '  ', standingTag(run.outcome));
+    if (run.body.reading && run.body.summary.includes('nothing matched'))
+      out.line(INDENT, `Read as: ${run.body.reading}`);
     printRunBody(out, entry?.details ? { ...run, body: { ...run.body, problems: [] } } : run);
   }
   if (entry) printEntry(out, entry, agent.now());

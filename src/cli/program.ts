@@ -61,9 +61,9 @@ export function createProgram(): Command {
       (await import('./commands/resolve.js')).resolve(out(), id, { answer, note, ...flags }),
     );
 
-  command('undo <task>', "take back a task's last applied run", 'undo screenshots').action(async (task) =>
-    (await import('./commands/undo.js')).undo(out(), task),
-  );
+  command('undo <task>', "take back a task's last applied run", 'undo screenshots')
+    .option('--run <n>', 'an earlier run, as `log` numbers them', wholeNumber)
+    .action(async (task, flags) => (await import('./commands/undo.js')).undo(out(), task, flags.run));
 
   command('log [task]', 'what was read, assumed and changed', 'log screenshots')
     .option('--limit <n>', 'how many runs to show', wholeNumber, 20)

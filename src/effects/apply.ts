@@ -49,10 +49,12 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard:
         await kind.apply(effect, step);
       }
       const receipt = kind.readBack(effect, step);
-      return receipt ? { state: 'done', receipt } : { state: 'failed', reason: `can't be seen to be ${kind.past}` };
+      return receipt
+        ? { state: 'done', receipt }
+        : { state: 'failed', reason: `can't be seen to be ${kind.past(effect)}` };
     } catch (error) {
       if (error instanceof Skip) return { state: 'skipped', reason: error.message };
-      return { state: 'failed', reason: `could not be ${kind.past}: ${errorWords(error)}` };
+      return { state: 'failed', reason: `could not be ${kind.past(effect)}: ${errorWords(error)}` };
     }
   };
 

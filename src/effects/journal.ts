@@ -71,17 +71,22 @@ export function jobOfRun(store: Store, runId: number): Job | undefined {
   return store.get(Job, `${SELECT} WHERE run_id = ?`, runId);
 }
 
-/** Oldest first, so that a guess is undone before the reading that replaces it is applied. */
+/** Undoing comes first, newest first, so that a guess is gone before the reading that replaces it is applied. */
 export function unfinishedJobs(store: Store): Job[] {
-  return store.all(Job, `${SELECT} WHERE phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL ORDER BY run_id`);
+  const jobs = store.all(
+    Job,
+    `${SELECT} WHERE phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL ORDER BY run_id`,
+  );
+  const isUndoing = (job: Job): boolean => job.undoRunId !== undefined;
+  return [...jobs.filter(isUndoing).reverse(), ...jobs.filter((job) => !isUndoing(job))];
 }
 
-/** The task's last run that changed something, whether or not that has been taken back since. */
-export function lastEffectiveJob(store: Store, taskKey: number): Job | undefined {
+/** The task's runs that changed something, whether or not that has been taken back since. Newest first. */
+export function effectiveJobs(store: Store, taskKey: number): Job[] {
   const sql = `${SELECT} JOIN runs ON runs.id = run_id WHERE task_key = ? AND EXISTS
     (SELECT 1 FROM steps WHERE steps.run_id = journal.run_id AND result ->> 'state' IN ('done', 'undone'))
-    ORDER BY run_id DESC LIMIT 1`;
-  return store.get(Job, sql, taskKey);
+    ORDER BY run_id DESC`;
+  return store.all(Job, sql, taskKey);
 }
 
 export function jobsKeptPast(store: Store, nowMs: number): Job[] {

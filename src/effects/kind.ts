@@ -22,7 +22,7 @@ export interface Scope {
 export interface EffectKind<E> {
   schema: z.ZodType<E>;
   /** For "3 files moved". */
-  past: string;
+  past(effect: E): string;
   isReversible(effect: E, scope: Scope): boolean;
   /** One line. `show` shortens a path. */
   describe(effect: E, show: (path: string) => string): string;

@@ -32,10 +32,18 @@ export function savePlan(store: Store, plan: Plan): number {
   return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(plan));
 }
 
+export function findPlan(store: Store, id: number): Plan | undefined {
+  return store.get(z.object({ body: json(Plan) }), 'SELECT body FROM plans WHERE id = ?', id)?.body;
+}
+
 export function loadPlan(store: Store, id: number): Plan {
-  const row = store.get(z.object({ body: json(Plan) }), 'SELECT body FROM plans WHERE id = ?', id);
-  if (!row) throw new Error(`Plan ${id} is not in the database`);
-  return row.body;
+  const plan = findPlan(store, id);
+  if (!plan) throw new Error(`Plan ${id} is not in the database`);
+  return plan;
+}
+
+export function dropPlan(store: Store, id: number): void {
+  store.run('DELETE FROM plans WHERE id = ?', id);
 }
 
 export function planDigest({ effects, found }: Plan): string {

@@ -1,5 +1,6 @@
 // Moving, for every effect that moves something. At each instant the content is whole under at least one name.
-import { renameSync } from 'node:fs';
+import { accessSync, constants, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { errorCode } from '../core/refusal.js';
 import { compareWith, type Fingerprint, inspect, likenessAt } from './fingerprint.js';
 import { requireUnchanged, type Transfer } from './kind.js';
@@ -14,12 +15,16 @@ import {
   renameWithoutReplacing,
 } from './place.js';
 
+import { requireNoWriter } from './writers.js';
+
 export async function relocate({ path, to, was }: Transfer, tag: string): Promise<void> {
   requireUnchanged(path, was);
   try {
     renameWithoutReplacing(path, to, was.type);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
+    requireNoWriter(path);
+    requireRemovable(path);
     await produce(to, tag, (part) => copyFaithfully(path, part));
     removeOriginal({ path, to, was }, tag);
   }
@@ -57,4 +62,12 @@ export async function relocateBack({ path, to }: Transfer, after: Fingerprint, t
   const back = { path: to, to: path, was: after };
   // An edited file at `to` must be reported as spared, even if something like the original is back in place.
   if (compareWith(to, after) === 'changed' || !(await recoverRelocation(back, tag))) await relocate(back, tag);
+}
+
+/** A folder that could be copied but not emptied would end up in two places, so it is not begun. */
+function requireRemovable(path: string): void {
+  const stats = inspect(path);
+  if (!stats?.isDirectory()) return;
+  if (stats.uid !== process.geteuid?.()) accessSync(path, constants.W_OK);
+  for (const name of readdirSync(path)) requireRemovable(join(path, name));
 }

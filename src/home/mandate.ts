@@ -63,6 +63,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
       const grant = longest(change.filter((folder) => isWithin(folder, path)));
       if (grant < 0) return "is outside the task's folders";
       if (longest(read.filter((folder) => isWithin(folder, path))) > grant) return 'may only be read by this task';
+      if (read.some((folder) => isWithin(path, folder))) return 'holds a folder that this task may only read';
       if (change.includes(path)) return "is the task's own folder";
       const lowered = path.toLowerCase();
       if (isOffLimits(path) || own.some((file) => isWithin(lowered, file))) return 'belongs to demur or to git';
@@ -106,10 +107,19 @@ function protector(patterns: readonly string[], home: Home): (path: string) => b
     const literal = pattern.replace(/[()[\]{}|+!@]/g, '\\$&');
     if (!isAbsolute(pattern) && !/^\.\.?\//.test(pattern)) return [`**/${pattern}`, `**/${literal}`];
     const { base, glob } = picomatch.scan(pattern);
-    const real = realPath(resolve(home.dir, base)).replace(/[()[\]{}|+!@*?]/g, '\\$&');
+    const real = realIfOpen(resolve(home.dir, base)).replace(/[()[\]{}|+!@*?]/g, '\\$&');
     return [resolve(home.dir, literal), join(real, glob)];
   });
   const matches = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
   // Globs stop at line breaks, which file names may hold.
   return (path) => matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, ' '));
+}
+
+/** What is closed to us can't be changed by us either, so it needs no real path. */
+function realIfOpen(path: string): string {
+  try {
+    return realPath(path);
+  } catch {
+    return path;
+  }
 }

@@ -8,13 +8,17 @@ import { parseSpan, spanMs } from '../core/time.js';
 import { fieldProblems, OneOrMany, parsedWith, Review, Text } from './fields.js';
 import type { Home } from './paths.js';
 import { decodeText } from './text-file.js';
+import { readVariables, type Variables } from './variables.js';
 
 const FILE = 'demur.yaml';
 
 const Fields = z.strictObject({
   timezone: parsedWith(knownTimezone, 'needs a zone such as Europe/Berlin').default(systemTimezone),
   folders: OneOrMany.default([]),
-  protect: OneOrMany.default([]),
+  protect: OneOrMany.refine(
+    (globs) => globs.every((glob) => !/, |^\$\w/.test(glob)),
+    'would match nothing as written. Put several patterns in brackets, each in quotes, and write ~ for your home',
+  ).default([]),
   review: Review.default(false),
   tick: Text.refine(isCron, 'needs a cron expression such as "* * * * *"').default('* * * * *'),
   settle: parsedWith(parseSettle, 'needs a length of time such as 30s').default(30_000),
@@ -39,9 +43,9 @@ export interface SettingsFile {
   problems: Problem[];
 }
 
-export function readSettings(home: Home): SettingsFile {
+export function readSettings(home: Home, variables: Variables = readVariables(home)): SettingsFile {
   try {
-    return parseSettings(decodeText(readFileSync(home.settings)));
+    return parseSettings(decodeText(readFileSync(home.settings)), variables);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return parseSettings('');
     return broken(1, `The file can't be read: ${errorWords(error)}.`);
@@ -59,7 +63,7 @@ export function refuseBrokenSettings(problems: readonly Problem[]): void {
   });
 }
 
-export function parseSettings(text: string): SettingsFile {
+export function parseSettings(text: string, variables: Variables = {}): SettingsFile {
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false, logLevel: 'silent', lineCounter });
@@ -83,8 +87,16 @@ export function parseSettings(text: string): SettingsFile {
       problems.push({ file: FILE, line, severity: 'warning', message: `"${key}" has no effect in this release.` });
       continue;
     }
+    const fill = (_key: unknown, value: unknown): unknown =>
+      typeof value !== 'string'
+        ? value
+        : value.replace(/\$\{(\w+)\}/g, (written, name) => {
+            const message = `${written} is not set. Define it in the environment or in .env.`;
+            if (!variables[name]) problems.push({ file: FILE, line, severity: 'error', message });
+            return variables[name] || written;
+          });
     try {
-      values.set(key, pair.value?.toJS(document) ?? '');
+      values.set(key, pair.value?.toJS(document, { reviver: fill }) ?? '');
     } catch {
       return broken(line, `"${key}" has a value that starts with *. Put it in quotes.`);
     }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { digestOf } from '../core/digest.js';
 import { Answer, type Entry, EntryBody, EntryStatus, EntryType } from '../core/entry.js';
+import { dropPlan } from '../effects/plan.js';
 import { json, maybe, type Store } from '../store/database.js';
 
 const Row = z
@@ -43,6 +44,9 @@ export function openEntry(store: Store, { type, taskKey, topic, body }: NewEntry
 export function closeEntry(store: Store, id: number, status: EntryStatus, nowMs: number, answer?: Answer): void {
   const sql = 'UPDATE entries SET status = ?, closed_ms = ?, answer = ? WHERE id = ?';
   store.run(sql, status, nowMs, answer ? JSON.stringify(answer) : null, id);
+  // Plans that can no longer be chosen go, or an unanswered recurring task would store its files again at every run.
+  if (status === 'answered') return;
+  for (const { planId } of entryById(store, id)?.options ?? []) if (planId !== undefined) dropPlan(store, planId);
 }
 
 export function closeTaskEntries(
@@ -97,4 +101,8 @@ export function liveEntries(store: Store, taskKey: number): Entry[] {
     `${SELECT} WHERE task_key = ? AND status IN ('open', 'suspended') ORDER BY entries.id`,
     taskKey,
   );
+}
+
+export function lastEntryOfType(store: Store, taskKey: number, type: EntryType): Entry | undefined {
+  return store.get(Row, `${SELECT} WHERE task_key = ? AND type = ? ORDER BY entries.id DESC LIMIT 1`, taskKey, type);
 }

@@ -10,7 +10,7 @@ const Deadline = parsedWith(parseDay, 'needs a date such as 2027-01-31 or 31 Jan
 const Item = z.strictObject({
   id: Text.regex(/^[\p{L}\d][\p{L}\d_./-]*$/u, 'may hold only letters, digits and . _ - /, with no spaces').optional(),
   task: Text.optional(),
-  in: OneOrMany.default([]),
+  in: OneOrMany.refine((folders) => folders.length > 0, 'is an empty list. Name a folder or remove it').default([]),
   read: OneOrMany.default([]),
   every: parsedWith(parseSchedule, 'needs a schedule that can fire, such as "sunday 03:00" or "0 3 * * 0"').optional(),
   allow: OneOrMany.pipe(
@@ -47,7 +47,8 @@ export function parseItem({ line, values, lines }: RawItem): Task | { faults: { 
   const { id, task, done_when, ...rest } = parsed.data;
   const text = task ?? rest.ticket;
   if (text === undefined) {
-    const message = 'This item has no "task". Add one; or remove the dash, if the key belongs to the task above.';
+    const message =
+      'This item has no "task". If its keys belong to the task above, which is held, remove the dash; if it is a task, quote it.';
     return { faults: [{ line, message }] };
   }
   const signature = signatureOf(text, rest.in);

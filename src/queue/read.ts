@@ -7,7 +7,7 @@ import type { Task } from '../core/task.js';
 import type { Home } from '../home/paths.js';
 import { decodeText } from '../home/text-file.js';
 import { type Anchors, readChunk } from './chunk.js';
-import { parseItem, type RawItem } from './item.js';
+import { ITEM_KEYS, parseItem, type RawItem } from './item.js';
 import { type Fault, isContent, type Line, layOut, splitLines } from './layout.js';
 import { orderTasks } from './order.js';
 import { ValueFault } from './values.js';
@@ -61,6 +61,15 @@ export function parseQueue(text: string): Queue {
   });
   const { ordered, faults } = orderTasks(withoutRepeats(tasks, report));
   for (const fault of faults) report('error', fault);
+  const ids = new Set(tasks.map(({ id }) => id));
+  for (const { after, line } of ordered) {
+    for (const id of after.filter((each) => !ids.has(each))) {
+      report('warning', {
+        line,
+        message: `"after" names "${id}", which is not in the queue. Unless that was done earlier, this task is blocked.`,
+      });
+    }
+  }
   return { tasks: ordered, problems: problems.sort((a, b) => a.line - b.line) };
 }
 
@@ -68,17 +77,22 @@ function dashedItems(lines: readonly Line[], report: Report): RawItem[] {
   const { chunks, faults } = layOut(lines);
   for (const fault of faults) report('error', fault);
   const anchors: Anchors = new Map();
-  return chunks.flatMap((chunk) => {
+  const items = chunks.flatMap((chunk) => {
     try {
       const read = readChunk(chunk, anchors);
       for (const note of read?.notes ?? []) report('note', note);
-      return read && !chunk.held ? read.item : [];
+      // "- review: always" on a line of its own is a key with a stray dash.
+      const keys = [...(read?.item.values.keys() ?? ['task'])];
+      if (chunk.above && keys.every((key) => ITEM_KEYS.includes(key) && !['task', 'ticket', 'id'].includes(key)))
+        chunk.above.held = true;
+      return read ? { chunk, item: read.item } : [];
     } catch (error) {
       if (!(error instanceof ValueFault)) throw error;
       report('error', error);
       return [];
     }
   });
+  return items.filter(({ chunk }) => !chunk.held).map(({ item }) => item);
 }
 
 /** A queue written as `[]`, or as JSON by a script. */

@@ -5,12 +5,12 @@ import { parseSpan, spanMs } from '../core/time.js';
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 const DEFAULT_TIME = { hour: 9, minute: 0 };
-const TIME = /(?:^| )(?:at )?(?:(\d\d?)[:.](\d\d) ?(am|pm)?|(\d\d?) ?(am|pm)|(noon|midnight))$/;
+const TIME = /(?:^| )(?:at )?(?:(\d\d?)[:.](\d\d) ?(am|pm)?|(\d\d?) ?(am|pm)|(noon|midnight)|(?<=at )(\d\d?))$/;
 
 /** Words for the day fields of a cron expression: day of the month, month, day of the week. */
 const DAYS: [RegExp, string][] = [
   [/^(day|daily|)$/, '* * *'],
-  [/^weekdays?$/, '* * 1-5'],
+  [/^(weekdays?|mon(day)?( ?- ?| to )fri(day)?)$/, '* * 1-5'],
   [/^weekends?$/, '* * 0,6'],
   [/^(week|weekly)$/, '* * 1'],
   [/^(month|monthly)$/, '1 * *'],
@@ -24,10 +24,13 @@ export function parseSchedule(text: string): Schedule | undefined {
     .toLowerCase()
     .replace(/\s+/g, ' ')
     .replace(/^(every|each|on) /, '');
-  const span = parseSpan({ hourly: '1h', hour: '1h', minute: '1m' }[words] ?? words);
+  if (/^night(ly)?$/.test(words)) return { text, timing: { kind: 'cron', pattern: '0 3 * * *' }, startsAtOnce: false };
+  const span = parseSpan({ hourly: '1h', hour: '1h', minute: '1min' }[words] ?? words);
   if (span) {
     const everyMs = spanMs(span);
-    return everyMs >= 1000 ? { text, timing: { kind: 'interval', everyMs }, startsAtOnce: true } : undefined;
+    // "6m" may be minutes or months, and months are no fixed interval.
+    const isSure = everyMs >= 1000 && !/\d ?m$/.test(words) && span.unit !== 'month' && span.unit !== 'year';
+    return isSure ? { text, timing: { kind: 'interval', everyMs }, startsAtOnce: true } : undefined;
   }
   const pattern = patternOf(words) ?? (/^(@[a-z]+|[\d*]\S*( \S+){4,5})$/.test(words) ? words : undefined);
   if (!pattern || !canFire(pattern)) return undefined;
@@ -48,11 +51,11 @@ function patternOf(words: string): string | undefined {
   return clock && days && `${clock.minute} ${clock.hour} ${days}`;
 }
 
-function clockOf([, h24, minutes = '0', half24, h12, half = half24, word]: RegExpExecArray):
+function clockOf([, h24, minutes = '0', half24, h12, half = half24, word, bare]: RegExpExecArray):
   | typeof DEFAULT_TIME
   | undefined {
   if (word) return { hour: word === 'noon' ? 12 : 0, minute: 0 };
-  const hour = Number(h24 ?? h12);
+  const hour = Number(h24 ?? h12 ?? bare);
   if (half && (hour < 1 || hour > 12)) return undefined;
   return { hour: half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour, minute: Number(minutes) };
 }

@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path';
 import type { Reading } from '../core/assessment.js';
 import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js';
-import { fingerprintOf, inspect, likenessAt } from '../effects/fingerprint.js';
+import { fingerprintOf, inspect } from '../effects/fingerprint.js';
 import { haveSameContent, isOtherSpelling } from '../effects/place.js';
 import { type Plan, shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
@@ -55,7 +55,9 @@ export async function planRecipe(reading: Reading, world: Surroundings): Promise
   for (const file of asks ? [] : files) {
     const targets = chosen.get(file.path)?.targets;
     try {
-      const made = targets ? await transferOf(file, targets, claimed, base, world) : deletionsOf(file, world.snapshot);
+      const made = targets
+        ? await transferOf(file, targets, { claimed, base, walk }, world)
+        : deletionsOf(file, world.snapshot);
       if (typeof made === 'string') walk.fallShort(file.path, made);
       else for (const effect of made) effects.push(effect);
     } catch (error) {
@@ -95,8 +97,7 @@ function withoutReceivers(routes: Route[]): Route[] {
 async function transferOf(
   file: Selected,
   targets: Targets,
-  claimed: Map<string, string>,
-  base: string,
+  { claimed, base, walk }: { claimed: Map<string, string>; base: string; walk: Walk },
   { mandate }: Surroundings,
 ): Promise<Effect[] | string> {
   const { path, stats } = file;
@@ -109,7 +110,8 @@ async function transferOf(
   const rival = claimed.get(to);
   if (rival) return `clashes with ${shortPath(base, rival)}: both would be ${shortPath(base, to)}`;
   if (inspect(to) && !isOtherSpelling(path, to)) {
-    const isCopied = targets.kind === 'copy' && (likenessAt(to, was) || (await haveSameContent(path, to)));
+    const isCopied = targets.kind === 'copy' && (await haveSameContent(path, to));
+    if (isCopied) walk.passOver(path, 'already there');
     return isCopied ? [] : `clashes with the ${basename(to)} that is already in ${shortPath(base, dirname(to))}/`;
   }
   claimed.set(to, path);

@@ -60,6 +60,7 @@ export function selectIn(top: string, walk: Walk, world: Surroundings): Selected
     if (walk.changes && [found, ...inside].some(({ path }) => mandate.isProtected(path))) return 'protected';
     if (walk.changes && mandate.refuseChange(found.path)) return 'not for this task to change';
     if (inside.some((each) => isExcepted(each) || world.spared.has(each.path))) return 'holds an exception';
+    if (!walk.keepsContents && inside.some(({ path }) => world.archives.has(path))) return 'holds an archive';
     if (inside.some(({ name }) => UNFINISHED.test(name))) return 'holds an unfinished download';
     const isBarred = ({ path }: Found): boolean =>
       (walk.keepsContents ? mandate.isHomeFile : mandate.isOffLimits)(path);
@@ -102,8 +103,8 @@ export function selectIn(top: string, walk: Walk, world: Surroundings): Selected
       if (found.type === 'other' || (!select.hidden && found.name.startsWith('.'))) continue;
       if (mandate.isOffLimits(found.path) || isExcepted(found)) continue;
       const isFolder = found.type === 'folder';
-      if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
       try {
+        if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
         const unfinished = isUnfinished(found, placeholders);
         if (depth >= (select.minDepth ?? 1) && consider(found, unfinished)) continue;
         if (isFolder && !unfinished && depth < (select.maxDepth ?? Infinity)) visit(found.path, depth + 1);

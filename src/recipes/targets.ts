@@ -77,7 +77,8 @@ function sorting(by: SortKey, top: string, { timezone, snapshot }: Surroundings)
       if (by === 'type') return TYPE_FOLDER_NAMES.some((each) => each.toLowerCase() === name.toLowerCase());
       if (by !== 'extension') return /^\d{4}(-\d\d){0,2}$/.test(name);
       return (
-        name === 'no extension' || snapshot.list(path).some((each) => extensionOf(each.name) === name.toLowerCase())
+        name === 'no extension' ||
+        (/^\w+$/.test(name) && snapshot.list(path).some((each) => extensionOf(each.name) === name.toLowerCase()))
       );
     },
   };

@@ -12,8 +12,10 @@ export function sparePaths(store: Store, taskKey: number, paths: readonly string
   for (const path of paths) store.run('INSERT OR IGNORE INTO spared VALUES (?, ?)', taskKey, path);
 }
 
-export function forgetSpared(store: Store, taskKey: number): void {
-  store.run('DELETE FROM spared WHERE task_key = ?', taskKey);
+export function forgetSpared(store: Store, taskKey: number, which: (path: string) => boolean = () => true): void {
+  for (const path of [...sparedPaths(store, taskKey)].filter(which)) {
+    store.run('DELETE FROM spared WHERE task_key = ? AND path = ?', taskKey, path);
+  }
 }
 
 export function knownArchives(store: Store): Set<string> {

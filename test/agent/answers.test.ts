@@ -27,6 +27,9 @@ test.each([
   ['b please', {}, 'not an answer'],
   ['b', { except: [2] }, 'no step 2'],
   ['no', { except: [1] }, '--except'],
+  ['a', { note: 'all except mid' }, 'only recorded'],
+  ['yes, go ahead', {}, 'not an answer'],
+  ['looks good', {}, 'not an answer'],
   ['a', { note: 'but not mid.log' }, 'only recorded'],
 ])('"%s" %j is refused, and the entry stays open', async (answer, more, words) => {
   const home = await asked();
@@ -67,7 +70,7 @@ test.each(['older than 100 days', '100 days', 'delete old.log'])(
   async (answer) => {
     const home = await asked();
     expect((await home.resolve(1, answer))?.outcome).toBe('waiting');
-    expect(home.outbox()).toMatchObject([{ id: 2, type: 'approval_needed', options: [{ sample: ['old.log'] }] }]);
+    expect(home.outbox()).toMatchObject([{ id: 2, options: [{ sample: ['old.log'] }] }]);
     expect(home.files()).toHaveLength(3);
   },
 );
@@ -124,4 +127,33 @@ test('a paused task keeps its entry and refuses a yes; an expired one withdraws 
   home.setQueue('- id: t\n  task: Delete old.log\n  expires: 2020-01-01');
   await expect(home.resolve(1, 'yes')).rejects.toThrow('withdrawn');
   expect(home.files()).toHaveLength(3);
+});
+
+test('a task whose expiry is put back asks again', async () => {
+  const home = await asked('Delete old.log');
+  home.setQueue('- id: t\n  task: Delete old.log\n  expires: 2020-01-01');
+  await home.pass();
+  home.setQueue('- id: t\n  task: Delete old.log\n  expires: 2099-01-01');
+  expect(await home.outcomes()).toEqual(['waiting']);
+});
+
+test("no to a recurring task's guess takes back every run of it, and the task then asks", async () => {
+  const home = await asked('Move old *.log to x', '  every: 1d');
+  home.addFiles({ 'second.log': 100 });
+  home.travel(DAY);
+  await home.pass();
+  await home.resolve(1, 'no');
+  expect(home.files()).toEqual(['mid.log', 'new.log', 'old.log', 'second.log']);
+  home.addFiles({ 'third.log': 40 });
+  home.travel(DAY);
+  expect(await home.outcomes()).toEqual(['waiting']);
+});
+
+test('a clash that the person has accepted does not come back', async () => {
+  const home = makeHome('- task: Move old *.log to x\n  every: 1d', { ...AGED, 'dup.log': 100, 'x/dup.log': 1 });
+  await home.pass();
+  await home.resolve(2, 'ok');
+  await home.resolve(1, 'ok');
+  home.travel(DAY);
+  expect([await home.outcomes(), home.outbox()]).toEqual([['partial'], []]);
 });

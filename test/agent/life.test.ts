@@ -142,3 +142,10 @@ test('after undo, later runs leave those files alone until the task is run by na
   await home.pass('t');
   expect(home.files()).toEqual(['docs/a.pdf', 'docs/b.pdf']);
 });
+
+test('a line that takes over the id of a removed one keeps its own history', async () => {
+  const home = makeHome(`${MOVE}- id: tidy\n  task: Delete *.log`, { 'a.pdf': 1 });
+  await home.pass();
+  home.setQueue('- id: tidy\n  task: Move *.pdf to docs');
+  expect(await home.pass()).toEqual([]);
+});

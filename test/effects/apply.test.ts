@@ -138,3 +138,26 @@ test('a subfolder that may not be read is reported, not taken as empty', async (
   fs.chmodSync(home.path('closed'), 0o755);
   expect(run).toMatchObject({ outcome: 'partial', body: { problems: ["closed can't be read: permission denied"] } });
 });
+
+test.runIf(process.platform === 'linux')('a file that is still being written is not compressed', async () => {
+  const home = makeHome('- Compress *.log', { 'app.log': 1, 'done.log': 1 });
+  const descriptor = fs.openSync(home.path('app.log'), 'a');
+  const { stdout } = await home.cli(['run']);
+  fs.closeSync(descriptor);
+  expect(stdout).toContain('app.log is being written by another program');
+  expect(home.files()).toEqual(['app.log', 'done.log.gz']);
+});
+
+test('a copy with the same size and time but other bytes is a clash', async () => {
+  const home = makeHome('- Copy x.txt to backup', { 'x.txt': 'AAA', 'backup/x.txt': 'BBB' });
+  expect(await home.outcomes()).toEqual(['partial']);
+});
+
+test('an earlier run can be undone by its number', async () => {
+  const home = makeHome('- id: t\n  task: Move *.txt to out', { 'a.txt': 1 });
+  const [first] = await home.pass();
+  home.addFiles({ 'b.txt': 1 });
+  await home.pass('t');
+  await home.cli(['undo', 't', '--run', String(first.id)]);
+  expect(home.files()).toEqual(['a.txt', 'out/b.txt']);
+});

@@ -73,3 +73,15 @@ test('after a crash, a task that has left the queue has its step put in order an
   expect(await home.outcomes()).toEqual(['partial']);
   expect(home.files()).toEqual(['b.txt', 'out/a.txt']);
 });
+
+test('a half-applied approval waits out a typo in the queue, and what it then skips is reported', async () => {
+  const home = makeHome('- task: Delete *.txt', { ...TWO, 'c.txt': 1 });
+  await home.pass();
+  await home.cli(['resolve', '1', 'yes'], interrupting(3));
+  home.setQueue('- task: Delete *.txt\n  evry: day');
+  expect(await home.pass()).toEqual([]);
+  home.setQueue('- task: Delete *.txt');
+  home.addFiles({ 'c.txt': 'edited' });
+  expect([await home.outcomes(), home.files()]).toEqual([['partial'], ['c.txt']]);
+  expect(home.outbox()).toMatchObject([{ type: 'blocked', details: ['c.txt has changed since'] }]);
+});

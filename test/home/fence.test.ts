@@ -100,3 +100,11 @@ test('an approval is not spent on a plan outside the present mandate', async () 
   await expect(home.resolve(1, 'yes')).rejects.toThrow('no longer allowed');
   expect(home.outbox()).toHaveLength(1);
 });
+
+test('a folder that may only be read does not move with its parent', async () => {
+  const home = makeHome('- {task: Move the proj folder to x, in: ../work, read: ../work/proj/ref}', {
+    'proj/ref/a': 1,
+  });
+  await home.pass();
+  expect(home.files()).toEqual(['proj/ref/a']);
+});

@@ -26,6 +26,8 @@ test.each([
   ['tick: often', 'cron'],
   ['protect: [**/tax/**]', '*'],
   ['protect: !tax', 'tag'],
+  ['protect: tax*, *.kdbx', 'brackets'],
+  ['protect: ["$\x7bNOWHERE}/x"]', 'is not set'],
   ['folders: y', 'unique'],
 ])('%s is an error on its line', (line, words) => {
   expect(parseSettings(`folders: x\n${line}\n`).problems).toEqual([
@@ -42,6 +44,10 @@ test('broken settings stop every task, open one alert, and lose nothing', async 
   home.setSettings('');
   expect(await home.outcomes()).toEqual(['done']);
   expect(home.outbox()).toEqual([]);
+});
+
+test('variables are filled in', () => {
+  expect(parseSettings('protect: ["$\x7bBOX}/tax"]', { BOX: '/box' }).settings.protect).toEqual(['/box/tax']);
 });
 
 test('the log stays bounded', async () => {

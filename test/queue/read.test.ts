@@ -117,7 +117,14 @@ describe('a bad item is held, with its line, and the others are read', () => {
     ['- tsak: bad', 2, 'Did you mean "task"'],
     ['- task: bad\n  review: alwyas', 3, 'always'],
     ['- task: bad\n  review:always', 3, 'key: value'],
-    ['- task: bad\nreview: always', 3, 'belongs to no task'],
+    ['- task: bad\nreview: always', 3, 'task above'],
+    ['- task: bad\nreveiw:always', 3, 'task above'],
+    ['- task: bad\n- review: always', 3, 'task above'],
+    ['- bad\n- except tax.pdf', 3, 'task above'],
+    ['- bad\nlarger than 1 GB', 3, 'task above'],
+    ['- task: bad\n# - task: other\n  in: secret', 4, 'commented out'],
+    ['Forgot the dash', 2, 'not a list item'],
+    ['- task: bad\n  in: []', 3, 'empty list'],
     ['- task: bad\n  in: x\n      review: always', 4, 'out of line'],
     ['- task: bad\n  in: [x, y', 3, 'bracket'],
     ['- task: "bad', 2, 'never closed'],
@@ -126,8 +133,8 @@ describe('a bad item is held, with its line, and the others are read', () => {
     ['- task: bad\n  due: 03/04/2027', 3, '03/04/2027'],
     ['- task: bad\n  every: 0 0 30 2 *', 3, 'can fire'],
     ['- bad\n  - nested', 3, 'indented'],
-    ['- Delete logs\nexcept the tax ones', 3, 'continue'],
-    ['- in: x', 2, 'no "task"'],
+    ['- Delete logs\nexcept the tax ones', 3, 'task above'],
+    ['- id: x', 2, 'no "task"'],
     ['- {id: a, task: one}\n- {id: a, task: two}', 3, 'same id'],
     ['- bad\n- task: bad\n  review: always', 3, 'same text'],
     ['- {id: a, task: one, after: b}\n- {id: b, task: two, after: a}', 2, 'a -> b -> a'],
@@ -142,7 +149,7 @@ describe('a bad item is held, with its line, and the others are read', () => {
   });
 
   test('items under another heading are not work', () => {
-    expect(texts('tasks:\n  - one\nsomeday:\n  - two\n')).toEqual(['one']);
+    expect(texts('tasks:\n  - one\nSpäter (do not run):\n  - two\n')).toEqual(['one']);
   });
 });
 

@@ -10,6 +10,8 @@ test.each([
   ['mon, thu at 5:30pm', '2027-01-11 17:30'],
   ['weekdays 8am', '2027-01-11 08:00'],
   ['day 18:00', '2027-01-08 18:00'],
+  ['mon-fri at 17', '2027-01-08 17:00'],
+  ['nightly', '2027-01-09 03:00'],
   ['midnight', '2027-01-09 00:00'],
   ['12am', '2027-01-09 00:00'],
   ['monthly', '2027-02-01 09:00'],
@@ -23,6 +25,9 @@ test.each([
   expect(schedule && localTime(nextSlot(schedule, FRIDAY_NOON_IN_BERLIN, 'Europe/Berlin'), 'Europe/Berlin')).toBe(next);
 });
 
-test.each(['sometimes', '25:00', '13pm', '0 0 30 2 *', '0h', '32nd', 'other monday'])('%s is refused', (words) => {
-  expect(parseSchedule(words)).toBeUndefined();
-});
+test.each(['sometimes', '25:00', '13pm', '0 0 30 2 *', '0h', '6m', '3 months', '32nd', 'other monday'])(
+  '%s is refused',
+  (words) => {
+    expect(parseSchedule(words)).toBeUndefined();
+  },
+);

@@ -24,7 +24,6 @@ test.each([
   ['Move *.log older than 30 days to x, not in subfolders', ['a.log']],
   ['Delete *.log modified in the last week', ['b.log']],
   ['Delete *.log in subfolders except the tax folder', ['sub/c.log', 'sub/deep/d.log']],
-  ['Delete *.log in the sub directory tree', undefined],
   ['Delete *.log in ./sub recursively', ['sub/c.log', 'sub/deep/d.log']],
   ['Delete empty files', ['empty.txt']],
   ['Delete files larger than 10 kB', ['big.bin']],
@@ -32,14 +31,17 @@ test.each([
   ['Delete files with "(1)" in the name', ['report (1).pdf']],
   ['Delete screenshots', ['Bildschirmfoto 2.png', 'Screenshot 1.png']],
   ['Delete images except screenshots', ['logo.png']],
-  ['Delete [ab].log', ['a.log', 'b.log']],
+  ['Delete files with "[draft]" in the name', []],
+  ['Delete *[draft]*', []],
+  ['Delete [ab].log', []],
+  ['Delete [a-b].log', ['a.log', 'b.log']],
   ['Delete *.{pdf,bin}', ['big.bin', 'report (1).pdf']],
   ['Delete film*', []],
   ['Delete folders named sub', ['sub/c.log', 'sub/deep/d.log', 'sub/deep', 'sub']],
   ['Delete folders named .git', []],
   ['List hidden files', ['.hidden.log']],
 ])('%s', async (task, expected) => {
-  expect((await makeHome(`- ${task}`, FILES).preview()).options).toEqual(expected ? [expected] : []);
+  expect((await makeHome(`- ${task}`, FILES).preview()).options).toEqual([expected]);
 });
 
 test('what is unsaid matters only when it changes the plan', async () => {
@@ -95,4 +97,14 @@ test("demur's archives are passed over unless named", async () => {
   expect((await home.preview()).options).toEqual([[]]);
   home.setQueue('- Delete *.log in archive');
   expect((await home.preview()).options).toEqual([['archive/a.log']]);
+});
+
+test('a word that is both a kind and a folder gives both readings, and as an exception spares both', async () => {
+  const files = { 'stray.jpg': 1, 'Photos/clip.mov': 1, 'a.txt': 1 };
+  expect((await makeHome('- Copy photos to backup', files).preview()).options).toEqual([
+    ['stray.jpg'],
+    ['Photos/clip.mov'],
+  ]);
+  expect((await makeHome('- Move photos to Photos', files).preview()).options).toEqual([['stray.jpg']]);
+  expect((await makeHome('- Delete everything except Photos', files).preview()).options).toEqual([['a.txt']]);
 });

@@ -33,6 +33,7 @@ export function add(out: Output, text: string, flags: { in?: string[]; every?: s
 
 /** A folder on the command line is relative to where the person is; in the queue it is relative to the home. */
 function asSeenFromHome({ home }: Output, folder: string): string {
+  if (folder.trim() === '') return folder;
   if (isAbsolute(expandTilde(folder))) return tildePath(folder);
   const path = realPath(resolve(folder));
   return isWithin(home.dir, path) ? relative(home.dir, path) || '.' : tildePath(path);

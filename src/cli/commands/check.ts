@@ -16,10 +16,10 @@ export function check(out: Output): Promise<void> {
       const tasks = [];
       for (const state of states) {
         const { id, text, line, every } = state.task;
-        const { folders, reading, blocked } = await understandTask(agent, state.task, state.answers);
+        const { folders, reading, declined, blocked } = await understandTask(agent, state.task, state.answers);
         if (blocked) problems.push({ file: 'queue.yaml', line, severity: 'warning', message: blocked });
         const next = every && nextRuns(agent, state, every).map((ms) => new Date(ms).toISOString());
-        tasks.push({ id, task: text, line, folders, reading, next });
+        tasks.push({ id, task: text, line, folders, reading, declined, next });
       }
       out.data({ tasks, problems });
       return;

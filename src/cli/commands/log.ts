@@ -41,6 +41,7 @@ function loggedView(agent: Agent, run: Run): object {
   const effects = stepsOf(agent, run).map(({ effect, state }) => ({ ...effect, state }));
   return {
     ...runView(run),
+    run: run.id,
     outcome: run.outcome,
     assumed,
     answer,
@@ -59,7 +60,7 @@ function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
     styled('bold', task),
     '  ',
     standingTag(run.outcome),
-    styled('dim', `  ${run.taskId}`),
+    styled('dim', `  ${run.taskId}, run ${run.id}`),
   );
   if (answer) out.line(INDENT, `You answered #${run.entryId}: ${answer}`);
   if (assumed) out.line(INDENT, assumed);

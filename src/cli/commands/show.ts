@@ -1,6 +1,6 @@
 import { findEntry } from '../../agent/resolve.js';
 import type { Option } from '../../core/entry.js';
-import { describeEffects, effectView, loadPlan, type Plan } from '../../effects/plan.js';
+import { describeEffects, effectView, findPlan, type Plan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
 import { entryView } from '../../outbox/view.js';
 import { looking } from '../open.js';
@@ -11,7 +11,7 @@ export function show(out: Output, id: number): Promise<void> {
   return looking(out, (agent) => {
     const entry = findEntry(agent, id);
     const planOf = ({ planId }: Option): Plan | undefined =>
-      planId === undefined ? undefined : loadPlan(agent.store, planId);
+      planId === undefined ? undefined : findPlan(agent.store, planId);
     if (out.json) {
       const view = entryView(entry);
       const options = entry.options.map((option, index) => ({ ...view.options[index], ...planView(planOf(option)) }));
@@ -20,7 +20,10 @@ export function show(out: Output, id: number): Promise<void> {
     }
     printEntry(out, entry, agent.now(), (_out, option, indent) => {
       const plan = planOf(option);
-      if (!plan) return;
+      if (!plan) {
+        if (option.consequence) out.line(indent, option.consequence);
+        return;
+      }
       out.line(indent, `${option.consequence}, in ${tildePath(plan.base)}`);
       const steps = describeEffects(plan);
       const width = String(steps.length).length;

@@ -8,12 +8,13 @@ import { compareWith, fingerprintAt, hashOf, inspect, likenessAt } from '../fing
 import { type EffectKind, requireUnchanged, Skip, TRANSFER, type Transfer } from '../kind.js';
 import { copyAttributes, partPath, produce, removeTree } from '../place.js';
 import { removeOriginal } from '../relocate.js';
+import { requireNoWriter } from '../writers.js';
 
 const schema = z.object({ kind: z.literal('compress'), ...TRANSFER });
 
 export const compress: EffectKind<z.infer<typeof schema>> = {
   schema,
-  past: 'compressed',
+  past: () => 'compressed',
   isReversible: () => true,
   describe: ({ path, to }, show) => `compress ${show(path)} -> ${show(to)}`,
   writes: ({ path, to }) => [path, to],
@@ -51,6 +52,7 @@ async function convert(
 ): Promise<void> {
   const { path, to, was } = transfer;
   requireUnchanged(path, was);
+  requireNoWriter(path);
   const stats = lstatSync(path);
   await produce(to, tag, async (part) => {
     await pipeline(createReadStream(path), codec, createWriteStream(part, { flags: 'wx', mode: 0o600 }));

@@ -8,7 +8,7 @@ const schema = z.object({ kind: z.literal('copy'), ...TRANSFER });
 
 export const copy: EffectKind<z.infer<typeof schema>> = {
   schema,
-  past: 'copied',
+  past: () => 'copied',
   isReversible: () => true,
   describe: ({ path, to }, show) => `copy ${show(path)} -> ${show(to)}`,
   writes: ({ to }) => [to],

@@ -19,7 +19,7 @@ const schema = z.object({
 
 export const remove: EffectKind<z.infer<typeof schema>> = {
   schema,
-  past: 'deleted',
+  past: () => 'deleted',
   // The file is kept for a while, but not for good.
   isReversible: () => false,
   describe({ path, was, keeps }, show) {

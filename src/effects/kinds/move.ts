@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { z } from 'zod';
 import { type EffectKind, TRANSFER, type Transfer } from '../kind.js';
 import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
@@ -19,7 +20,7 @@ const schema = z.object({ kind: z.literal('move'), ...TRANSFER });
 export const move: EffectKind<z.infer<typeof schema>> = {
   ...moving,
   schema,
-  past: 'moved',
+  past: ({ path, to }) => (dirname(path) === dirname(to) ? 'renamed' : 'moved'),
   isReversible: () => true,
   describe: ({ path, to }, show) => `move ${show(path)} -> ${show(to)}`,
 };

@@ -16,7 +16,11 @@ export interface Draft {
   verb?: Action['verb'] | 'clean up';
   /** The sentence began with "find", which only lists unless another verb follows. */
   finds?: boolean;
+  /** The verb was "put", after which "in" gives the destination. */
+  puts?: boolean;
   to?: string;
+  /** A word for a kind of file, such as "photos", that is also the name of a folder here. */
+  kindOrFolder?: string;
   sortBy?: Extract<Action, { verb: 'sort' }>['by'] | 'date';
   renaming?: Renaming;
   thenRemove?: Recipe['thenRemove'];
@@ -37,6 +41,20 @@ export interface Draft {
 
 export function emptyDraft(isFolder: Draft['isFolder']): Draft {
   return { isFolder, select: {}, names: [], vague: new Set(), axes: [] };
+}
+
+export function checkpointOf(draft: Draft): () => void {
+  const saved = {
+    ...draft,
+    select: { ...draft.select },
+    names: [...draft.names],
+    vague: new Set(draft.vague),
+    axes: [...draft.axes],
+  };
+  return () => {
+    for (const key of Object.keys(draft)) Reflect.deleteProperty(draft, key);
+    Object.assign(draft, saved);
+  };
 }
 
 export function nameTest(parts: Partial<NameTest>): NameTest {

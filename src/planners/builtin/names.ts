@@ -20,7 +20,10 @@ interface Shape {
 const part =
   (before: string, after: string) =>
   (text: string): string | undefined =>
-    globOf(text) && before + (isGlob(text) ? text : literalGlob(text)) + after;
+    globOf(text) && before + globOf(text) + after;
+
+const extensionGlob = (text: string): string | undefined =>
+  /^(\*?\.)?[\w+~-]+(\.\w+)?$/.test(text) ? `*.${text.replace(/^\*?\./, '')}` : undefined;
 
 const withAnyExtension = (glob: string): string => `${glob}.*`;
 
@@ -36,9 +39,11 @@ const SHAPES: [string, Shape][] = [
     `((whose ${NAME}|with ${NAME} [that]) (contains?|containing|includes?) <names>|(with|containing|having|have|contains?) <names> ${IN_NAME})`,
     { strict: part('*', '*') },
   ],
+  ['(with|having|have) [the|an?] [file] extensions? <names>', { strict: extensionGlob }],
   [
-    '(with|having|have) [the|an?] (extensions? <names>|<names> [file] extensions?)',
-    { strict: (text) => (/^(\*?\.)?[\w+~-]+(\.\w+)?$/.test(text) ? `*.${text.replace(/^\*?\./, '')}` : undefined) },
+    '(with|having|have) [the|an?] <names> [file] extensions?',
+    // Before the noun, a word may describe rather than name: "with unknown extensions".
+    { strict: (text) => (text.includes('.') || isKnownExtension(text) ? extensionGlob(text) : undefined) },
   ],
 ];
 
@@ -57,7 +62,9 @@ export const NAME_CLAUSES: Phrase<Draft>[] = [
 function addNames(draft: Draft, list: string, { strict, loose }: Shape): boolean {
   const tokens = namesIn(list);
   const globs = tokens.flatMap((token) => strict(textOf(token)) ?? []);
-  if (hasException(draft) || globs.length < tokens.length || !isPlainList(tokens)) return false;
+  if (hasException(draft) || globs.length < tokens.length) return false;
+  // "with a and b in the name" may ask for both or for either.
+  if (globs.length > 1 && globs.every((glob) => /^\*.*\*$/.test(glob)) && !/ or /i.test(list)) return false;
   const index = draft.names.push(nameTest({ globs })) - 1;
   const bare = draft.what === 'folders' ? [] : globs.filter((glob) => !/\.|[*~]$/.test(glob));
   if (loose && bare.length > 0) {
@@ -72,12 +79,6 @@ function addNames(draft: Draft, list: string, { strict, loose }: Shape): boolean
 
 function namesIn(list: string): string[] {
   return list.split(' ').filter((token) => !/^(,|or|and)$/i.test(token));
-}
-
-/** In "named a.txt, thanks", the plain word is the sentence going on and not a second name. */
-function isPlainList([first = '', ...others]: readonly string[]): boolean {
-  const isWord = (token: string): boolean => /^\p{L}+$/u.test(token) && !isKnownExtension(token);
-  return isWord(first) || !others.some(isWord);
 }
 
 const EXCEPT = filler(
@@ -98,9 +99,21 @@ const EXCEPTIONS: Phrase<Draft>[] = [
   ...SHAPES.map(([words, { strict, loose }]) =>
     phrase<Draft>(`(those|ones|files|anything) [that|which] [are] ${words}`, (draft, list) => {
       const globs = namesIn(list).flatMap((token) => strict(textOf(token)) ?? []);
-      if (globs.length < namesIn(list).length || !isPlainList(namesIn(list))) return false;
+      if (globs.length < namesIn(list).length) return false;
       return exceptGlobs(draft, [...globs, ...(loose ? globs.map(loose) : [])]);
     }),
+  ),
+];
+
+const BARE_EXCEPTIONS: Phrase<Draft>[] = [
+  phrase(
+    '<name>',
+    (draft, word) =>
+      draft.isFolder(word) && exceptFolder(draft, word) && exceptGlobs(draft, [`*${literalGlob(word)}*`]),
+  ),
+  phrase(
+    '<name>',
+    (draft, word) => /^(README|LICENSE|LICENCE|CHANGELOG|Makefile)$/i.test(word) && exceptGlobs(draft, [`${word}*`]),
   ),
 ];
 
@@ -108,7 +121,11 @@ const EXCEPTIONS: Phrase<Draft>[] = [
 export function readException(cursor: Cursor, draft: Draft): boolean {
   const readOne = (): boolean => {
     skip(cursor, THE);
-    return take(cursor, EXCEPTIONS, draft) || exceptSubjects(cursor, draft);
+    return (
+      take(cursor, EXCEPTIONS, draft) ||
+      attempt(cursor, () => exceptSubjects(cursor, draft)) ||
+      take(cursor, BARE_EXCEPTIONS, draft)
+    );
   };
   if (!attempt(cursor, () => skip(cursor, EXCEPT) && readOne())) return false;
   while (attempt(cursor, () => skip(cursor, MORE) && readOne()));
@@ -127,6 +144,7 @@ function exceptSubjects(cursor: Cursor, draft: Draft): boolean {
     return [withNoun(subject).test, wider?.test ?? {}, literal?.includes('[') ? { globs: [literalGlob(literal)] } : {}];
   });
   draft.select.except = { ...mergeTests([draft.select.except ?? {}, ...tests]), anyCase: true };
+  for (const { word } of listed) if (word && draft.isFolder(word)) exceptFolder(draft, word);
   return true;
 }
 

@@ -3,12 +3,13 @@ import { posix } from 'node:path';
 import { literalGlob } from '../../recipes/kinds.js';
 import { type Draft, nameTest, narrow, once, setDepth, type VagueWord } from './draft.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
-import { bytesOf } from './quantities.js';
+import { bytesOf, daysOf } from './quantities.js';
 import { setSize } from './sizes.js';
 import { FOLDER, FOLDERS, isGlob, mergeTests, readSubjects, SUBFOLDERS, type Subject, withNoun } from './subjects.js';
 import { isQuoted, textOf } from './tokens.js';
 import { widening } from './vague.js';
 
+const ONLY = filler('(only|just)');
 const ALL = filler('(all|any|every|each) [of]');
 const THE = filler('(the|my|a [single])');
 
@@ -28,6 +29,10 @@ const ADJECTIVES: Phrase<Draft>[] = [
   phrase('(non-hidden|visible)', (draft) => narrow(draft, { hidden: false })),
   phrase('(top-level|top level)', (draft) => setDepth(draft, { maxDepth: 1 })),
   phrase('<size>', (draft, size) => size.endsWith('+') && setSize(draft, 'largerThan', bytesOf(size), true)),
+  phrase(
+    '<date>',
+    (draft, date) => !draft.isFolder(date) && daysOf(date) !== undefined && narrow(draft, { ...daysOf(date) }),
+  ),
   phrase("(today's|todays)", (draft) => narrow(draft, { period: { unit: 'day', back: 0 } })),
   phrase("(yesterday's|yesterdays)", (draft) => narrow(draft, { period: { unit: 'day', back: 1 } })),
   phrase("last month's", (draft) => narrow(draft, { period: { unit: 'month', back: 1 } })),
@@ -59,13 +64,15 @@ const WHOLE: Phrase<Draft>[] = [
     (draft) => draft.isFolder('downloads') && narrow(draft, { folder: 'downloads' }) && is('files')(draft),
   ),
   phrase(`(${FOLDER} <name>|<name> ${FOLDER})`, (draft, name) => !draft.what && namedFolder(draft, name)),
+  phrase('<name>', (draft, name) => draft.verb !== undefined && draft.vague.size === 0 && namedFolder(draft, name)),
   phrase(
     `<name> ${FOLDERS}`,
-    (draft, name) => /^[A-Z]{2,}$|_/.test(name) && !isQuoted(name) && is('folders')(draft) && addName(draft, name),
+    (draft, name) => /^[A-Z]{2,3}$|_/.test(name) && !isQuoted(name) && is('folders')(draft) && addName(draft, name),
   ),
 ];
 
 export function readObject(cursor: Cursor, draft: Draft): boolean {
+  skip(cursor, ONLY);
   const many = skip(cursor, ALL);
   const definite = skip(cursor, THE);
   while (take(cursor, ADJECTIVES, draft));
@@ -113,6 +120,8 @@ function addSubjects(draft: Draft, subjects: readonly Subject[], noun: Draft['wh
     : (noun ?? (names.length === subjects.length ? 'both' : 'files'));
   draft.exactName = subjects.length === 1 && names[0] ? posix.basename(names[0]) : undefined;
   draft.singular = undefined;
+  const isLoneWord = subjects.length === 1 && index === 0 && noun === undefined;
+  if (isLoneWord && first.word && draft.isFolder(first.word)) draft.kindOrFolder = first.word;
   return true;
 }
 

@@ -4,13 +4,15 @@ import { QUOTED } from './tokens.js';
 
 export interface Phrase<State> {
   pattern: RegExp;
-  /** Returns false, before changing anything, if the words make no sense here. */
+  /** Gets the slots that matched, in order. Returns false if the words make no sense here. */
   read(state: State, ...slots: string[]): boolean;
 }
 
 export interface Cursor {
   text: string;
   at: number;
+  /** Returns a function that puts back what has been understood so far, for when a phrase leads nowhere. */
+  checkpoint(): () => void;
 }
 
 /** Never taken as the name of a file or folder unless quoted: they are grammar, or they describe rather than name. */
@@ -20,15 +22,13 @@ const RESERVED = `a an the all any every each some no not and or but then except
   new old large big small empty recent current present parent root home top last first latest separate respective right
   proper correct appropriate own one ones here there somewhere anywhere everywhere files? folders? director(?:y|ies) dirs?
   sub-?folders? sub-?director(?:y|ies) sub(?=.(?:folder|dir)).\\S+ tree names? numbers? digits? letters? spaces? whitespaces? dots? dates?
-  underscores? dash(?:es)? hyphens? capitals? uppercase lowercase trash bin cloud place order me us
+  underscores? dash(?:es)? hyphens? commas? periods? brackets? parenthes[ie]s tildes? hash(?:es)? quotes? accents? emojis? symbols? punctuation
+  characters? capitals? uppercase lowercase trash bin cloud place order me us
   \\S+ly \\S*files?/\\S+ (?:regular|normal)/\\S+ and/or`;
 
 const NAME = `(?!(?:${RESERVED.trim().split(/\s+/).join('|')}|[,?]) )[^ <>\\\\$|]+`;
 const QUOTED_NAME = `${QUOTED}\\S+`;
 const ANY_NAME = `(?:${QUOTED_NAME}|${NAME})`;
-/** A list of names ends before these, as in "named a.txt and delete them". */
-const RUNS_ON =
-  '(?:force|delete|remove|erase|purge|move|copy|copie|archive|compress|rename|list|count|keep|do|older|newer|larger|smaller|ignoring|modified|containing|ending|starting)s?';
 const NUMBER = '(?:\\d+(?:\\.\\d+)?|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty|ninety)';
 const TIME_UNIT = '(?:minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|months?|mo|years?|yrs?|y)';
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
@@ -37,11 +37,13 @@ const ORDINAL = '\\d\\d?(?:st|nd|rd|th)?';
 
 const SLOTS: Record<string, string> = {
   name: ANY_NAME,
-  names: `${ANY_NAME}(?: (?:, )?(?:,|or|and) (?!${RUNS_ON} )${ANY_NAME})*`,
+  // After "and" or a comma, a plain word is the sentence going on: "named a.txt and delete them".
+  names: `${ANY_NAME}(?: (?:, )?(?:or|(?:,|and)(?! [a-z']+ )) ${ANY_NAME})*`,
   word: '[a-z0-9]+',
   // Reserved words that are common names of folders all the same.
   label: '(?:old|new|large|big|small|recent|latest|other|files|bin|trash|root)',
-  text: `(?:${QUOTED_NAME}|spaces?|underscores?|dash(?:es)?|hyphens?|${NAME})`,
+  // Text for a new name. A plain word must be quoted, since "with periods" does not mean those letters.
+  text: `(?:${QUOTED_NAME}|spaces?|underscores?|dash(?:es)?|hyphens?|nothing|(?![a-z]+ )${NAME})`,
   count: '\\d{1,3}',
   span: `(?:\\d+(?:\\.\\d+)?${TIME_UNIT}|(?:${NUMBER} )?(?:minute|hour|day|week|month|year)|${NUMBER} ${TIME_UNIT})`,
   size: '\\d+(?:\\.\\d+)? ?(?:b|bytes?|[kmgt]|[kmgt]i?b|(?:kilo|mega|giga|tera)bytes?|megs?|gigs?)\\+?',
@@ -78,22 +80,26 @@ export function take<State>(cursor: Cursor, table: readonly Phrase<State>[], sta
     const match = entry.pattern.exec(cursor.text);
     return match?.[0] ? [{ entry, match }] : [];
   });
-  for (const { entry, match } of matches.sort((a, b) => b.match[0].length - a.match[0].length)) {
-    if (!entry.read(state, ...match.slice(1).filter((slot) => slot !== undefined))) continue;
-    cursor.at += match[0].length;
-    return true;
-  }
-  return false;
+  return matches
+    .sort((a, b) => b.match[0].length - a.match[0].length)
+    .some(({ entry, match }) =>
+      attempt(cursor, () => {
+        cursor.at += match[0].length;
+        return entry.read(state, ...match.slice(1).filter((slot) => slot !== undefined));
+      }),
+    );
 }
 
 export function skip(cursor: Cursor, table: readonly Phrase<unknown>[]): boolean {
   return take(cursor, table, undefined);
 }
 
-/** Puts the cursor back if `read` fails. */
+/** Leaves no trace if `read` fails. */
 export function attempt(cursor: Cursor, read: () => boolean): boolean {
   const start = cursor.at;
+  const restore = cursor.checkpoint();
   if (read()) return true;
   cursor.at = start;
+  restore();
   return false;
 }

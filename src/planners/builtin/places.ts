@@ -39,11 +39,19 @@ function isPlace(draft: Draft, token: string, saysFolder: boolean): boolean {
   return draft.isFolder(name) && (isQuoted(token) || daysOf(name) === undefined);
 }
 
-/** After a destination, "in x" would say where the destination is. */
-const beforeDestination = ({ pattern, read }: Phrase<Draft>): Phrase<Draft> => ({
-  pattern,
-  read: (draft, ...slots) => draft.to === undefined && read(draft, ...slots),
-});
+/** After a destination, "in x" would say where the destination is; after "put", it may be the destination. */
+function isSource({ to, puts }: Draft): boolean {
+  return to === undefined && !puts;
+}
+
+function onlyIf(holds: (draft: Draft) => boolean): (entry: Phrase<Draft>) => Phrase<Draft> {
+  return (entry) => ({
+    get pattern() {
+      return entry.pattern;
+    },
+    read: (draft, ...slots) => holds(draft) && entry.read(draft, ...slots),
+  });
+}
 
 export const DEPTH_WORDS: Phrase<Draft>[] = [
   phrase('recursively', (draft) => setDepth(draft, {})),
@@ -53,15 +61,17 @@ export const DEPTH_WORDS: Phrase<Draft>[] = [
 ];
 
 export const PLACE_CLAUSES: Phrase<Draft>[] = [
-  ...placePhrases('[found|located|present|stored|residing] (in|inside|within|under|below|beneath|of)').map(
-    beforeDestination,
+  ...placePhrases('[found|located|present|stored|residing] (in|inside|within|under|below|beneath)').map(
+    onlyIf(isSource),
   ),
+  // "contents of receipts" is a place, and "photos of receipts" is not.
+  ...placePhrases('of').map(onlyIf((draft) => isSource(draft) && draft.names.length === 0)),
   ...placePhrases('([starting] from|out of)'),
-  ...placePhrases('(in|under) (and|or) (below|under)', true).map(beforeDestination),
-  ...placePhrases('anywhere (in|under)', true).map(beforeDestination),
+  ...placePhrases('(in|under) (and|or) (below|under)', true).map(onlyIf(isSource)),
+  ...placePhrases('anywhere (in|under)', true).map(onlyIf(isSource)),
   ...DEPTH_WORDS,
   phrase(
-    `((including|includes?|with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|in all ${SUBFOLDERS}|and below|at any depth)`,
+    `((including|includes?|with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|in all ${SUBFOLDERS}|and below|at any depth|everywhere)`,
     (draft) => setDepth(draft, {}),
   ),
   phrase(
@@ -93,27 +103,41 @@ function levels(draft: Draft, bound: 'minDepth' | 'maxDepth', count: number): bo
   return true;
 }
 
-export const DESTINATIONS: Phrase<Draft>[] = [
-  phrase(`(to|into) (${HERE}|the top (level|${FOLDER}))`, (draft) => goesTo(draft, '.', true)),
+const destinations = (to: string): Phrase<Draft>[] => [
+  phrase(`${to} (${HERE}|the top (level|${FOLDER}))`, (draft) => goesTo(draft, '.', true)),
   phrase(
-    `(to|into) [the|my|a [new]] ((${FOLDER}|subfolder) [named|called] <name>|<name> (${FOLDER}|subfolder))`,
+    `${to} [the|my|a [new]] ((${FOLDER}|subfolder) [named|called] <name>|<name> (${FOLDER}|subfolder))`,
     (draft, token) => goesTo(draft, token, true),
   ),
-  phrase('(to|into) [the|my] <name>', (draft, token) => goesTo(draft, token, false)),
+  phrase(`${to} <name>`, (draft, token) => goesTo(draft, token, false)),
+  // "to my laptop" and "to the server" speak of something that exists.
   phrase(
-    `(to|into) (<label>|[the|a] ${FOLDER} [named|called] <label>)`,
+    `${to} (the|my) <name>`,
+    (draft, token) => (draft.isFolder(textOf(token)) || /^archive$/i.test(token)) && goesTo(draft, token, true),
+  ),
+  phrase(
+    `${to} (<label>|[the|a] ${FOLDER} [named|called] <label>)`,
     (draft, word) => (draft.isFolder(word) || !/^(bin|trash|root|files)$/i.test(word)) && goesTo(draft, word, true),
   ),
-  phrase(`(to|into) [the|my] <label> ${FOLDER}`, (draft, word) => draft.isFolder(word) && goesTo(draft, word, true)),
+  phrase(`${to} [the|my] <label> ${FOLDER}`, (draft, word) => draft.isFolder(word) && goesTo(draft, word, true)),
 ];
+
+export const DESTINATIONS: Phrase<Draft>[] = [
+  ...destinations('(to|into)'),
+  ...destinations('in').map(onlyIf(({ puts }) => puts === true)),
+];
+
+/** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */
+const ELSEWHERE =
+  /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|phone|laptop|clipboard|zip|tar|categories|declutter)$/i;
 
 function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
   const to = textOf(token);
   if ((draft.verb !== 'move' && draft.verb !== 'copy' && draft.verb !== 'archive') || isGlob(to)) return false;
-  // Not folders: "to b.txt", "to me@example.com", "to host:/srv", "to S3", and the 2022 of "from 2020 to 2022".
-  const mayBeOther = /[^./]\.\w+$|^(s3|gdrive|drive|usb|nas|server|github|slack|glacier|phone)$/i.test(to);
-  if (/[@:]/.test(to) && !draft.isFolder(to)) return false;
-  if (!saysFolder && !draft.isFolder(to) && mayBeOther) return false;
+  // An address, a host or a template.
+  if (/[@:{%]|\b(YYYY|MM|DD)\b/i.test(to) && !draft.isFolder(to)) return false;
+  // A file name, a service, or the 2022 of "from 2020 to 2022".
+  if (!saysFolder && !draft.isFolder(to) && (/[^./]\.\w+$/.test(to) || ELSEWHERE.test(to))) return false;
   if (!saysFolder && draft.select.since !== undefined && daysOf(to) !== undefined) return false;
   return once(draft, { to });
 }

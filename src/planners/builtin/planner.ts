@@ -17,7 +17,11 @@ export async function builtinPlanner({ task, answers, mandate }: Request): Promi
   if (!('declined' in whole) || last === undefined) return whole;
   // An answer may add to the task ("older than 60 days"), or be a whole chore that takes its place.
   const restated = understand(last, isFolder);
-  return 'declined' in restated ? whole : restated;
+  if ('declined' in restated) return whole;
+  return {
+    ...restated,
+    missingIntent: 'Your answer is read as replacing the whole task, with any limits that it had.',
+  };
 }
 
 export function understand(sentence: string, isFolder: (name: string) => boolean): Assessment | Declined {

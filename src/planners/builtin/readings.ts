@@ -6,7 +6,17 @@ import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import type { Axis, Draft } from './draft.js';
 import { isKnownExtension } from './subjects.js';
-import { CAPITALS, CLEAN_UP, DEPTH, NESTED_EMPTY, SORT_DATE, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
+import {
+  CAPITALS,
+  CLEAN_UP,
+  DEPTH,
+  kindOrFolder,
+  NESTED_EMPTY,
+  SORT_DATE,
+  SORT_KEY,
+  VAGUE,
+  WITH_CONTENTS,
+} from './vague.js';
 
 const MOST_READINGS = 64;
 
@@ -104,6 +114,7 @@ function projectFolder({ isFolder }: Draft): string | undefined {
 function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | undefined {
   const { olderThan, newerThan, since, before, largerThan, smallerThan } = select;
   const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
+  if (verb === 'sort' && draft.exactName) return 'sorting one file may mean sorting what is in it';
   if (draft.singular) return 'the task does not say which one';
   if (select.what !== 'files' && (hasSize || select.duplicates)) return 'folders are not compared by size or content';
   if (select.what === 'folders' && (verb === 'compress' || verb === 'sort')) return `only files can be ${verb}ed`;
@@ -125,6 +136,9 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
     .filter((word) => VAGUE[word].settledBy.every((key) => select[key] === undefined))
     .map((word): Axis => ({ term: word, question: `"${word}" has no cut-off`, choices: VAGUE[word].choices }));
   const isBareCleanUp = draft.verb === 'clean up' && !isFiltered(draft) && select.what === 'files';
+  const { kindOrFolder: word = '', to = '' } = draft;
+  const isEither =
+    word !== '' && select.folder === undefined && !to.toLowerCase().split('/').includes(word.toLowerCase());
   const hasLetters = select.names.some(({ globs }) => globs.some((glob) => /\p{L}/u.test(glob)));
   return [
     ...vague,
@@ -134,6 +148,7 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
     ...draft.axes,
     draft.verb === 'delete' && select.what === 'folders' && !isFiltered(draft) && WITH_CONTENTS,
     select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
+    isEither && kindOrFolder(word),
     hasLetters && draft.anyCase === undefined && CAPITALS,
     // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.
     !draft.depthSaid &&

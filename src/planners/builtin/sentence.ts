@@ -3,7 +3,7 @@
 //   VERB object clauses                      Delete *.log files older than 30 days
 //   FIND object clauses [and VERB them ...]  Find empty files and delete them
 //   object clauses, VERB clauses             *.log older than 30d, delete
-import { type Draft, emptyDraft } from './draft.js';
+import { checkpointOf, type Draft, emptyDraft } from './draft.js';
 import { NAME_CLAUSES, readException } from './names.js';
 import { readObject } from './object.js';
 import { attempt, type Cursor, filler, type Phrase, skip, take } from './pattern.js';
@@ -22,14 +22,15 @@ const CLAUSES: Phrase<Draft>[] = [
   ...PLACE_CLAUSES,
   ...DESTINATIONS,
   ...MANNERS,
-  ...filler('please'),
+  ...filler('(please|thanks)'),
 ];
 const PLACES = placePhrases('');
 const LEADING_PLACES = placePhrases('(in|under|from)');
 
-const PLEASE = filler('please [,]');
+const PLEASE = filler('[(can|could) you] [please [,]] [just|only]');
 const FINDER = filler(FIND);
 const SEARCH = filler('search [in|through]');
+const EMPTY = filler('(empty|clear) [out]');
 const FOR = filler('for');
 const AND = filler('and [then]');
 const COMMA = filler(',');
@@ -38,18 +39,20 @@ const THEM = filler('(them [all]|it|those|these)');
 /** What may come between two clauses, from least to most. "or" is not among them: a selector's parts all hold. */
 const LINKS = [
   ',',
-  '[,] (and|but) [only]',
-  "[,] [and|but] (that|which|that's|if (they|they're|it's))",
-  '[,] [and|but] [that|which|if they] (are|is|were|was|have|has)',
-  '[,] [and|but] [that|which|if they] (have|has) been',
+  '[,] [and|but] [only]',
+  "[,] [and|but] (that|which|that's)",
+  '[,] [and|but] [that|which] (are|is|were|was|have|has)',
+  '[,] [and|but] [that|which] (have|has) been',
 ].map(filler);
+/** Only an age or a size may follow. "if they are in backup" asks whether a copy is there, and names no place. */
+const IF = filler("[,] [but] [only] if [they are|they're|it is|it's]");
 
 export type Parsed = { draft: Draft } | { stoppedAt: string };
 
 export function parseSentence(sentence: string, isFolder: Draft['isFolder']): Parsed {
   if (sentence.length > LONGEST_SENTENCE) return { stoppedAt: sentence };
-  const cursor: Cursor = { text: tokenise(sentence), at: 0 };
   const draft = emptyDraft(isFolder);
+  const cursor: Cursor = { text: tokenise(sentence), at: 0, checkpoint: () => checkpointOf(draft) };
 
   skip(cursor, PLEASE);
   if (take(cursor, LEADING_PLACES, draft)) skip(cursor, COMMA);
@@ -59,10 +62,15 @@ export function parseSentence(sentence: string, isFolder: Draft['isFolder']): Pa
   if (readWhat(cursor, draft)) while (readClause(cursor, draft) || readLateVerb(cursor, draft));
 
   if (cursor.at === cursor.text.length && draft.what) return { draft };
-  return { stoppedAt: readable(cursor.text.slice(cursor.at === cursor.text.length ? 0 : cursor.at)) };
+  const knowsVerb = draft.verb !== undefined || draft.finds;
+  return { stoppedAt: readable(cursor.text.slice(knowsVerb && cursor.at < cursor.text.length ? cursor.at : 0)) };
 }
 
 function readOpening(cursor: Cursor, draft: Draft): void {
+  if (attempt(cursor, () => skip(cursor, EMPTY) && take(cursor, PLACES, draft))) {
+    Object.assign(draft, { verb: 'delete', what: 'everything' });
+    return;
+  }
   if (take(cursor, OPENINGS, draft) || take(cursor, VERBS, draft)) return;
   draft.finds =
     skip(cursor, FINDER) ||
@@ -75,15 +83,17 @@ function readWhat(cursor: Cursor, draft: Draft): boolean {
   // These verbs take a folder, or nothing at all: "Sort Downloads by type", "Tidy up".
   const takesFolder = draft.verb === 'sort' || draft.verb === 'clean up' || draft.select.duplicates === true;
   if (!takesFolder) return readObject(cursor, draft);
-  const start = cursor.at;
-  if (!take(cursor, PLACES, draft) && !readObject(cursor, draft) && cursor.at > start) return false;
+  // A kind of file is tried first; `kindOrFolder` then offers the folder of that name as a second reading.
+  const readsKind = (): boolean => readObject(cursor, draft) && draft.what !== 'folders';
+  attempt(cursor, readsKind) || take(cursor, PLACES, draft);
   draft.what ??= 'files';
   return true;
 }
 
 function readClause(cursor: Cursor, draft: Draft): boolean {
   const read = (): boolean => take(cursor, CLAUSES, draft) || readException(cursor, draft);
-  return read() || LINKS.some((link) => attempt(cursor, () => skip(cursor, link) && read()));
+  if (read() || LINKS.some((link) => attempt(cursor, () => skip(cursor, link) && read()))) return true;
+  return attempt(cursor, () => skip(cursor, IF) && take(cursor, [...TIME_CLAUSES, ...SIZE_CLAUSES], draft));
 }
 
 function readLateVerb(cursor: Cursor, draft: Draft): boolean {

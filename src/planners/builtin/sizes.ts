@@ -9,7 +9,10 @@ type Bound = 'largerThan' | 'smallerThan';
 const sized = (words: string, bound: Bound, inclusive: boolean): Phrase<Draft> =>
   phrase(
     `[with|of|(whose|with [a]|of) size [is|of]] ${words} [in size]`,
-    (draft, size) => !size.endsWith('+') && setSize(draft, bound, bytesOf(size), inclusive),
+    (
+      draft,
+      size, // "1m" may be a minute or a month.
+    ) => !/\+$|\d ?m$/.test(size) && setSize(draft, bound, bytesOf(size), inclusive),
   );
 
 export const SIZE_CLAUSES: Phrase<Draft>[] = [

@@ -14,6 +14,8 @@ export interface Subject {
   /** A name or glob, as it was written. */
   literal?: string;
   quoted?: boolean;
+  /** The plural that named a kind, as it was written. */
+  word?: string;
 }
 
 export const FOLDER = '(folder|directory|dir)';
@@ -73,14 +75,18 @@ const NOUNS: [string, string, Subject][] = [
   ['archives', '(archive|compressed)', kind('archives')],
   ['installers', 'installer', kind('installers')],
   ['textfiles', 'text', { test: { extensions: ['txt'] } }],
+  ['jpegs', 'jpeg', { test: { extensions: ['jpg', 'jpeg'] } }],
   [
-    '(jpgs|jpegs)',
-    '(jpeg|jpg)',
+    'jpgs',
+    'jpg',
     {
       test: { extensions: ['jpg'] },
-      wider: { term: 'jpg', labels: ['.jpg', 'adding .jpeg'], test: { globs: ['*.[jJ][pP][eE][gG]'] } },
+      wider: { term: 'jpg', labels: ['.jpg', 'adding .jpeg'], test: { extensions: ['jpeg'] } },
     },
   ],
+  ['word (documents|docs)', 'word', { test: { extensions: ['doc', 'docx'] } }],
+  ['excel (spreadsheets|sheets)', 'excel', { test: { extensions: ['xls', 'xlsx'] } }],
+  ['powerpoints', 'powerpoint', { test: { extensions: ['ppt', 'pptx'] } }],
   ['(logs|logfiles)', 'log', loosely('logs', ['log'], ['*.log.[0-9]*', '*.log.gz'])],
   ['tempfiles', '(temp|temporary)', loosely('temp', ['tmp', 'temp'], ['*~', '*.swp', '~$*'])],
   ['backupfiles', 'backup', loosely('backup', ['bak'], ['*~', '*.backup', '*.old', '*.orig'])],
@@ -107,11 +113,17 @@ const REPEATED_NOUN = filler('files');
 /** Reads "PDFs", "*.jpg and *.png" or "log files and zips". A "files" that ends the list is left for the caller. */
 export function readSubjects(cursor: Cursor): Subject[] {
   const list: Subject[] = [];
-  if (!take(cursor, SUBJECTS, list)) return list;
+  const readOne = (): boolean => {
+    const start = cursor.at;
+    const subject = take(cursor, SUBJECTS, list) ? list.pop() : undefined;
+    const word = subject?.literal === undefined ? cursor.text.slice(start, cursor.at).trim() : undefined;
+    return add(list, subject && { ...subject, word });
+  };
+  if (!readOne()) return list;
   const readNext = (): boolean => {
     const before = list.length;
     const hadNoun = skip(cursor, REPEATED_NOUN);
-    if (!skip(cursor, SEPARATOR) || !take(cursor, SUBJECTS, list)) return false;
+    if (!skip(cursor, SEPARATOR) || !readOne()) return false;
     if (hadNoun) list.splice(0, before, ...list.slice(0, before).map(withNoun));
     return true;
   };
@@ -136,14 +148,15 @@ export function mergeTests(tests: readonly Partial<NameTest>[]): NameTest {
   });
 }
 
+/** Brackets are a choice of characters in cart[4-6] and *.py[co], and just brackets in "[draft]" and Invoice[1].pdf. */
 export function isGlob(text: string): boolean {
-  return /[*?]|\[.+\]|\{.*,.*\}/.test(text);
+  return /[*?]|\[!?(\w-\w)+\]|\{.*,.*\}/.test(text);
 }
 
 /** Undefined for what is not a name or glob that we can be sure of, such as a regular expression. */
 export function globOf(text: string): string | undefined {
   if (/[/\\]|^\^|\$$|^\.{1,2}$/.test(text) || text.split('*').length > MOST_WILDCARDS + 1) return undefined;
-  return isGlob(text) ? text : literalGlob(text);
+  return isGlob(text) ? text.replace(/\[(?!!?(\w-\w)+\])[^\]]{4,}\]/g, literalGlob) : literalGlob(text);
 }
 
 export function isKnownExtension(word: string): boolean {
@@ -162,6 +175,9 @@ function extensionWord(written: string): Subject | undefined {
 
 function literal(token: string): Subject | undefined {
   const text = textOf(token);
+  // Not names: a size such as 2.5GB, and alternatives such as tmp/bak.
+  if (/^[\d.]+[kmgt]i?b?$/i.test(text) || text.split('/').every((part) => part !== text && isKnownExtension(part)))
+    return undefined;
   const glob = globOf(text.replace(/\/$/, '').split('/').at(-1) ?? '');
   return glob ? { test: { globs: [glob] }, literal: text, quoted: isQuoted(token) } : undefined;
 }

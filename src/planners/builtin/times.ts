@@ -32,7 +32,7 @@ const PERIODS: [string, NonNullable<Selector['period']>][] = [
 
 export const TIME_CLAUSES: Phrase<Draft>[] = [
   aged('older (than|then) <span> [old]', 'olderThan'),
-  aged(`(${MORE} <span> old|<span> (old or|or) older)`, 'olderThan'),
+  aged(`(${MORE} <span> old|over <span>|<span> (old or|or) older)`, 'olderThan'),
   aged(`(${MODIFIED}|from) ${MORE} <span> ago`, 'olderThan'),
   aged(`${NOT_MODIFIED} (in|for|within|during) [${LAST}|${MORE}] <span>`, 'olderThan'),
   aged('((newer|younger) (than|then)|(not|no) older than) <span>', 'newerThan'),

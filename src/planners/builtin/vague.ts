@@ -67,6 +67,18 @@ export const WITH_CONTENTS: Axis = {
   choices: [selecting('only empty ones', 0, { empty: 'now' }), selecting('contents and all', 1, {})],
 };
 
+export function kindOrFolder(word: string): Axis {
+  const asFolder = ({ select }: Recipe): void => {
+    select.folder = word;
+    select.names.shift();
+  };
+  return {
+    term: `${word}/`,
+    question: `"${word}" is a kind of file, and also a folder here`,
+    choices: [selecting('the kind', 0, {}), { label: 'the folder', breadth: 1, settle: asFolder }],
+  };
+}
+
 function acting(label: string, breadth: number, action: Recipe['action'], fields: Partial<Selector> = {}): Choice {
   return {
     label,
@@ -102,6 +114,7 @@ export const CLEAN_UP: Axis = {
 export function widening(term: string, index: number, labels: [string, string], wider: Partial<NameTest>): Axis {
   const widen = (recipe: Recipe): void => {
     recipe.select.names[index]?.kinds.push(...(wider.kinds ?? []));
+    recipe.select.names[index]?.extensions.push(...(wider.extensions ?? []));
     recipe.select.names[index]?.globs.push(...(wider.globs ?? []));
   };
   return {

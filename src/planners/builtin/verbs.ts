@@ -1,4 +1,4 @@
-import type { Renaming } from '../../core/recipe.js';
+import { Renaming } from '../../core/recipe.js';
 import { type Draft, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDER, FOLDERS, isGlob, isKnownExtension, SUBFOLDERS } from './subjects.js';
@@ -9,6 +9,7 @@ const DELETE = `${FORCE} (deletes?|removes?|erases?|purges?|rm|get rid of)`;
 const NAMES = '(file names|filenames)';
 
 const CHARACTERS: [RegExp, string][] = [
+  [/^nothing$/i, ''],
   [/^spaces?$/i, ' '],
   [/^underscores?$/i, '_'],
   [/^(dash(es)?|hyphens?)$/i, '-'],
@@ -16,8 +17,8 @@ const CHARACTERS: [RegExp, string][] = [
 
 const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['delete', DELETE],
-  ['move', '(moves?|mv|puts?)'],
-  ['copy', '(copy|copies|cp)'],
+  ['move', '(moves?|mv)'],
+  ['copy', '(copy|copies|cp|back up)'],
   ['archive', 'archives?'],
   ['compress', '(compress|compresses|gzips?)'],
   ['rename', 'renames?'],
@@ -32,17 +33,18 @@ export const VERBS: Phrase<Draft>[] = SPELLINGS.map(([verb, words]) => phrase(wo
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
 
 const renames = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
-  Object.values(renaming).every((text) => !text.includes('/')) && once(draft, { verb: 'rename', renaming, what });
+  isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
 
 /** Openings that are the verb and its manner at once. Those that set `what` need no object after them. */
 export const OPENINGS: Phrase<Draft>[] = [
+  phrase('put', (draft) => once(draft, { verb: 'move', puts: true })),
   phrase('replace <text> with <text> in the names of', (draft, text, to) => renames(draft, replacing(text, to))),
   phrase(`replace <text> with <text> in [all] [the] ${NAMES}`, (draft, text, to) =>
     renames(draft, replacing(text, to), 'files'),
   ),
   phrase(`lowercase [all] [the] ${NAMES}`, (draft) => renames(draft, { change: 'lowercase' }, 'files')),
-  phrase('add [the|a] prefix <name> to', (draft, text) => renames(draft, { change: 'prefix', text: textOf(text) })),
-  phrase('add [the|a] suffix <name> to', (draft, text) => renames(draft, { change: 'suffix', text: textOf(text) })),
+  phrase('add [the|a] prefix <text> to', (draft, text) => renames(draft, { change: 'prefix', text: meaningOf(text) })),
+  phrase('add [the|a] suffix <text> to', (draft, text) => renames(draft, { change: 'suffix', text: meaningOf(text) })),
   phrase(
     '(dedupe|de-dupe|deduplicate)',
     (draft) => once(draft, { verb: 'delete' }) && once(draft.select, { duplicates: true }),
@@ -50,7 +52,7 @@ export const OPENINGS: Phrase<Draft>[] = [
 ];
 
 const renamed = (draft: Draft, renaming: Renaming): boolean =>
-  draft.verb === 'rename' && !Object.values(renaming).join('').includes('/') && once(draft, { renaming });
+  draft.verb === 'rename' && isUsable(renaming) && once(draft, { renaming });
 
 const SORT_KEYS: [NonNullable<Draft['sortBy']>, string][] = [
   ['type', '[file] (type|types|kind)|filetype'],
@@ -70,11 +72,11 @@ export const MANNERS: Phrase<Draft>[] = [
   phrase('to (lowercase|lower case|lower-case)', (draft) => renamed(draft, { change: 'lowercase' })),
   phrase('to (uppercase|upper case|upper-case)', (draft) => renamed(draft, { change: 'uppercase' })),
   phrase('[by] replacing <text> with <text>', (draft, text, to) => renamed(draft, replacing(text, to))),
-  phrase('(with|[by] adding) [the|a] prefix <name>', (draft, text) =>
-    renamed(draft, { change: 'prefix', text: textOf(text) }),
+  phrase('[by] adding [the|a] prefix <text>', (draft, text) =>
+    renamed(draft, { change: 'prefix', text: meaningOf(text) }),
   ),
-  phrase('(with|[by] adding) [the|a] suffix <name>', (draft, text) =>
-    renamed(draft, { change: 'suffix', text: textOf(text) }),
+  phrase('[by] adding [the|a] suffix <text>', (draft, text) =>
+    renamed(draft, { change: 'suffix', text: meaningOf(text) }),
   ),
   phrase('to <name> [files]', renamedTo),
   phrase('with gzip', (draft) => draft.verb === 'compress'),
@@ -114,6 +116,13 @@ function renamedTo(draft: Draft, token: string): boolean {
 }
 
 function replacing(text: string, to: string): Renaming {
-  const meaning = (token: string): string => CHARACTERS.find(([word]) => word.test(token))?.[1] ?? textOf(token);
-  return { change: 'replace', text: meaning(text), to: meaning(to) };
+  return { change: 'replace', text: meaningOf(text), to: meaningOf(to) };
+}
+
+function meaningOf(token: string): string {
+  return CHARACTERS.find(([word]) => word.test(token))?.[1] ?? textOf(token);
+}
+
+function isUsable(renaming: Renaming): boolean {
+  return Renaming.safeParse(renaming).success;
 }
