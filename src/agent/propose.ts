@@ -91,6 +91,7 @@ async function stage(agent: Agent, spared: Set<string>, mandate: Mandate, assess
   const world = {
     mandate,
     snapshot: takeSnapshot(agent.progress),
+    progress: agent.progress,
     archives: knownArchives(agent.store),
     spared,
     nowMs: agent.now(),

@@ -52,7 +52,8 @@ export async function planRecipe(reading: Reading, world: Surroundings): Promise
 
   const effects: Effect[] = [];
   const claimed = new Map<string, string>();
-  for (const file of asks ? [] : files) {
+  for (const [index, file] of asks ? [] : files.entries()) {
+    world.progress('Planning', index, files.length);
     const targets = chosen.get(file.path)?.targets;
     try {
       const made = targets

@@ -1,5 +1,6 @@
 // Walks one folder for a selector. Links are never followed or selected.
 import type { Stats } from 'node:fs';
+import type { Progress } from '../core/progress.js';
 import type { Selector } from '../core/recipe.js';
 import { errorCode, errorWords } from '../core/refusal.js';
 import type { Mandate } from '../home/mandate.js';
@@ -18,6 +19,7 @@ export interface Selected extends Found {
 export interface Surroundings extends Clock {
   mandate: Mandate;
   snapshot: Snapshot;
+  progress: Progress;
   /** Archives that demur made. */
   archives: ReadonlySet<string>;
   /** Files that the person took back from this task. */
