@@ -2,7 +2,7 @@
 // It uses Node alone, because on a fresh clone nothing else is there yet.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -22,6 +22,7 @@ whenChanged('node_modules/.demur-installed', ['package-lock.json'], () => {
 whenChanged('dist/.built', ['package-lock.json', 'tsconfig.json', ...sources], () => {
   rmSync('dist', { recursive: true, force: true });
   run('node_modules/.bin/tsc', []);
+  for (const path of sources.filter((each) => each.endsWith('.md'))) cpSync(path, path.replace(/^src/, 'dist'));
   chmodSync('dist/cli/main.js', 0o755);
 });
 

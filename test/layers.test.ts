@@ -7,7 +7,7 @@ const LAYERS = [
   ['agent'],
   ['planners'],
   ['queue', 'outbox'],
-  ['recipes', 'effects'],
+  ['recipes', 'sandbox', 'effects'],
   ['store', 'home'],
   ['core'],
 ];

@@ -1,16 +1,18 @@
 import type { Logger } from 'pino';
 import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
-import type { Workbench } from '../effects/steps.js';
+import { soulProblems } from '../home/guidance.js';
 import { openLog } from '../home/log.js';
 import { type Home, requireHome } from '../home/paths.js';
-import { readSettings, type Settings } from '../home/settings.js';
+import { redactor } from '../home/secrets.js';
+import { readSettings } from '../home/settings.js';
+import { readVariables } from '../home/variables.js';
+import type { Desk } from '../planners/planner.js';
 import { type QueueFile, queueReader } from '../queue/read.js';
 import { openStore, type Store } from '../store/database.js';
 
 /** One home, opened for one command or one pass. */
-export interface Agent extends Workbench {
-  settings: Settings;
+export interface Agent extends Desk {
   settingsProblems: Problem[];
   log: Logger;
   readQueue(): QueueFile;
@@ -31,14 +33,17 @@ export async function withAgent<T>(
   options: AgentOptions,
   work: (agent: Agent) => T | Promise<T>,
 ): Promise<T> {
-  const { settings, problems } = readSettings(requireHome(home));
+  const variables = readVariables(requireHome(home));
+  const { settings, problems } = readSettings(home, variables);
   const store = options.connect?.() ?? openStore(home, { create: !options.looksOnly });
   try {
     return await work({
       home,
       store,
       settings,
-      settingsProblems: problems,
+      variables,
+      redact: redactor(home, variables),
+      settingsProblems: [...problems, ...soulProblems(home)],
       log: openLog(home),
       readQueue: queueReader(home),
       now: options.now ?? Date.now,

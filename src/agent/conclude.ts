@@ -4,7 +4,7 @@ import { localDay } from '../core/time.js';
 import { capitalise, joinWords, plural } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
 import { type Job, jobOfRun, type StepResult, setUndoRun, stepResults, updateJob } from '../effects/journal.js';
-import { countItems, measureItems, type Plan, shortPath } from '../effects/plan.js';
+import { countItems, itemsOf, measureItems, type Plan, shortPath } from '../effects/plan.js';
 import { type Effect, kindOf } from '../effects/registry.js';
 import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
 import { forgetArchive, recordArchive } from '../store/left-alone.js';
@@ -18,7 +18,8 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
   const steps = stepsOf(agent, job, plan);
   const done = steps.filter(({ result }) => result.state === 'done').map(({ effect }) => effect);
   const struck = steps.filter(({ result }) => result.state === 'struck').length;
-  const hadErrors = steps.some(({ result }) => result.state === 'failed');
+  const isRolledBack = job.phase === 'undone';
+  const hadErrors = isRolledBack || steps.some(({ result }) => result.state === 'failed');
   const problems = [
     ...steps.flatMap(({ name, result }) => ('reason' in result ? `${name} ${result.reason}` : [])),
     ...plan.shortfalls,
@@ -29,7 +30,9 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     const whole: Standing = run.body.assumed ? 'done_on_assumption' : 'done';
     const outcome = problems.length === 0 ? whole : hadErrors && done.length === 0 ? 'failed' : 'partial';
     const notes = [
+      ...(run.body.notes ?? []),
       ...plan.notes,
+      ...(isRolledBack ? ['The changes belong together, so none was made.'] : []),
       ...keptNote(agent, job, done),
       ...(struck > 0 ? [`${plural(struck, 'step')} struck out by you.`] : []),
     ];
@@ -113,13 +116,15 @@ function describeDone(effects: readonly Effect[], article?: 'the'): string {
   return joinWords(
     pasts.map((past) => {
       const alike = effects.filter((effect) => kindOf(effect).past(effect) === past);
-      return article ? `${article} ${countItems(alike)} ${past}` : `${past} ${measureItems(alike)}`;
+      return article
+        ? `${article} ${countItems(itemsOf({ effects: alike }))} ${past.replace(/:$/, '')}`
+        : `${past} ${measureItems(itemsOf({ effects: alike }))}`;
     }),
   );
 }
 
 function keptNote(agent: Agent, { keptUntilMs }: Job, done: readonly Effect[]): string[] {
-  if (!done.some(({ kind, was }) => kind === 'delete' && was.type !== 'folder')) return [];
+  if (!done.some((effect) => effect.kind === 'delete' && effect.was.type !== 'folder')) return [];
   if (keptUntilMs === undefined) return ['The space is free now; with keep_days at 0 there is no undo.'];
   return [`Kept for undo until ${localDay(keptUntilMs, agent.settings.timezone)}, when the space comes back.`];
 }

@@ -1,6 +1,9 @@
 import { Blocked } from '../core/refusal.js';
 import { isDone, isFinished } from '../core/task.js';
+import { accountDigest } from '../planners/claude/account.js';
 import { nextSlot } from '../queue/schedule.js';
+import { latestRuns } from '../store/runs.js';
+import { runSpend } from '../store/spend.js';
 import { taskById } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { isExpired, type Queued } from './sync.js';
@@ -10,7 +13,9 @@ const MINUTE_MS = 60_000;
 /** When the task is next due; undefined if it is not going to be unless something changes. */
 export function dueAt(agent: Agent, { task, record }: Queued): number | undefined {
   if (task.paused || isExpired(agent, task) || record.standing === 'applying') return undefined;
-  if (record.again) return agent.now();
+  if (record.again) return record.backoff?.account === accountDigest(agent) ? record.backoff.untilMs : agent.now();
+  // Asking a model the same question again would cost money and add nothing.
+  if (record.standing === 'waiting' && isWaitingOnClaude(agent, record.key)) return undefined;
   if (!task.every) return record.standing === 'new' ? agent.now() : undefined;
   if (record.slotMs === undefined && task.every.startsAtOnce) return agent.now();
   return nextSlot(task.every, record.slotMs ?? record.seenMs, agent.settings.timezone);
@@ -46,4 +51,9 @@ export function awaited(agent: Agent, { task }: Queued): string | Blocked | unde
     return new Blocked(`It comes after "${id}", which ended as ${ending}.`, `Run "${id}" again, or remove "after".`);
   }
   return undefined;
+}
+
+function isWaitingOnClaude({ store }: Agent, key: number): boolean {
+  const [last] = latestRuns(store, 1, key);
+  return last !== undefined && runSpend(store, last.id).calls > 0;
 }

@@ -1,6 +1,6 @@
 // One pass: finish what was in flight, then take each due task through the gate.
 import type { Problem } from '../core/problem.js';
-import { Blocked, Refusal } from '../core/refusal.js';
+import { Refusal } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import { refuseBrokenSettings } from '../home/settings.js';
 import { forgetSpared } from '../store/left-alone.js';
@@ -9,10 +9,13 @@ import { readMeta, writeMeta } from '../store/meta.js';
 import { latestRuns, type Run, runById } from '../store/runs.js';
 import { taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
+import { assessAhead } from './ahead.js';
 import { applyJournal } from './applier.js';
+import { type Assessed, assessTask, blockedBy } from './assess.js';
 import { awaited, isDue } from './due.js';
 import { findTask } from './find.js';
-import { blockedBy, propose } from './propose.js';
+import { openLedger } from './ledger.js';
+import { propose } from './propose.js';
 import { alertOnProblems, publishViews } from './publish.js';
 import { recordProposal } from './record.js';
 import { isExpired, type Queued, syncQueue } from './sync.js';
@@ -92,29 +95,44 @@ async function runTasks(agent: Agent, { named, onlyKey }: PassOptions, result: P
   if (namedKey !== undefined) {
     store.transaction(() => {
       forgetSpared(store, namedKey);
-      updateTask(store, namedKey, { again: true });
+      updateTask(store, namedKey, { again: true, backoff: undefined });
     });
   }
 
   const only = namedKey ?? onlyKey;
-  for (const { task, record } of queued.filter((each) => only === undefined || each.record.key === only)) {
-    if (agent.signal.aborted) return;
-    // Read again, since an answer or an earlier task of this pass may have moved it on.
-    const current = { task, record: taskByKey(store, record.key) };
-    if (current.record.signature !== task.signature || !isDue(agent, current)) continue;
-    add(await runTask(agent, current, namedKey !== undefined));
+  const chosen = queued.filter((each) => only === undefined || each.record.key === only);
+  // Read again each time, since an answer or an earlier task of this pass may have moved it on.
+  const current = ({ task, record }: Queued): Queued => ({ task, record: taskByKey(store, record.key) });
+  const isReady = (each: Queued): boolean => each.record.signature === each.task.signature && isDue(agent, each);
+  const ahead = await assessAhead(agent, chosen.map(current).filter(isReady));
+  try {
+    for (const each of chosen) {
+      if (agent.signal.aborted) return;
+      const early = ahead.get(each.record.key);
+      if (early) add(await finishTask(agent, await early, false));
+      else if (isReady(current(each))) add(await runTask(agent, current(each), namedKey !== undefined));
+    }
+  } finally {
+    await Promise.allSettled(ahead.values());
   }
 }
 
 async function runTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<Run[]> {
   const waitsFor = isNamed ? undefined : awaited(agent, queued);
   if (typeof waitsFor === 'string') return [];
-  const proposal = waitsFor instanceof Blocked ? blockedBy(waitsFor) : await propose(agent, queued);
-  const run = recordProposal(agent, queued, proposal);
-  if (!run) return isNamed ? latestRuns(agent.store, 1, queued.record.key) : [];
-  if (run.outcome !== 'applying') return [run];
-  const others = (await applyJournal(agent, APPLIER_WAIT_MS)).filter(({ id }) => id !== run.id);
-  return [...others, runById(agent.store, run.id)];
+  const assessed = waitsFor
+    ? { queued, ledger: openLedger(agent, queued, false), result: blockedBy(waitsFor) }
+    : await assessTask(agent, queued);
+  return finishTask(agent, assessed, isNamed);
+}
+
+async function finishTask(agent: Agent, assessed: Assessed, isNamed: boolean): Promise<Run[]> {
+  const run = recordProposal(agent, assessed, await propose(agent, assessed));
+  if (!run) return isNamed ? latestRuns(agent.store, 1, assessed.queued.record.key) : [];
+  const others = run.outcome === 'applying' ? await applyJournal(agent, APPLIER_WAIT_MS) : [];
+  // A pass with Claude can be long, and a question should not wait for its end.
+  if (assessed.ledger.isPaid()) await publishViews(agent);
+  return [...others.filter(({ id }) => id !== run.id), runById(agent.store, run.id)];
 }
 
 function checkIntegrityDaily(agent: Agent): void {

@@ -1,64 +1,125 @@
 // Puts a staged proposal into words and options for the person.
 import type { Doubt } from '../core/assessment.js';
 import type { Option } from '../core/entry.js';
-import { countItems, itemsOf, measureItems, type Plan, shortPath, totalBytes } from '../effects/plan.js';
+import type { Claim } from '../core/evidence.js';
+import { plural } from '../core/words.js';
+import { countItems, diffOf, itemsOf, measureItems, type Plan, shortPath, totalBytes } from '../effects/plan.js';
+import { blobsOf } from '../store/blobs.js';
+import type { Agent } from './agent.js';
 import type { Offer, Staged } from './propose.js';
 
 const SAMPLE_SIZE = 5;
+const DIFF_LINES = 40;
+const DIFF_LINE_LENGTH = 300;
 
 export interface Offered {
   option: Option;
-  plan: Plan;
+  plan: Plan | undefined;
 }
 
 /** Under `approve`, only the plan that would have been applied is put to the person. */
-export function offeredOptions({ verdict, options, safest }: Staged): Offered[] {
-  if (verdict === 'approve') return [{ option: optionOf('yes', safest.plan, true), plan: safest.plan }];
+export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
+  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
   return options.map((offer, index) => ({
-    option: optionOf(keyAt(index), offer.plan, offer === safest),
+    option: optionOf(agent, keyAt(index), offer, offer === safest),
     plan: offer.plan,
   }));
 }
 
 /** Each doubt that makes a difference today, with the numbers. */
-export function ambiguityOf({ assessment, offers }: Staged): string | undefined {
+export function ambiguityOf({ assessment, offers, options }: Staged): string | undefined {
   const sentences = assessment.doubts.flatMap((doubt) => {
     const rivals = rivalsOver(doubt, offers);
     if (!rivals) return [];
-    const takes = rivals.map(({ plan }) => `${plan.reading.choices[doubt.term]} takes ${countItems(itemsOf(plan))}`);
+    const takes = rivals.map(
+      ({ reading, plan }) => `${reading.choices[doubt.term]} takes ${countItems(plan ? itemsOf(plan) : [])}`,
+    );
     return `${doubt.question}: ${takes.join(', ')}.`;
   });
-  return [...sentences, assessment.missingIntent].filter(Boolean).join(' ') || undefined;
+  const questions = (assessment.questions ?? []).map(({ text }) => text);
+  const all = [...sentences, ...questions, assessment.missingIntent].filter(Boolean).join(' ');
+  return all || (options.length > 1 ? `It can be read in ${options.length} ways.` : undefined);
+}
+
+/** Why the gate is holding it. */
+export function reasonFor(
+  agent: Agent,
+  { offers, verdict, safest }: Staged,
+  isTaskReviewed: boolean,
+): string | undefined {
+  const held = offers.filter(({ reversible }) => !reversible);
+  const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
+  const { keepDays, review } = agent.settings;
+  if (kinds.has('delete'))
+    return keepDays > 0
+      ? `Deleting is for good, once ${plural(keepDays, 'day')} of undo are over.`
+      : "Deleting can't be undone.";
+  const hazard = held.find((offer) => offer.hazard)?.hazard;
+  if (hazard) return hazard;
+  if (kinds.has('archive')) return 'Archiving on a guess is not safe.';
+  if (verdict === 'clarify') return undefined;
+  if (isTaskReviewed || review) return `${isTaskReviewed ? 'This task' : 'demur.yaml'} has "review: always".`;
+  return safest.plan?.checks?.some(({ result }) => result !== 'passed')
+    ? 'A check has not passed.'
+    : 'It rests on a claim that could not be verified.';
+}
+
+/** The plan's own claims; before there is one, the assessment's. A citation that failed is always among them. */
+export function claimsOf({ assessment: { claims: findings = [] }, safest }: Staged): Claim[] | undefined {
+  const claims = [
+    ...new Set([...(safest.plan?.claims ?? findings), ...findings.filter(({ downgraded }) => downgraded)]),
+  ];
+  return claims.length > 0 ? claims : undefined;
+}
+
+/** a to x, then a2, b2... There is no n or y, which a person might type for no or yes. */
+export function keyAt(index: number): string {
+  const letters = 'abcdefghijklmopqrstuvwx';
+  const round = Math.floor(index / letters.length);
+  return letters.charAt(index % letters.length) + (round > 0 ? round + 1 : '');
 }
 
 /** The narrowest readings that differ in this doubt alone, and whose plans differ. */
 function rivalsOver({ term }: Doubt, offers: readonly Offer[]): Offer[] | undefined {
-  const otherChoices = ({ plan }: Offer): string => JSON.stringify({ ...plan.reading.choices, [term]: '' });
+  const otherChoices = ({ reading }: Offer): string => JSON.stringify({ ...reading.choices, [term]: '' });
   return offers
     .toSorted((a, b) => a.breadth - b.breadth)
     .map((one) => offers.filter((other) => otherChoices(other) === otherChoices(one)))
     .find((group) => new Set(group.map(({ digest }) => digest)).size > 1);
 }
 
-function optionOf(key: string, plan: Plan, recommended: boolean): Option {
+function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommended: boolean): Option {
+  const option: Option = {
+    key,
+    text: reading.text,
+    ...(recommended && { recommended }),
+    ...(reading.contract && { reading }),
+  };
+  if (!plan || (plan.effects.length === 0 && reading.contract)) return option;
   const items = itemsOf(plan);
   const shortfalls = plan.shortfalls.slice(0, SAMPLE_SIZE).map((shortfall) => `Not included: ${shortfall}`);
-  const notes = [...plan.notes, ...shortfalls];
+  const branches = plan.effects.flatMap((effect) =>
+    effect.kind === 'branch' ? `As a commit on the new branch ${effect.name}.` : [],
+  );
+  const notes = [...branches, ...plan.notes, ...shortfalls];
+  const diff = maskedDiff(agent, plan).map((line) => line.slice(0, DIFF_LINE_LENGTH));
   return {
-    key,
-    text: plan.reading.text,
+    ...option,
     count: items.length,
     bytes: totalBytes(items),
     sample: items.slice(0, SAMPLE_SIZE).map(({ path }) => shortPath(plan.base, path)),
     consequence: measureItems(items),
     ...(notes.length > 0 && { notes }),
-    ...(recommended && { recommended }),
+    ...(plan.checks?.length && { checks: plan.checks }),
+    ...(diff.length > 0 && {
+      diff:
+        diff.length > DIFF_LINES
+          ? [...diff.slice(0, DIFF_LINES), `[cut: ${diff.length - DIFF_LINES} more lines]`]
+          : diff,
+    }),
   };
 }
 
-/** a to x, then a2, b2... There is no n or y, which a person might type for no or yes. */
-function keyAt(index: number): string {
-  const letters = 'abcdefghijklmopqrstuvwx';
-  const round = Math.floor(index / letters.length);
-  return letters.charAt(index % letters.length) + (round > 0 ? round + 1 : '');
+export function maskedDiff({ home, redact }: Agent, plan: Plan): string[] {
+  return diffOf(plan, blobsOf(home), redact);
 }

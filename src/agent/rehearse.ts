@@ -1,14 +1,16 @@
 // `run --dry-run`: the same planning and the same gate as a pass, with nothing recorded.
-import { Blocked } from '../core/refusal.js';
+import type { Claim } from '../core/evidence.js';
 import type { Outcome, Task } from '../core/task.js';
 import { refuseBrokenSettings } from '../home/settings.js';
+import { closeSpend } from '../store/spend.js';
 import type { Agent } from './agent.js';
+import { assessTask, blockedBy } from './assess.js';
 import { awaited, isDue } from './due.js';
 import { namedTask } from './pass.js';
-import { blockedBy, propose } from './propose.js';
-import { ambiguityOf, type Offered, offeredOptions } from './question.js';
+import { type Proposal, propose } from './propose.js';
+import { ambiguityOf, claimsOf, type Offered, offeredOptions } from './question.js';
 import { expectedOutcome } from './record.js';
-import { syncQueue } from './sync.js';
+import { type Queued, syncQueue } from './sync.js';
 
 export interface Rehearsal {
   task: Task;
@@ -16,6 +18,7 @@ export interface Rehearsal {
   /** The ambiguity, or why the task can't go ahead. */
   remark?: string;
   options: Offered[];
+  claims?: Claim[];
 }
 
 export async function rehearsePass(agent: Agent, named?: string): Promise<Rehearsal[]> {
@@ -37,11 +40,35 @@ export async function rehearsePass(agent: Agent, named?: string): Promise<Rehear
     }
     // As `run TASK` would, this looks again at files that were taken back.
     const spares = named === undefined && queued.record.standing !== 'new';
-    const proposal = waitsFor instanceof Blocked ? blockedBy(waitsFor) : await propose(agent, queued, { spares });
+    const proposal = waitsFor ? blockedBy(waitsFor) : await rehearseTask(agent, queued, spares);
     const outcome = expectedOutcome(proposal);
     if ('safest' in proposal)
-      rehearsals.push({ task, outcome, remark: ambiguityOf(proposal), options: offeredOptions(proposal) });
-    else rehearsals.push({ task, outcome, remark: `${proposal.reason} ${proposal.fix}`, options: [] });
+      rehearsals.push({
+        task,
+        outcome,
+        remark: ambiguityOf(proposal),
+        options: offeredOptions(agent, proposal),
+        claims: claimsOf(proposal),
+      });
+    else
+      rehearsals.push({
+        task,
+        outcome,
+        remark: [
+          proposal.reason,
+          ...('questions' in proposal ? proposal.questions.map(({ text }) => text) : [proposal.fix]),
+        ].join(' '),
+        options: [],
+        claims: proposal.claims,
+      });
   }
   return rehearsals;
+}
+
+/** A model's calls are paid for in a dry run too. They count against the month, and not against the real run. */
+async function rehearseTask(agent: Agent, queued: Queued, spares: boolean): Promise<Proposal> {
+  const assessed = await assessTask(agent, queued, true);
+  const proposal = await propose(agent, assessed, { spares });
+  if (assessed.ledger.isPaid()) closeSpend(agent.store, queued.task.signature);
+  return proposal;
 }

@@ -1,7 +1,7 @@
 // An answer is saved, with the work that it sets off, in one commit. Whoever then holds the applier lock does the work.
 import type { Answer, Entry, Option } from '../core/entry.js';
 import { Blocked } from '../core/refusal.js';
-import type { Standing } from '../core/task.js';
+import type { Exchange, Standing } from '../core/task.js';
 import { localTime } from '../core/time.js';
 import { guardOf } from '../effects/apply.js';
 import { effectiveJobs, queueJob } from '../effects/journal.js';
@@ -10,7 +10,7 @@ import { mandateFor } from '../home/mandate.js';
 import { refuseBrokenSettings } from '../home/settings.js';
 import { closeEntry, closeTaskEntries, entryById } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
-import { insertRun, type Run, runById } from '../store/runs.js';
+import { insertRun, type Run, type RunBody, runById } from '../store/runs.js';
 import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { applyJournal } from './applier.js';
@@ -118,11 +118,19 @@ function save(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
   if (meaning.means === 'ok' || keepsGuess) return accept(about);
 
   const current = runnableLine(about, line);
-  if (meaning.means === 'say') return sendRound(about, [...record.answers, meaning.text]);
-  if (meaning.means !== 'choose' || meaning.option.planId === undefined) {
-    return sendRound(about, about.answer.text === 'forget' ? [] : record.answers);
-  }
-  return choose(about, meaning.option, meaning.option.planId, current);
+  const said = (text: string): Exchange[] => [...record.answers, { asked: questionOf(entry), text }];
+  if (meaning.means !== 'choose') return sendRound(about, { answers: said(about.answer.text), remembered: undefined });
+  const { key, text, planId, reading } = meaning.option;
+  if (planId !== undefined) return choose(about, meaning.option, planId, current);
+  if (key === 'retry') return sendRound(about, {});
+  if (key === 'forget') return sendRound(about, { answers: [], remembered: undefined });
+  return sendRound(about, { answers: said(text), remembered: reading && { reading, explicitScope: true } });
+}
+
+/** What the person was looking at, so that "the second one, but shorter" means something to a model. */
+function questionOf({ type, ambiguity, reason, options }: Entry): string {
+  const lead = type === 'assumption_made' ? 'This was assumed, and has now been undone.' : '';
+  return [lead, ambiguity ?? reason, ...options.map(({ key, text }) => `(${key}) ${text}`)].filter(Boolean).join(' ');
 }
 
 function accept(about: Case): Saved {
@@ -150,15 +158,13 @@ function reject(about: Case): Saved {
   };
 }
 
-function sendRound(about: Case, answers: string[]): Saved {
-  const { agent, record } = about;
+function sendRound(about: Case, changes: Partial<Pick<TaskRecord, 'answers' | 'remembered'>>): Saved {
   const undo = undoGuess(about);
-  const isSame = answers === record.answers;
-  updateTask(agent.store, record.key, {
+  updateTask(about.agent.store, about.record.key, {
     standing: 'deferred',
     again: true,
-    answers,
-    ...(!isSame && { remembered: undefined }),
+    backoff: undefined,
+    ...changes,
   });
   return { runs: [...undo, note(about, 'deferred', 'The task goes round again.')], again: true };
 }
@@ -167,6 +173,12 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
   const { agent, record, answer } = about;
   const plan = loadPlan(agent.store, planId);
   requireMandate(about, task, plan);
+  if (plan.coupled && answer.except?.length)
+    throw refusal(
+      about.entry,
+      'These changes were built together, so none can be struck out.',
+      'Say what to leave out in a sentence, and it is built again.',
+    );
   const undo = undoGuess(about);
   const except = answer.except ?? [];
   sparePaths(
@@ -180,7 +192,13 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
     again: false,
     remembered: { reading: plan.reading, explicitScope: true },
   });
-  const run = note(about, 'applying', 'Approved, and not applied yet.', option.text);
+  const { claims, checks, reading } = plan;
+  const run = note(about, 'applying', 'Approved, and not applied yet.', {
+    reading: option.text,
+    contract: reading.contract,
+    claims,
+    checks,
+  });
   queueJob(agent.store, run.id, planId, {
     signature: task.signature,
     approved: true,
@@ -232,7 +250,12 @@ function requireMandate({ agent, entry }: Case, task: Queued['task'], { effects 
   }
 }
 
-function note({ agent, entry, record, answer }: Case, outcome: Standing, summary: string, reading?: string): Run {
-  const body = { task: record.text, summary, reading, answer: [answer.text, answer.note].filter(Boolean).join(': ') };
+function note(
+  { agent, entry, record, answer }: Case,
+  outcome: Standing,
+  summary: string,
+  more: Partial<RunBody> = {},
+): Run {
+  const body = { task: record.text, summary, ...more, answer: [answer.text, answer.note].filter(Boolean).join(': ') };
   return insertRun(agent.store, { taskKey: record.key, atMs: agent.now(), outcome, entryId: entry.id, body });
 }

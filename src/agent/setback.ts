@@ -1,6 +1,6 @@
 // The one `blocked` entry of a task that could not start, failed or stopped short.
 import { digestOf } from '../core/digest.js';
-import type { Entry, Option } from '../core/entry.js';
+import type { Entry, EntryBody, Option } from '../core/entry.js';
 import { isDone } from '../core/task.js';
 import { plural } from '../core/words.js';
 import { lastEntryOfType, openEntry } from '../outbox/entries.js';
@@ -8,10 +8,9 @@ import { latestRuns } from '../store/runs.js';
 import type { TaskRecord } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 
-export interface Setback {
+export interface Setback extends Pick<EntryBody, 'details' | 'claims' | 'checks'> {
   reason: string;
   fix: string;
-  details?: string[];
   /** False if demur will notice by itself when the cause has gone. */
   retries: boolean;
 }
@@ -21,7 +20,7 @@ const RUNS_LOOKED_AT = 20;
 
 export function shortfallSetback(problems: readonly string[], hasFailed: boolean): Setback {
   return {
-    reason: `${plural(problems.length, 'file')} could not be handled. Nothing was lost.`,
+    reason: `${plural(problems.length, 'thing')} could not be done. Nothing was lost.`,
     fix: `Put that right and retry, or answer "${hasFailed ? 'no' : 'ok'}" to leave it so.`,
     details: problems.slice(0, MOST_DETAILS),
     retries: true,
@@ -34,11 +33,11 @@ export function isRepeat(agent: Agent, record: TaskRecord, setback: Setback): bo
 }
 
 export function raiseSetback(agent: Agent, record: TaskRecord, setback: Setback): number {
-  const { reason, fix, details, retries } = setback;
+  const { retries, ...words } = setback;
   const options: Option[] = [];
   if (retries) options.push({ key: 'retry', text: 'Try again', recommended: true });
   if (record.answers.length > 0) options.push({ key: 'forget', text: 'Drop what I answered, and ask me again' });
-  const body = { task: record.text, reason, fix, details, options };
+  const body = { task: record.text, ...words, options };
   const entry = { type: 'blocked' as const, taskKey: record.key, topic: topicOf(record, setback), body };
   return (toldAlready(agent, record, setback) ?? openEntry(agent.store, entry, agent.now())).id;
 }

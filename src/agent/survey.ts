@@ -1,6 +1,7 @@
 // How every task stands, for `demur` and `demur check`. It changes nothing.
 import { Blocked } from '../core/refusal.js';
-import type { Standing, Task } from '../core/task.js';
+import type { Exchange, Standing, Task } from '../core/task.js';
+import { readGuide } from '../home/guidance.js';
 import { mandateFor } from '../home/mandate.js';
 import { builtinPlanner } from '../planners/builtin/planner.js';
 import { sourcesOf } from '../recipes/places.js';
@@ -15,7 +16,7 @@ export interface TaskState {
   dueMs: number | undefined;
   /** The task that it comes after, while that is not done. */
   waitsFor: string | undefined;
-  answers: string[];
+  answers: Exchange[];
 }
 
 export function surveyTasks(agent: Agent): TaskState[] {
@@ -47,14 +48,15 @@ export interface Understanding {
 }
 
 /** How the task reads, from its words alone: no model is called and no file is selected. */
-export async function understandTask(agent: Agent, task: Task, answers: readonly string[]): Promise<Understanding> {
+export async function understandTask(agent: Agent, task: Task, answers: readonly Exchange[]): Promise<Understanding> {
   try {
     const mandate = mandateFor(task, agent.home, agent.settings);
     const folders = [...mandate.change, ...mandate.read];
-    const result = await builtinPlanner({ task, answers, mandate });
+    for (const guide of task.guide) readGuide(guide, agent.home, mandate);
+    const result = await builtinPlanner({ task, answers, mandate, desk: agent });
     if ('declined' in result) return { folders, open: [], declined: result.declined };
     const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
-    if (narrowest) sourcesOf(narrowest.recipe, mandate);
+    if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);
     const open = result.doubts
       .filter(({ fine, term }) => !fine || term === 'subfolders')
       .map(({ question }) => question);

@@ -51,7 +51,14 @@ export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
   closeTaskEntries(agent.store, key, 'withdrawn', agent.now());
   forgetSpared(agent.store, key);
   const { id, signature, text } = task;
-  const blank = { again: false, slotMs: undefined, absentMs: undefined, answers: [], remembered: undefined };
+  const blank = {
+    again: false,
+    slotMs: undefined,
+    absentMs: undefined,
+    answers: [],
+    backoff: undefined,
+    remembered: undefined,
+  };
   return updateTask(agent.store, key, { ...blank, id, signature, text, standing: 'new', seenMs: agent.now() });
 }
 

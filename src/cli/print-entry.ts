@@ -3,6 +3,7 @@ import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
 import { nextCommand } from '../outbox/view.js';
 import { type Output, type Style, styled } from './output.js';
+import { printDiff, printEvidence } from './print-evidence.js';
 
 export const INDENT = '    ';
 
@@ -16,6 +17,7 @@ const HEADINGS: Record<Entry['type'], [string, Style]> = {
 };
 
 const SAMPLE_NAMES = 3;
+const DIFF_LINES = 14;
 const AGE_SHOWN_AFTER_MS = 3_600_000;
 
 /** `below` prints what goes under each option; by default, a few of its files. */
@@ -32,7 +34,17 @@ export function printEntry(out: Output, entry: Entry, nowMs: number, below = pri
     '  ',
     styled(entry.status === 'open' ? style : 'dim', `[${state}]`),
   );
-  for (const text of [entry.ambiguity, entry.reason]) if (text) out.line(INDENT, text);
+  const questions = entry.questions ?? [];
+  // The ambiguity starts with the questions, which are better read one at a time, each with its finding.
+  const rest = entry.ambiguity?.replace(questions.map(({ text }) => text).join(' '), () => '').trim();
+  for (const [index, { text, found }] of questions.entries()) {
+    out.line(INDENT, questions.length > 1 ? `${index + 1}. ` : '', text);
+    if (found) printEvidence(out, { claims: [found] }, `${INDENT}   `);
+  }
+  for (const text of new Set([rest, entry.reason]))
+    if (text && !entry.reason?.startsWith(`${text} `)) out.line(INDENT, text);
+  const claims = entry.claims?.filter((claim) => !questions.some(({ found }) => found?.text === claim.text));
+  printEvidence(out, { claims, checks: entry.checks }, INDENT);
   for (const detail of entry.details ?? []) out.line(INDENT, '- ', detail);
   if (entry.fix && entry.status === 'open') out.line(INDENT, entry.fix);
 
@@ -50,6 +62,7 @@ export function printEntry(out: Output, entry: Entry, nowMs: number, below = pri
       styled('green', option.recommended && marker ? `(${marker})` : ''),
     );
     below(out, option, indent);
+    printEvidence(out, option, indent);
     for (const note of option.notes ?? []) out.line(indent, styled('dim', note));
   }
 
@@ -59,9 +72,16 @@ export function printEntry(out: Output, entry: Entry, nowMs: number, below = pri
   out.gap();
 }
 
-function printSample(out: Output, { consequence, count = 0, sample = [] }: Option, indent: string): void {
+function printSample(
+  out: Output,
+  { consequence, count = 0, sample = [], diff = [], reading }: Option,
+  indent: string,
+): void {
+  if (!consequence && reading?.contract?.gives === 'changes')
+    out.line(indent, styled('dim', `Not built yet. It would change: ${reading.contract.paths.join(', ')}`));
   const names = [...sample.slice(0, SAMPLE_NAMES), ...(count > SAMPLE_NAMES ? ['...'] : [])].join(', ');
   if (consequence) out.line(indent, consequence, styled('dim', names && `: ${names}`));
+  printDiff(out, diff.length > DIFF_LINES ? [...diff.slice(0, DIFF_LINES), '...'] : diff, indent);
 }
 
 function printCommands(out: Output, entry: Entry): void {
@@ -70,7 +90,7 @@ function printCommands(out: Output, entry: Entry): void {
     out.line(INDENT, 'keep it:  ', out.command(next));
     out.line(INDENT, 'undo it:  ', out.command(`demur undo ${shellWord(entry.taskId ?? '')}`));
   } else if (entry.type === 'report') {
-    out.line(INDENT, 'read all: ', out.command(`demur show ${entry.id}`));
+    if (entry.options.some(({ count }) => count)) out.line(INDENT, 'read all: ', out.command(`demur show ${entry.id}`));
     out.line(INDENT, 'close it: ', out.command(next));
   } else if (!next.startsWith('demur show')) {
     out.line(INDENT, out.command(next));

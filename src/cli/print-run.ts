@@ -6,6 +6,7 @@ import { entryById } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 import { type Output, type Piece, type Style, styled } from './output.js';
 import { INDENT, printEntry } from './print-entry.js';
+import { printEvidence } from './print-evidence.js';
 
 const MOST_PROBLEMS = 20;
 
@@ -30,7 +31,7 @@ export function standingTag(standing: Standing): Piece {
 
 /** A run as `run --json` gives it. Scripts know seven outcomes, so the states between them count as `deferred`. */
 export function runView({ taskId, outcome, entryId, body }: Run): Record<string, unknown> {
-  const { task, summary, reading, problems, notes } = body;
+  const { task, summary, reading, problems, notes, claims, checks } = body;
   return {
     id: taskId,
     task,
@@ -40,6 +41,8 @@ export function runView({ taskId, outcome, entryId, body }: Run): Record<string,
     reading,
     problems,
     notes,
+    claims,
+    checks,
   };
 }
 
@@ -49,6 +52,7 @@ export function printRunBody(out: Output, { body }: Run, mostProblems = MOST_PRO
   for (const problem of problems.slice(0, mostProblems)) out.line(INDENT, styled('yellow', `- ${problem}`));
   if (problems.length > mostProblems)
     out.line(INDENT, `and ${problems.length - mostProblems} more, in \`demur log\` of the task.`);
+  printEvidence(out, body, INDENT);
   for (const note of body.notes ?? []) out.line(INDENT, styled('dim', note));
 }
 
@@ -70,7 +74,7 @@ export function printPass(out: Output, agent: Agent, { runs, problems, warnings 
   out.warn(...warnings);
   if (out.json) out.data({ tasks: runs.map(runView), problems, warnings });
   else for (const run of runs) printRun(out, agent, run);
-  out.warn(...problems.filter(isError).map(describeProblem));
+  out.warn(...problems.filter((problem) => isError(problem) || problem.file === 'SOUL.md').map(describeProblem));
 }
 
 export function anyFailed(runs: readonly Run[]): boolean {

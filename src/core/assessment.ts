@@ -1,18 +1,36 @@
 import { z } from 'zod';
+import type { Claim, Question } from './evidence.js';
 import { Recipe } from './recipe.js';
 
-/** One interpretation of the whole task. */
+/** What open-ended work promises, recorded before it starts. The model fills it in, so its fields describe themselves. */
+export const Contract = z.object({
+  gives: z.enum(['changes', 'answer']).describe('"answer" changes no file'),
+  changes: z.string().describe('What will be different afterwards'),
+  fallback: z.string().describe('What the person has if it is wrong or undone'),
+  paths: z.array(z.string()).describe('Files or folders that it will change'),
+  removes_files: z.boolean(),
+  uses_uncommitted: z.boolean().describe("Builds on the person's uncommitted changes"),
+  outside_action: z.string().optional().describe('Anything beyond these files: sending, pushing, paying, deploying'),
+  initial_state: z.string().optional().describe('The safe state that the outside action would start in'),
+  check: z.string().describe('How the result will be checked'),
+  steps: z.array(z.string()).min(1).max(20),
+});
+export type Contract = z.infer<typeof Contract>;
+
+/** One interpretation of the whole task: a file chore with a recipe, or open-ended work with a contract. */
 export const Reading = z.object({
   text: z.string(),
-  recipe: Recipe,
+  recipe: Recipe.optional(),
+  contract: Contract.optional(),
   /** Lower is narrower, and so safer. It says nothing about how many files match today. */
   breadth: z.number(),
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
   choices: z.record(z.string(), z.string()),
+  fromModel: z.literal(true).optional(),
 });
 export type Reading = z.infer<typeof Reading>;
 
-/** A decision that the task leaves to whoever carries it out. */
+/** A word of the task that the built-in planner has several readings for. */
 export interface Doubt {
   term: string;
   /** Such as: "old" has no cut-off */
@@ -27,6 +45,22 @@ export interface Assessment {
   doubts: Doubt[];
   /** The task itself draws the line round its files, or the person has chosen where it runs. */
   explicitScope: boolean;
-  /** Set, to the question, when a competent person would accept none of the readings unasked. */
+  /** Set when a competent person would accept none of the readings unasked. It may add words to the question. */
   missingIntent?: string;
+  /** Set, to the reason, when this is not something that demur can do. */
+  outOfScope?: string;
+  questions?: Question[];
+  claims?: Claim[];
+}
+
+export function describeContract(contract: Contract): string[] {
+  const { changes, fallback, paths, outside_action, initial_state, check, steps } = contract;
+  return [
+    `Changes: ${changes}`,
+    `Fallback: ${fallback}`,
+    `Paths: ${paths.join(', ') || 'none'}`,
+    `Outside action: ${outside_action ? `${outside_action} (starting as: ${initial_state ?? 'not said'})` : 'none'}`,
+    `Checked by: ${check}`,
+    ...steps.map((step, index) => `Step ${index + 1}: ${step}`),
+  ];
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Reading } from './assessment.js';
+import { Check, Claim, Question } from './evidence.js';
 
 export const EntryType = z.enum([
   'clarification_needed',
@@ -23,7 +25,12 @@ export const Option = z.object({
   consequence: z.string().optional(),
   /** What the plan leaves alone, and why. */
   notes: z.array(z.string()).optional(),
+  checks: z.array(Check).optional(),
+  /** The start of the plan's diff. */
+  diff: z.array(z.string()).optional(),
   recommended: z.literal(true).optional(),
+  /** For open-ended work. If it has not been built, choosing it has it built. */
+  reading: Reading.optional(),
   /** Choosing an option with a plan approves that plan. One without sends the task round again. */
   planId: z.number().optional(),
 });
@@ -38,6 +45,9 @@ export const EntryBody = z.object({
   /** The next step, in words. */
   fix: z.string().optional(),
   details: z.array(z.string()).optional(),
+  questions: z.array(Question).optional(),
+  claims: z.array(Claim).optional(),
+  checks: z.array(Check).optional(),
   options: z.array(Option),
   /** The run that applied the guess of an `assumption_made` entry. */
   runId: z.number().optional(),

@@ -46,3 +46,7 @@ export function isDone(standing: Standing): boolean {
 export function isFinished(standing: Standing): boolean {
   return isDone(standing) || standing === 'partial' || standing === 'rejected' || standing === 'undone';
 }
+
+/** Something that the person said about a task, and what they had been asked. */
+export const Exchange = z.object({ asked: z.string(), text: z.string() });
+export type Exchange = z.infer<typeof Exchange>;

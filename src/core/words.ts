@@ -28,3 +28,13 @@ export function printable(text: string): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** Cents where there are any, and enough places to show a small call as more than nothing. */
+export function formatDollars(dollars: number): string {
+  return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 3 : 2)}`;
+}
+
+/** Outside text that stays text in Markdown: no link, image, HTML or emphasis. */
+export function markdownText(text: string): string {
+  return printable(text).replace(/[\\`*_<>|&]|\](?=[(:[])/g, '\\$&');
+}

@@ -3,12 +3,14 @@
 import { errorWords } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import type { Mandate } from '../home/mandate.js';
+import { compareWith } from './fingerprint.js';
 import { noteTimesAfter, removeMadeFolders, surveyFolders } from './folders.js';
 import { type Job, type StepResult, stepResults, updateJob } from './journal.js';
 import { Skip, type Step } from './kind.js';
-import type { Plan } from './plan.js';
+import { type Plan, writtenPaths } from './plan.js';
 import { type Effect, kindOf } from './registry.js';
 import { type Numbered, requireNoLinks, runSteps, type Workbench } from './steps.js';
+import { undoJob } from './undo.js';
 
 /** Why an effect may not go ahead, if it may not. */
 export type Guard = (effect: Effect) => string | undefined;
@@ -17,7 +19,7 @@ export function guardOf(mandate: Mandate): Guard {
   return (effect) => {
     const kind = kindOf(effect);
     if (kind.reads?.(effect).some((path) => !mandate.mayRead(path))) return "is outside the task's folders";
-    for (const path of kind.writes(effect)) {
+    for (const path of [...kind.writes(effect), ...(kind.covers?.(effect) ?? [])]) {
       const refusal = mandate.refuseChange(path) ?? mandate.refuseContents(path);
       if (refusal) return path === effect.path ? refusal : `would go to a place that ${refusal}`;
     }
@@ -37,6 +39,16 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard:
   const steps = plan.effects
     .map((effect, index) => ({ number: index + 1, effect }))
     .filter(({ number }) => !recorded.has(number));
+
+  // A coupled plan goes no further once a step has not been done, and does not begin if one is known not to be doable.
+  const doomed = plan.coupled && !resuming ? steps.find((each) => isDoomed(each, plan, guard)) : undefined;
+  let isBroken =
+    doomed !== undefined || (plan.coupled === true && [...recorded.values()].some(({ state }) => state !== 'done'));
+  const performInTurn = async (numbered: Numbered, step: Step): Promise<StepResult> => {
+    const result = isBroken && numbered !== doomed ? ({ state: 'dropped' } as const) : await perform(numbered, step);
+    isBroken ||= plan.coupled === true && result.state !== 'done';
+    return result;
+  };
 
   const perform = async ({ number, effect }: Numbered, step: Step): Promise<StepResult> => {
     if (struck.has(number)) return { state: 'struck' };
@@ -58,9 +70,18 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard:
     }
   };
 
-  if (!(await runSteps(bench, job, 'Applying', steps, perform))) return undefined;
+  if (!(await runSteps(bench, job, 'Applying', steps, performInTurn))) return undefined;
+  if (isBroken) return undoJob(bench, job, plan);
   removeMadeFolders(job.folders);
   return { ...job, phase: 'applied', folders: noteTimesAfter(job.folders) };
+}
+
+function isDoomed({ number, effect }: Numbered, { effects }: Plan, guard: Guard): boolean {
+  const isMadeOnTheWay = effects.slice(0, number - 1).some((earlier) => 'to' in earlier && earlier.to === effect.path);
+  return (
+    guard(effect) !== undefined ||
+    ('was' in effect && !isMadeOnTheWay && compareWith(effect.path, effect.was) !== 'same')
+  );
 }
 
 function begin(bench: Workbench, job: Job, plan: Plan): Job {
@@ -68,7 +89,7 @@ function begin(bench: Workbench, job: Job, plan: Plan): Job {
   return updateJob(bench.store, {
     ...job,
     phase: 'applying',
-    folders: surveyFolders(plan.effects.flatMap((effect) => kindOf(effect).writes(effect))),
+    folders: surveyFolders(writtenPaths(plan)),
     keptUntilMs: keepDays > 0 ? bench.now() + keepDays * DAY_MS : undefined,
   });
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { createReadStream, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { digestOf } from '../core/digest.js';
 import { errorCode } from '../core/refusal.js';
+import { hashOfBytes } from '../store/blobs.js';
 
 /** Enough about a file to tell later whether it is still the one that was planned with. */
 export const Fingerprint = z.object({
@@ -70,6 +71,11 @@ export function likenessAt(path: string, was: Fingerprint): Fingerprint | undefi
   const now = fingerprintAt(path);
   if (now?.type !== was.type || now.bytes !== was.bytes) return undefined;
   return was.type !== 'file' || Math.abs(now.mtimeMs - was.mtimeMs) <= COARSEST_TIME_MS ? now : undefined;
+}
+
+/** Whether there is a plain file at `path` with exactly this content. */
+export function holds(path: string, hash: string): boolean {
+  return inspect(path)?.isFile() === true && hashOfBytes(readFileSync(path)) === hash;
 }
 
 export async function hashOf(source: string | AsyncIterable<Buffer>): Promise<string> {

@@ -34,7 +34,8 @@ const StepResult = z.discriminatedUnion('state', [
   /** `spared` says why the last undo left it in place. */
   z.object({ state: z.literal('done'), receipt: Receipt, spared: z.string().optional() }),
   z.object({ state: z.enum(['skipped', 'failed']), reason: z.string() }),
-  z.object({ state: z.enum(['struck', 'undone']) }),
+  /** `dropped`: another step of the same coupled plan could not be done. */
+  z.object({ state: z.enum(['struck', 'dropped', 'undone']) }),
 ]);
 export type StepResult = z.infer<typeof StepResult>;
 

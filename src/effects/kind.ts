@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { Blobs } from '../store/blobs.js';
 import { compareWith, Fingerprint } from './fingerprint.js';
 
 /** What reading the world back found. Undo compares with it, to spare later edits. */
-export const Receipt = z.object({ after: Fingerprint.optional() });
+export const Receipt = z.object({ after: Fingerprint.optional(), commit: z.string().optional() });
 export type Receipt = z.infer<typeof Receipt>;
 
 /** What the journal lends to one effect. */
@@ -11,6 +12,12 @@ export interface Step {
   tag: string;
   /** Where to store what the effect removes. Absent when `keep_days` is 0. */
   keepAt: string | undefined;
+  blobs: Blobs;
+}
+
+export interface Item {
+  path: string;
+  was: { type: string; bytes: number };
 }
 
 export interface Scope {
@@ -26,8 +33,13 @@ export interface EffectKind<E> {
   isReversible(effect: E, scope: Scope): boolean;
   /** One line. `show` shortens a path. */
   describe(effect: E, show: (path: string) => string): string;
+  diff?(effect: E, show: (path: string) => string, blobs: Blobs): string[];
+  /** The files to count it as, if not the one at its path. */
+  items?(effect: E): Item[];
   /** The paths that it creates, changes or removes. */
   writes(effect: E): string[];
+  /** Paths that the mandate must allow it to change, although it leaves them as they are on disk. */
+  covers?(effect: E): string[];
   /** The paths that it only reads. */
   reads?(effect: E): string[];
   /** Throws Skip, with nothing changed, if the world is no longer as planned. */

@@ -2,11 +2,13 @@ import { relative } from 'node:path';
 import { z } from 'zod';
 import { Reading } from '../core/assessment.js';
 import { digestOf } from '../core/digest.js';
+import { Check, Claim } from '../core/evidence.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import { isWithin, tildePath } from '../home/paths.js';
+import type { Redact } from '../home/secrets.js';
+import type { Blobs } from '../store/blobs.js';
 import { json, type Store } from '../store/database.js';
-import type { Fingerprint } from './fingerprint.js';
-import type { Scope } from './kind.js';
+import type { Item, Scope } from './kind.js';
 import { Effect, kindOf } from './registry.js';
 
 /** The ordered effects of one reading. A saved plan never changes. */
@@ -15,6 +17,10 @@ export const Plan = z.object({
   /** Paths are shown relative to this folder. */
   base: z.string(),
   effects: z.array(Effect),
+  /** The effects were built together, and are applied all or not at all. */
+  coupled: z.boolean().optional(),
+  claims: z.array(Claim).optional(),
+  checks: z.array(Check).optional(),
   /** For a task that only asks: the files that answer it. */
   found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
   /** What the task asks for and this plan can't do, so that applying it is at best partial. */
@@ -25,8 +31,6 @@ export const Plan = z.object({
   archives: z.array(z.string()),
 });
 export type Plan = z.infer<typeof Plan>;
-
-export type Item = { path: string; was: Pick<Fingerprint, 'bytes'> & { type: string } };
 
 export function savePlan(store: Store, plan: Plan): number {
   return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(plan));
@@ -55,8 +59,23 @@ export function isReversible(plan: Plan, scope: Scope): boolean {
   return plan.effects.every((effect) => kindOf(effect).isReversible(effect, scope));
 }
 
-export function itemsOf(plan: Plan): readonly Item[] {
-  return plan.found ?? plan.effects;
+export function writtenPaths({ effects }: Plan): string[] {
+  return effects.flatMap((effect) => kindOf(effect).writes(effect));
+}
+
+export function itemsOf({ found, effects }: Pick<Plan, 'found' | 'effects'>): readonly Item[] {
+  return (
+    found ??
+    effects.flatMap((effect): Item | Item[] => kindOf(effect).items?.(effect) ?? ('was' in effect ? effect : []))
+  );
+}
+
+/** Secrets are masked in the whole contents, since a hunk alone might show a part of one. */
+export function diffOf(plan: Plan, stored: Blobs, redact: Redact): string[] {
+  const blobs: Blobs = { ...stored, get: (hash) => Buffer.from(redact(stored.get(hash).toString())) };
+  return plan.effects.flatMap(
+    (effect) => kindOf(effect).diff?.(effect, (path) => shortPath(plan.base, path), blobs) ?? [],
+  );
 }
 
 export function shortPath(base: string, path: string): string {
@@ -88,6 +107,11 @@ export function measureItems(items: readonly Item[]): string {
 }
 
 /** An effect as --json gives it. */
-export function effectView(effect: Effect): { kind: string; path: string; to?: string } {
-  return { kind: effect.kind, path: effect.path, ...('to' in effect && { to: effect.to }) };
+export function effectView(effect: Effect): { kind: string; path: string; to?: string; branch?: string } {
+  return {
+    kind: effect.kind,
+    path: effect.path,
+    ...('to' in effect && { to: effect.to }),
+    ...('name' in effect && { branch: effect.name }),
+  };
 }

@@ -1,16 +1,22 @@
 import { z } from 'zod';
 import type { EffectKind } from './kind.js';
 import { archive } from './kinds/archive.js';
+import { branch } from './kinds/branch.js';
 import { compress } from './kinds/compress.js';
 import { copy } from './kinds/copy.js';
+import { create } from './kinds/create.js';
 import { remove } from './kinds/delete.js';
+import { edit } from './kinds/edit.js';
 import { move } from './kinds/move.js';
 
 const KINDS = {
   archive,
+  branch,
   compress,
   copy,
+  create,
   delete: remove,
+  edit,
   move,
 };
 

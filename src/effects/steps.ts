@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
 import type { Progress } from '../core/progress.js';
 import { type Home, realPath } from '../home/paths.js';
+import { blobsOf } from '../store/blobs.js';
 import type { Store } from '../store/database.js';
 import { inspect } from './fingerprint.js';
 import { type Job, recordSteps, type StepResult, type StepResults } from './journal.js';
@@ -40,6 +41,7 @@ export async function runSteps(
   perform: (numbered: Numbered, step: Step) => Promise<StepResult>,
 ): Promise<boolean> {
   const kept = keptFolder(bench.home, job.runId);
+  const blobs = blobsOf(bench.home);
   const batch: StepResults = new Map();
   const touched = new Set<string>();
   const flush = (): void => {
@@ -56,7 +58,7 @@ export async function runSteps(
     const { number, effect } = numbered;
     bench.progress(activity, finished, steps.length);
     const keepAt = job.keptUntilMs === undefined ? undefined : join(kept, String(number));
-    batch.set(number, await perform(numbered, { tag: `${job.runId}-${number}`, keepAt }));
+    batch.set(number, await perform(numbered, { tag: `${job.runId}-${number}`, keepAt, blobs }));
     for (const path of kindOf(effect).writes(effect)) touched.add(dirname(path));
     finished++;
 

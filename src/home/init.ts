@@ -18,6 +18,7 @@ const SETTINGS = `# Every setting is optional.
 # folders: [~/Downloads]     # for tasks with no "in"
 # protect: ["**/tax/**"]     # no plan may change these
 # review: always             # hold every change for a yes
+# budget: { task: 1, month: 20 }   # dollars, for tasks that need Claude; its key goes in .env
 # keep_days: 30              # how long deleted files are kept for undo
 `;
 

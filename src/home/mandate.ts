@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import { Blocked, errorCode, errorWords } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
 import { expandTilde, type Home, isWithin, realPath, tildePath } from './paths.js';
+import { CONFIG_FILES, isTemplate, NEVER_READ } from './secrets.js';
 import type { Settings } from './settings.js';
 
 export interface Mandate {
@@ -16,6 +17,10 @@ export interface Mandate {
   /** The home's own files and the insides of git repositories: never selected, entered or changed. */
   isOffLimits(path: string): boolean;
   isProtected(path: string): boolean;
+  /** On the never-read list: no model sees it, and no command. */
+  isSecret(path: string): boolean;
+  /** Configuration that other systems read. */
+  isConfig(path: string): boolean;
   /** Why the task may not change this path, if it may not. */
   refuseChange(path: string): string | undefined;
   /** The same for a folder that would move whole, since what is inside may be protected. */
@@ -46,7 +51,8 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     return own.some((file) => lowered.startsWith(file) && isWithin(file, lowered));
   };
   const isOffLimits = (path: string): boolean => GIT_INSIDES.test(path) || isHomeFile(path);
-  const isProtected = protector(settings.protect, home);
+  const isProtected = matcher(settings.protect, home);
+  const isListedSecret = matcher([...NEVER_READ, ...settings.neverRead], home);
 
   return {
     change,
@@ -54,6 +60,8 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     isHomeFile,
     isOffLimits,
     isProtected,
+    isSecret: (path) => isListedSecret(path) && !isTemplate(path),
+    isConfig: matcher([...CONFIG_FILES, ...settings.configFiles], home),
     mayRead: (path) => !isOffLimits(path) && [...change, ...read].some((folder) => isWithin(folder, path)),
     refuseContents: (path) =>
       settings.protect.length > 0 && everythingIn(path).some(isProtected)
@@ -99,8 +107,8 @@ function grantedFolders(written: readonly string[], home: Home): string[] {
   return [...new Set(folders)];
 }
 
-/** A pattern protects what it matches and all that is inside. One that starts with no folder applies everywhere. */
-function protector(patterns: readonly string[], home: Home): (path: string) => boolean {
+/** A pattern covers what it matches and all that is inside. One that starts with no folder applies everywhere. */
+function matcher(patterns: readonly string[], home: Home): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
   const globs = patterns.flatMap((written) => {
     const pattern = expandTilde(written.normalize('NFC')).replace(/(?<=.)\/+$/, '');
@@ -110,9 +118,13 @@ function protector(patterns: readonly string[], home: Home): (path: string) => b
     const real = realIfOpen(resolve(home.dir, base)).replace(/[()[\]{}|+!@*?]/g, '\\$&');
     return [resolve(home.dir, literal), join(real, glob)];
   });
-  const matches = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+  const unique = [...new Set(globs)];
+  let matches: picomatch.Matcher | undefined;
   // Globs stop at line breaks, which file names may hold.
-  return (path) => matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, ' '));
+  return (path) => {
+    matches ??= picomatch([...unique, ...unique.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+    return matches(path.normalize('NFC').replace(/[\n\r\u2028\u2029]/g, ' '));
+  };
 }
 
 /** What is closed to us can't be changed by us either, so it needs no real path. */

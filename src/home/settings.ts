@@ -5,12 +5,24 @@ import { z } from 'zod';
 import { describeProblem, isError, type Problem } from '../core/problem.js';
 import { errorCode, errorWords, Refusal } from '../core/refusal.js';
 import { parseSpan, spanMs } from '../core/time.js';
-import { fieldProblems, OneOrMany, parsedWith, Review, Text } from './fields.js';
+import { Dollars, fieldProblems, OneOrMany, parsedWith, Review, Text } from './fields.js';
 import type { Home } from './paths.js';
 import { decodeText } from './text-file.js';
 import { readVariables, type Variables } from './variables.js';
 
 const FILE = 'demur.yaml';
+
+const Duration = parsedWith(parseDuration, 'needs a length of time such as 30s');
+const Price = Dollars.refine((dollars) => dollars > 0, 'needs dollars per million tokens, above zero');
+
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(
+    shape,
+    `takes { ${Object.keys(shape)
+      .map((key) => `${key}: ...`)
+      .join(', ')} }`,
+  );
+}
 
 const Fields = z.strictObject({
   timezone: parsedWith(knownTimezone, 'needs a zone such as Europe/Berlin').default(systemTimezone),
@@ -20,18 +32,34 @@ const Fields = z.strictObject({
     'would match nothing as written. Put several patterns in brackets, each in quotes, and write ~ for your home',
   ).default([]),
   review: Review.default(false),
+  never_read: OneOrMany.default([]),
+  config_files: OneOrMany.default([]),
+  model: Text.default('claude-sonnet-5-6'),
+  budget: section({ task: Dollars.default(1), month: Dollars.default(20) }).prefault({}),
+  prices: z.record(z.string(), section({ input: Price, output: Price }), 'needs a price for each model').default({}),
+  limits: section({
+    turns: Text.regex(/^[1-9]\d{0,3}$/, 'needs a whole number')
+      .transform(Number)
+      .default(60),
+    time: Duration.default(20 * 60_000),
+    command: Duration.default(5 * 60_000),
+    silence: Duration.default(60_000),
+  }).prefault({}),
   tick: Text.refine(isCron, 'needs a cron expression such as "* * * * *"').default('* * * * *'),
-  settle: parsedWith(parseSettle, 'needs a length of time such as 30s').default(30_000),
+  settle: Duration.default(30_000),
   keep_days: Text.regex(/^\d{1,5}$/, 'needs a whole number of days')
     .transform(Number)
     .default(30),
 });
 
 /** Accepted with a warning, so that a file written for the whole interface still loads. */
-const RESERVED = ['digest', 'model', 'budget', 'heartbeat', 'smtp', 'notify'];
+const RESERVED = ['digest', 'heartbeat', 'smtp', 'notify'];
 
-const Settings = Fields.transform(({ settle, keep_days, ...rest }) => ({
+const Settings = Fields.transform(({ settle, keep_days, never_read, config_files, limits, ...rest }) => ({
   ...rest,
+  neverRead: never_read,
+  configFiles: config_files,
+  limits: { turns: limits.turns, timeMs: limits.time, commandMs: limits.command, silenceMs: limits.silence },
   settleMs: settle,
   keepDays: keep_days,
 }));
@@ -113,7 +141,7 @@ function broken(line: number, message: string): SettingsFile {
   return { settings: Settings.parse({}), problems: [{ file: FILE, line, severity: 'error', message }] };
 }
 
-function parseSettle(text: string): number | undefined {
+function parseDuration(text: string): number | undefined {
   const span = parseSpan(text === '0' ? '0s' : text);
   return span && spanMs(span);
 }

@@ -1,10 +1,14 @@
 // An entry as outbox.json and --json give it. People's scripts read these fields: add to them, and never remove one.
+import type { Contract } from '../core/assessment.js';
 import { type Answer, type Entry, type Option, recommendedOption } from '../core/entry.js';
 
-export type OptionView = Omit<Option, 'planId'>;
+export type OptionView = Omit<Option, 'planId' | 'reading'> & { contract?: Contract };
 
 export interface EntryView
-  extends Pick<Entry, 'id' | 'type' | 'status' | 'task' | 'ambiguity' | 'reason' | 'fix' | 'details'> {
+  extends Pick<
+    Entry,
+    'id' | 'type' | 'status' | 'task' | 'ambiguity' | 'reason' | 'fix' | 'details' | 'questions' | 'claims' | 'checks'
+  > {
   task_id?: string;
   proposed_interpretations?: string[];
   recommended?: string;
@@ -27,14 +31,21 @@ export function entryView(entry: Entry): EntryView {
     reason: entry.reason,
     fix: entry.fix,
     details: entry.details,
+    questions: entry.questions,
+    claims: entry.claims,
+    checks: entry.checks,
     proposed_interpretations: isAmbiguous ? entry.options.map(({ text }) => text) : undefined,
     recommended: recommendedOption(entry)?.text,
-    options: entry.options.map(({ planId: _, ...option }) => option),
+    options: entry.options.map(optionView),
     answer: entry.answer,
     closed: entry.closedMs === undefined ? undefined : new Date(entry.closedMs).toISOString(),
     next: nextCommand(entry),
     timestamp: new Date(entry.sinceMs).toISOString(),
   };
+}
+
+export function optionView({ planId: _, reading, ...option }: Option): OptionView {
+  return { ...option, contract: reading?.contract };
 }
 
 export function nextCommand(entry: Entry): string {
@@ -44,6 +55,7 @@ export function nextCommand(entry: Entry): string {
     case 'approval_needed':
     case 'blocked': {
       const key = recommendedOption(entry)?.key;
+      if (!key && entry.type === 'clarification_needed') return `demur resolve ${entry.id} --say ""`;
       return key ? `demur resolve ${entry.id} ${key}` : `demur show ${entry.id}`;
     }
     case 'assumption_made':

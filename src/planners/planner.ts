@@ -1,12 +1,37 @@
 import type { Assessment } from '../core/assessment.js';
-import type { Task } from '../core/task.js';
+import type { Exchange, Task } from '../core/task.js';
+import type { Workbench } from '../effects/steps.js';
 import type { Mandate } from '../home/mandate.js';
+import type { Redact } from '../home/secrets.js';
+import type { Settings } from '../home/settings.js';
+import type { Variables } from '../home/variables.js';
+
+/** What a planner needs from the agent. */
+export interface Desk extends Workbench {
+  settings: Settings;
+  variables: Variables;
+  redact: Redact;
+}
+
+/** The record of paid work on one task. */
+export interface Ledger {
+  /** The run that the work belongs to, which the first call opens. A dry run has none. */
+  open(): number | undefined;
+  /** A file's content, or a part of it, is going to the model. */
+  sent(path: string): void;
+  /** The model has answered, so the account works. */
+  reached(): void;
+  /** Milliseconds spent so far in conversations about this task. */
+  elapsedMs: number;
+}
 
 export interface Request {
   task: Task;
   /** What the person has said about it since, oldest first. */
-  answers: readonly string[];
+  answers: readonly Exchange[];
   mandate: Mandate;
+  desk: Desk;
+  ledger: Ledger;
 }
 
 /** "Not mine", and why. The next planner is asked. */
@@ -14,5 +39,5 @@ export interface Declined {
   declined: string;
 }
 
-/** Task in, assessment out. A planner may read inside the mandate and changes nothing. It may throw Blocked. */
+/** Task in, assessment out. A planner may read inside the mandate and changes nothing. It may throw Blocked or Halt. */
 export type Planner = (request: Request) => Promise<Assessment | Declined>;

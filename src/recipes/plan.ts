@@ -1,6 +1,7 @@
 // Turns a recipe into a plan. It only reads.
 import { basename, dirname } from 'node:path';
 import type { Reading } from '../core/assessment.js';
+import type { Recipe } from '../core/recipe.js';
 import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js';
 import { fingerprintOf, inspect } from '../effects/fingerprint.js';
 import { haveSameContent, isOtherSpelling } from '../effects/place.js';
@@ -16,8 +17,8 @@ import { type Targets, targetsOf } from './targets.js';
 const NAMES_IN_A_NOTE = 3;
 
 /** Throws Blocked if the recipe reaches outside the mandate or names a folder that is not there. */
-export async function planRecipe(reading: Reading, world: Surroundings): Promise<Plan> {
-  const { action, select, thenRemove } = reading.recipe;
+export async function planRecipe(reading: Reading, recipe: Recipe, world: Surroundings): Promise<Plan> {
+  const { action, select, thenRemove } = recipe;
   const base = commonFolder([...world.mandate.change, ...world.mandate.read]);
   const passedOver = new Map<string, string[]>();
   const shortfalls: string[] = [];
@@ -35,7 +36,7 @@ export async function planRecipe(reading: Reading, world: Surroundings): Promise
   };
 
   const sources = withoutReceivers(
-    sourcesOf(reading.recipe, world.mandate).map((source) => ({
+    sourcesOf(recipe, world.mandate).map((source) => ({
       source,
       targets: asks || action.verb === 'delete' ? undefined : targetsOf(action, source, world),
     })),

@@ -13,6 +13,7 @@ export const MIGRATIONS: readonly string[] = [
     seen_ms    INTEGER NOT NULL,
     slot_ms    INTEGER,
     absent_ms  INTEGER,
+    backoff    TEXT,
     answers    TEXT NOT NULL DEFAULT '[]',
     remembered TEXT
   );
@@ -62,6 +63,20 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX journal_unfinished ON journal (run_id) WHERE phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL;
   CREATE INDEX journal_by_expiry ON journal (kept_until_ms) WHERE kept_until_ms IS NOT NULL;
+
+  CREATE TABLE spend (
+    id       INTEGER PRIMARY KEY,
+    month    TEXT NOT NULL,
+    at_ms    INTEGER NOT NULL,
+    run_id   INTEGER REFERENCES runs,
+    open_for TEXT,
+    model    TEXT NOT NULL,
+    dollars  REAL NOT NULL,
+    tokens   TEXT
+  );
+  CREATE INDEX spend_by_month ON spend (month);
+  CREATE INDEX spend_by_run ON spend (run_id);
+  CREATE INDEX spend_open ON spend (open_for) WHERE open_for IS NOT NULL;
 
   CREATE TABLE steps (
     run_id INTEGER NOT NULL REFERENCES journal,

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Contract } from '../core/assessment.js';
+import { Check, Claim } from '../core/evidence.js';
 import { Standing } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
@@ -14,6 +16,11 @@ const RunBody = z.object({
   /** Each file that was not handled, and why. */
   problems: z.array(z.string()).optional(),
   notes: z.array(z.string()).optional(),
+  contract: Contract.optional(),
+  claims: z.array(Claim).optional(),
+  checks: z.array(Check).optional(),
+  /** Files whose content, or a part of it, went to the model. */
+  sentFiles: z.array(z.string()).optional(),
   /** An error, not a decision, held something back. */
   hadErrors: z.boolean().optional(),
 });

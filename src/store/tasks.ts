@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Reading } from '../core/assessment.js';
-import { Standing, type Task } from '../core/task.js';
+import { Exchange, Standing, type Task } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
 const Remembered = z.object({ reading: Reading, explicitScope: z.boolean() });
@@ -20,14 +20,16 @@ const TaskRecord = z.object({
   /** Since when it has been missing from the queue. */
   absentMs: maybe(z.number()),
   /** The person's free-text answers, oldest first. */
-  answers: json(z.array(z.string())),
+  answers: json(z.array(Exchange)),
+  /** Set while the model can't be reached. `account` says with which key and model it was last tried. */
+  backoff: maybe(json(z.object({ untilMs: z.number(), failures: z.number(), account: z.string() }))),
   /** The reading that later runs keep to. */
   remembered: maybe(json(Remembered)),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
 const SELECT = `SELECT key, id, signature, text, standing, again, seen_ms AS seenMs, slot_ms AS slotMs,
-  absent_ms AS absentMs, answers, remembered FROM tasks`;
+  absent_ms AS absentMs, answers, backoff, remembered FROM tasks`;
 
 export function allTasks(store: Store): TaskRecord[] {
   return store.all(TaskRecord, `${SELECT} ORDER BY key`);
@@ -49,7 +51,7 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
     const task = { ...taskByKey(store, key), ...changes };
     store.run(
       `UPDATE tasks SET id = ?, signature = ?, text = ?, standing = ?, again = ?, seen_ms = ?, slot_ms = ?,
-        absent_ms = ?, answers = ?, remembered = ? WHERE key = ?`,
+        absent_ms = ?, answers = ?, backoff = ?, remembered = ? WHERE key = ?`,
       task.id,
       task.signature,
       task.text,
@@ -59,6 +61,7 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
       task.slotMs ?? null,
       task.absentMs ?? null,
       JSON.stringify(task.answers),
+      task.backoff ? JSON.stringify(task.backoff) : null,
       task.remembered ? JSON.stringify(task.remembered) : null,
       key,
     );

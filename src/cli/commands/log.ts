@@ -1,9 +1,14 @@
 import type { Agent } from '../../agent/agent.js';
+import { savedAssessment } from '../../agent/assessment-file.js';
 import { findTask } from '../../agent/find.js';
+import { describeContract } from '../../core/assessment.js';
 import { localTime } from '../../core/time.js';
+import { formatDollars, plural } from '../../core/words.js';
 import { jobOfRun, stepResults } from '../../effects/journal.js';
 import { describeEffects, effectView, loadPlan } from '../../effects/plan.js';
+import { tildePath } from '../../home/paths.js';
 import { latestRuns, type Run } from '../../store/runs.js';
+import { runSpend } from '../../store/spend.js';
 import { allTasks } from '../../store/tasks.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
@@ -37,7 +42,7 @@ function stepsOf(agent: Agent, run: Run): { line: string; state: string; effect:
 }
 
 function loggedView(agent: Agent, run: Run): object {
-  const { assumed, answer } = run.body;
+  const { assumed, answer, contract, sentFiles } = run.body;
   const effects = stepsOf(agent, run).map(({ effect, state }) => ({ ...effect, state }));
   return {
     ...runView(run),
@@ -46,12 +51,16 @@ function loggedView(agent: Agent, run: Run): object {
     assumed,
     answer,
     effects,
+    contract,
+    sent_files: sentFiles,
+    dollars: runSpend(agent.store, run.id).dollars,
+    assessment: savedAssessment(agent.home, run.id),
     timestamp: new Date(run.atMs).toISOString(),
   };
 }
 
 function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
-  const { task, reading, assumed, answer } = run.body;
+  const { task, reading, assumed, answer, contract, sentFiles = [] } = run.body;
   const steps = stepsOf(agent, run);
   out.gap();
   out.line(
@@ -65,8 +74,22 @@ function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
   if (answer) out.line(INDENT, `You answered #${run.entryId}: ${answer}`);
   if (assumed) out.line(INDENT, assumed);
   if (reading) out.line(INDENT, `${assumed ? 'Assumed' : 'Read as'}: ${reading}`);
+  for (const line of contract ? describeContract(contract) : []) out.line(INDENT, styled('dim', line));
   printRunBody(out, run, most);
   for (const { line, state } of steps.slice(0, most)) out.line(INDENT, styled('dim', `${state.padEnd(8)} ${line}`));
   if (steps.length > most)
     out.line(INDENT, styled('dim', `and ${steps.length - most} more: \`demur log ${run.taskId}\``));
+  const { dollars, calls } = runSpend(agent.store, run.id);
+  if (calls > 0) {
+    const shown = [
+      ...sentFiles.slice(0, most),
+      ...(sentFiles.length > most ? [`and ${sentFiles.length - most} more`] : []),
+    ];
+    out.line(
+      INDENT,
+      `Spent ${formatDollars(dollars)} in ${plural(calls, 'call')}. Sent to the model: ${shown.join(', ') || 'no file contents'}`,
+    );
+  }
+  const assessment = savedAssessment(agent.home, run.id);
+  if (assessment) out.line(INDENT, `Assessment: ${tildePath(assessment)}`);
 }

@@ -59,7 +59,12 @@ function whyUnfinished(
   const isDue = dueMs !== undefined && dueMs <= agent.now();
   if (standing === 'paused' || standing === 'expired') return `Is ${standing}.`;
   if (standing === 'applying') return 'In progress; the next pass carries on.';
-  if (standing === 'partial' || standing === 'failed' || standing === 'blocked') {
+  if (
+    standing === 'partial' ||
+    standing === 'failed' ||
+    standing === 'blocked' ||
+    (standing === 'deferred' && !isDue)
+  ) {
     const last = latestRuns(agent.store, 5, key).find(({ body }) => body.problems?.length || body.answer === undefined);
     return `${last?.body.problems?.[0] ?? last?.body.summary ?? standing} (\`demur log ${task.id}\`)`;
   }

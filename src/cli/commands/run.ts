@@ -3,10 +3,14 @@ import { type Rehearsal, rehearsePass } from '../../agent/rehearse.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { plural } from '../../core/words.js';
 import { describeEffects, effectView } from '../../effects/plan.js';
+import { readVariables } from '../../home/variables.js';
 import { openEntries } from '../../outbox/entries.js';
+import { optionView } from '../../outbox/view.js';
+import { hasKey } from '../../planners/claude/account.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { INDENT } from '../print-entry.js';
+import { printDiff, printEvidence } from '../print-evidence.js';
 import { anyFailed, printPass, standingTag } from '../print-run.js';
 
 const STEPS_SHOWN = 10;
@@ -34,7 +38,8 @@ export function run(out: Output, named: string | undefined, flags: { dryRun?: bo
 }
 
 function dryRun(out: Output, named: string | undefined): Promise<void> {
-  return looking(out, async (agent) => {
+  // A dry run with Claude costs money, which has to be booked.
+  return (hasKey({ variables: readVariables(out.home) }) ? acting : looking)(out, async (agent) => {
     const rehearsals = await rehearsePass(agent, named);
     const { problems } = agent.readQueue();
     if (out.json) {
@@ -49,35 +54,39 @@ function dryRun(out: Output, named: string | undefined): Promise<void> {
   });
 }
 
-function rehearsalView({ task, outcome, remark, options }: Rehearsal): Record<string, unknown> {
+function rehearsalView({ task, outcome, remark, options, claims }: Rehearsal): Record<string, unknown> {
   return {
     id: task.id,
     task: task.text,
     outcome,
     summary: remark,
+    claims,
     options: options.map(({ option, plan }) => ({
-      ...option,
-      effects: plan.effects.map(effectView),
+      ...optionView(option),
+      effects: plan?.effects.map(effectView) ?? [],
     })),
   };
 }
 
-function printRehearsal(out: Output, { task, outcome, remark, options }: Rehearsal): void {
+function printRehearsal(out: Output, { task, outcome, remark, options, claims }: Rehearsal): void {
   out.gap();
   out.line(styled('bold', task.text), '  would be ', standingTag(outcome));
   if (remark) out.line(INDENT, remark);
+  printEvidence(out, { claims }, INDENT);
   for (const { option, plan } of options) {
     const isOneOfMany = options.length > 1;
     const mark = styled('green', isOneOfMany && option.recommended ? '  (safest)' : '');
     out.line(
       INDENT,
       styled('bold', isOneOfMany ? `${option.key}  ` : ''),
-      `${option.text}: ${option.consequence}`,
+      [option.text, option.consequence].filter(Boolean).join(': '),
       mark,
     );
-    const steps = describeEffects(plan);
+    const steps = plan ? describeEffects(plan) : [];
     const more = steps.length > STEPS_SHOWN ? [`and ${steps.length - STEPS_SHOWN} more (all are in --json)`] : [];
     for (const line of [...steps.slice(0, STEPS_SHOWN), ...more, ...(option.notes ?? [])])
       out.line(INDENT, '   ', styled('dim', line));
+    printDiff(out, option.diff ?? [], `${INDENT}   `);
+    printEvidence(out, option, `${INDENT}   `);
   }
 }

@@ -1,4 +1,7 @@
+import type { Agent } from '../../agent/agent.js';
+import { maskedDiff } from '../../agent/question.js';
 import { findEntry } from '../../agent/resolve.js';
+import { describeContract } from '../../core/assessment.js';
 import type { Option } from '../../core/entry.js';
 import { describeEffects, effectView, findPlan, type Plan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
@@ -6,6 +9,7 @@ import { entryView } from '../../outbox/view.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { printEntry } from '../print-entry.js';
+import { printDiff } from '../print-evidence.js';
 
 export function show(out: Output, id: number): Promise<void> {
   return looking(out, (agent) => {
@@ -14,13 +18,18 @@ export function show(out: Output, id: number): Promise<void> {
       planId === undefined ? undefined : findPlan(agent.store, planId);
     if (out.json) {
       const view = entryView(entry);
-      const options = entry.options.map((option, index) => ({ ...view.options[index], ...planView(planOf(option)) }));
+      const options = entry.options.map((option, index) => ({
+        ...view.options[index],
+        ...planView(agent, planOf(option)),
+      }));
       out.data({ ...view, options });
       return;
     }
     printEntry(out, entry, agent.now(), (_out, option, indent) => {
       const plan = planOf(option);
-      if (!plan) {
+      for (const line of option.reading?.contract ? describeContract(option.reading.contract) : [])
+        out.line(indent, line);
+      if (!plan || !option.consequence) {
         if (option.consequence) out.line(indent, option.consequence);
         return;
       }
@@ -29,16 +38,18 @@ export function show(out: Output, id: number): Promise<void> {
       const width = String(steps.length).length;
       for (const [index, step] of steps.entries())
         out.line(indent, styled('dim', String(index + 1).padStart(width)), '  ', step);
+      printDiff(out, maskedDiff(agent, plan), indent);
       const unsaid = plan.shortfalls.filter((shortfall) => !option.notes?.some((note) => note.endsWith(shortfall)));
       for (const shortfall of unsaid) out.line(indent, styled('dim', `Not included: ${shortfall}`));
     });
   });
 }
 
-function planView(plan: Plan | undefined): object | undefined {
+function planView(agent: Agent, plan: Plan | undefined): object | undefined {
   return (
     plan && {
       effects: plan.effects.map((effect, index) => ({ number: index + 1, ...effectView(effect) })),
+      diff: maskedDiff(agent, plan),
       found: plan.found?.map(({ path, was }) => ({ path, bytes: was.bytes })),
     }
   );

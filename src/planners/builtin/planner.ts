@@ -1,5 +1,6 @@
 import type { Assessment } from '../../core/assessment.js';
 import { namesFolder } from '../../recipes/places.js';
+import { hasKey } from '../claude/account.js';
 import type { Declined, Request } from '../planner.js';
 import { assess } from './readings.js';
 import { parseSentence } from './sentence.js';
@@ -7,15 +8,20 @@ import { parseSentence } from './sentence.js';
 const QUOTED_LENGTH = 60;
 
 /** Everyday file chores, offline and free. It understands every word of a task or declines it. */
-export async function builtinPlanner({ task, answers, mandate }: Request): Promise<Assessment | Declined> {
+export async function builtinPlanner({
+  task,
+  answers,
+  mandate,
+  desk,
+}: Omit<Request, 'ledger'>): Promise<Assessment | Declined> {
   if (task.ticket || task.doneWhen || task.guide.length > 0) {
     return { declined: 'it takes no ticket, guide or done_when' };
   }
   const isFolder = (name: string): boolean => namesFolder(name, mandate);
-  const whole = understand([task.text, ...answers].join(' , '), isFolder);
-  const last = answers.at(-1);
-  if (!('declined' in whole) || last === undefined) return whole;
-  // An answer may add to the task ("older than 60 days"), or be a whole chore that takes its place.
+  const whole = understand([task, ...answers].map(({ text }) => text).join(' , '), isFolder);
+  const last = answers.at(-1)?.text;
+  if (!('declined' in whole) || last === undefined || hasKey(desk)) return whole;
+  // An answer may add to the task ("older than 60 days"), or, with no Claude to weigh it, take the task's place.
   const restated = understand(last, isFolder);
   if ('declined' in restated) return whole;
   return {

@@ -18,6 +18,8 @@ import {
   WITH_CONTENTS,
 } from './vague.js';
 
+type Chore = Reading & { recipe: Recipe };
+
 const MOST_READINGS = 64;
 
 /** A string says what the sentence lacks, or what in it does not fit together. */
@@ -36,7 +38,7 @@ export function assess(draft: Draft): Assessment | string {
   const saysWhich = isFiltered(draft) || select.folder !== undefined || draft.what === 'everything';
   return {
     readings: axes
-      .reduce<Reading[]>(branch, [{ text: '', recipe, breadth: 0, choices: {} }])
+      .reduce<Chore[]>(branch, [{ text: '', recipe, breadth: 0, choices: {} }])
       .map((reading) => ({ ...reading, text: describeRecipe(reading.recipe) })),
     doubts: axes.map(({ term, question, fine }) => ({ term, question, fine })),
     explicitScope: saysWhich && missingIntent === undefined && axes.every((axis) => axis.fine),
@@ -44,7 +46,7 @@ export function assess(draft: Draft): Assessment | string {
   };
 }
 
-function branch(readings: Reading[], { term, choices }: Axis): Reading[] {
+function branch(readings: Chore[], { term, choices }: Axis): Chore[] {
   return choices.flatMap(({ label, breadth, settle }) =>
     readings.map((reading) => {
       const recipe = structuredClone(reading.recipe);

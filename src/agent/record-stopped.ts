@@ -1,0 +1,88 @@
+// Records a task that got no further than planning.
+import { digestOf } from '../core/digest.js';
+import type { Option } from '../core/entry.js';
+import type { Stopped } from '../core/halt.js';
+import { closeTaskEntries, openEntry, setAlert } from '../outbox/entries.js';
+import { accountDigest } from '../planners/claude/account.js';
+import type { Run } from '../store/runs.js';
+import { updateTask } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { ACCOUNT_ALERT } from './ledger.js';
+import { keyAt } from './question.js';
+import type { Note } from './record.js';
+import { isRepeat, raiseSetback, type Setback } from './setback.js';
+import type { Queued } from './sync.js';
+
+const FIRST_BACKOFF_MS = 60_000;
+const LONGEST_BACKOFF_MS = 3_600_000;
+
+type Of<Verdict> = Extract<Stopped, { verdict: Verdict }>;
+
+export function recordStopped(
+  agent: Agent,
+  queued: Queued,
+  stopped: Stopped,
+  wasPaidFor: boolean,
+  note: Note,
+): Run | undefined {
+  if (stopped.verdict === 'deferred') return defer(agent, queued, stopped, note);
+  if (stopped.verdict === 'ask') return ask(agent, queued, stopped, note);
+
+  const { record } = queued;
+  const { verdict, reason, fix, claims, checks } = stopped;
+  // A blocker that costs nothing to check leaves the task due, and is reported once. One that a model found does not.
+  const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
+  const setback: Setback = { reason, fix, claims, checks, retries: !staysDue };
+  if (staysDue && !wasPaidFor && record.standing === 'blocked' && isRepeat(agent, record, setback)) return undefined;
+  const run = note(
+    verdict,
+    { summary: reason, claims, checks, hadErrors: verdict === 'failed' },
+    raiseSetback(agent, record, setback),
+  );
+  updateTask(agent.store, record.key, { again: staysDue });
+  return run;
+}
+
+/** The task loses nothing: it stays due, and waits a little longer each time. */
+function defer(agent: Agent, { record }: Queued, stopped: Of<'deferred'>, note: Note): Run {
+  const { reason, fix, cause, retryAfterMs = 0 } = stopped;
+  const failures = (record.backoff?.failures ?? 0) + 1;
+  const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
+  const backoff =
+    cause === 'signal' ? undefined : { untilMs: agent.now() + waitMs, failures, account: accountDigest(agent) };
+  updateTask(agent.store, record.key, { standing: 'deferred', again: true, backoff });
+  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
+  if (cause === 'account') {
+    const body = {
+      reason: `${reason} Tasks that need Claude are waiting; the others go on.`,
+      fix: `${fix} This entry then closes by itself.`,
+      options: [],
+    };
+    setAlert(agent.store, ACCOUNT_ALERT, body, agent.now());
+  }
+  return note('deferred', { summary: `${reason} ${fix}` });
+}
+
+function ask(
+  agent: Agent,
+  { record }: Queued,
+  { reason, fix, questions, choices, claims }: Of<'ask'>,
+  note: Note,
+): Run {
+  const options: Option[] = choices.map((text, index) => ({
+    key: keyAt(index),
+    text,
+    ...(index === 0 && { recommended: true }),
+  }));
+  if (questions.length === 0) options.push({ key: 'retry', text: 'Try again', recommended: true });
+  const ambiguity = questions.map(({ text }) => text).join(' ') || reason;
+  const body = { task: record.text, ambiguity, reason, fix, questions, claims, options };
+  closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['approval_needed']);
+  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
+  const entry = openEntry(
+    agent.store,
+    { type: 'clarification_needed', taskKey: record.key, topic: digestOf(body), body },
+    agent.now(),
+  );
+  return note('waiting', { summary: ambiguity, claims }, entry.id);
+}

@@ -1,0 +1,33 @@
+import { type Check, type Claim, describeCheck } from '../core/evidence.js';
+import { type Output, styled } from './output.js';
+
+const FAILURE_LINES = 12;
+
+export function printEvidence(
+  out: Output,
+  { claims = [], checks = [] }: { claims?: Claim[]; checks?: Check[] },
+  indent: string,
+): void {
+  for (const { text, status, source, quote } of claims) {
+    out.line(indent, status === 'verified' ? styled('green', '[verified] ') : styled('yellow', '[unverified] '), text);
+    if (status === 'verified') out.line(indent, styled('dim', `  ${source}: "${quote}"`));
+  }
+  for (const check of checks) {
+    out.line(indent, styled(check.result === 'passed' ? 'green' : 'yellow', describeCheck(check)));
+    const output = check.result === 'failed' ? (check.detail?.split('\n').slice(-FAILURE_LINES) ?? []) : [];
+    for (const line of output) out.line(indent, styled('dim', `  | ${line.replaceAll('\t', '  ')}`));
+  }
+}
+
+export function printDiff(out: Output, lines: readonly string[], indent: string): void {
+  for (const line of lines) {
+    const style = /^(\+\+\+|---) /.test(line)
+      ? 'bold'
+      : line.startsWith('+')
+        ? 'green'
+        : line.startsWith('-')
+          ? 'red'
+          : 'dim';
+    out.line(indent, styled(style, line.replaceAll('\t', '  ')));
+  }
+}

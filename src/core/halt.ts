@@ -1,0 +1,20 @@
+import type { Check, Claim, Question } from './evidence.js';
+
+/** Why a task got no further than planning. Nothing has been applied. */
+export type Stopped = {
+  reason: string;
+  fix: string;
+  claims?: Claim[];
+  checks?: Check[];
+} /** `isFreeToCheck`: whether the cause is still there can be told without a model. */ & (
+  | { verdict: 'blocked' | 'failed'; isFreeToCheck?: true }
+  /** Not the task's fault: it stays due. `account` trouble needs the person; the network's does not. */
+  | { verdict: 'deferred'; cause: 'account' | 'network' | 'signal'; retryAfterMs?: number }
+  | { verdict: 'ask'; questions: Question[]; choices: string[] }
+);
+
+export class Halt extends Error {
+  constructor(readonly stopped: Stopped) {
+    super(stopped.reason);
+  }
+}

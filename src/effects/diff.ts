@@ -1,0 +1,18 @@
+import { structuredPatch } from 'diff';
+import type { Blobs } from '../store/blobs.js';
+
+const PATIENCE_MS = 2000;
+
+/** A unified diff between two saved contents. An absent one is a file that is not there. */
+export function diffLines(name: string, before: string | undefined, after: string | undefined, blobs: Blobs): string[] {
+  const [old, now] = [before, after].map((hash) => (hash === undefined ? Buffer.alloc(0) : blobs.get(hash)));
+  const head = [`--- ${before === undefined ? '/dev/null' : name}`, `+++ ${after === undefined ? '/dev/null' : name}`];
+  if (old?.includes(0) || now?.includes(0)) return [...head, '(not text)'];
+  const patch = structuredPatch(name, name, String(old), String(now), '', '', { context: 2, timeout: PATIENCE_MS });
+  if (!patch) return [...head, '(rewritten: too different to compare)'];
+  const hunks = patch.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines.map((line) => line.replace(/\r$/, '')),
+  ]);
+  return [...head, ...hunks];
+}

@@ -1,0 +1,43 @@
+import { unlinkSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { diffLines } from '../diff.js';
+import { holds, inspect } from '../fingerprint.js';
+import { type EffectKind, Skip } from '../kind.js';
+import { partPath, produce, removeTree } from '../place.js';
+
+const schema = z.object({
+  kind: z.literal('create'),
+  path: z.string(),
+  /** The hash of the saved content. */
+  content: z.string(),
+  bytes: z.number(),
+  executable: z.boolean(),
+});
+
+export const create: EffectKind<z.infer<typeof schema>> = {
+  schema,
+  past: () => 'created',
+  isReversible: () => true,
+  describe: ({ path }, show) => `create ${show(path)}`,
+  diff: ({ path, content }, show, blobs) => diffLines(show(path), undefined, content, blobs),
+  items: ({ path, bytes }) => [{ path, was: { type: 'file', bytes } }],
+  writes: ({ path }) => [path],
+
+  apply: ({ path, content, executable }, { tag, blobs }) =>
+    produce(path, tag, async (part) =>
+      writeFileSync(part, blobs.get(content), { flag: 'wx', mode: executable ? 0o777 : 0o666, flush: true }),
+    ),
+
+  async recover({ path, content }, { tag }) {
+    removeTree(partPath(path, tag));
+    return holds(path, content);
+  },
+
+  readBack: ({ path, content }) => (holds(path, content) ? {} : undefined),
+
+  async undo({ path, content }) {
+    if (!inspect(path)) return;
+    if (!holds(path, content)) throw new Skip('has changed since');
+    unlinkSync(path);
+  },
+};

@@ -1,0 +1,65 @@
+// The one effect that replaces a file. It does so only while the file holds exactly the content that is saved for undo.
+import { lstatSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { diffLines } from '../diff.js';
+import { Fingerprint, holds, inspect } from '../fingerprint.js';
+import { type EffectKind, requireUnchanged, Skip, type Step } from '../kind.js';
+import { copyAttributes, partPath, removeTree, setTimes, syncToDisk } from '../place.js';
+import { requireNoWriter } from '../writers.js';
+
+const schema = z.object({
+  kind: z.literal('edit'),
+  path: z.string(),
+  /** As it was when it was first read. */
+  was: Fingerprint,
+  /** Hashes of the saved contents. */
+  before: z.string(),
+  after: z.string(),
+});
+
+export const edit: EffectKind<z.infer<typeof schema>> = {
+  schema,
+  past: () => 'edited',
+  isReversible: () => true,
+  describe: ({ path }, show) => `edit ${show(path)}`,
+  diff: ({ path, before, after }, show, blobs) => diffLines(show(path), before, after, blobs),
+  writes: ({ path }) => [path],
+
+  async apply({ path, was, before, after }, step) {
+    requireUnchanged(path, was);
+    step.blobs.get(before);
+    replace(path, before, after, Date.now(), step);
+  },
+
+  async recover({ path, after }, { tag }) {
+    removeTree(partPath(path, tag));
+    return holds(path, after);
+  },
+
+  readBack: ({ path, after }) => (holds(path, after) ? {} : undefined),
+
+  async undo({ path, was, before, after }, _receipt, step) {
+    removeTree(partPath(path, step.tag));
+    if (!inspect(path)) throw new Skip('is no longer there');
+    if (!holds(path, before)) replace(path, after, before, was.mtimeMs, step);
+  },
+};
+
+function replace(path: string, from: string, to: string, mtimeMs: number, { tag, blobs }: Step): void {
+  const stats = lstatSync(path);
+  if (stats.nlink > 1) throw new Skip('has other names (hard links), which would not get the edit');
+  if (!(stats.mode & 0o222)) throw new Skip('is marked read-only');
+  requireNoWriter(path);
+  const part = partPath(path, tag);
+  try {
+    writeFileSync(part, blobs.get(to), { flag: 'wx', mode: 0o600 });
+    copyAttributes(stats, part);
+    setTimes(part, stats.atimeMs, mtimeMs);
+    if (!holds(path, from)) throw new Skip('has changed since');
+    renameSync(part, path);
+    syncToDisk(dirname(path));
+  } finally {
+    removeTree(part);
+  }
+}

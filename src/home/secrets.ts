@@ -1,0 +1,48 @@
+// Two guards, because either alone has gaps: files that are never read, and values that are masked wherever they turn up.
+import { basename } from 'node:path';
+import type { Home } from './paths.js';
+import { readDotEnv, type Variables } from './variables.js';
+
+export const NEVER_READ: readonly string[] = [
+  ...['.env', '.env.*', '*.env', '.envrc', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials', '.htpasswd'],
+  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.password-store', '.config/gcloud', '.config/gh'],
+  ...['id_rsa*', 'id_dsa*', 'id_ecdsa*', 'id_ed25519*', '*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore'],
+  ...['*.kdbx', '*.tfstate', 'credentials', 'credentials.json', 'secrets.json', 'secrets.yaml', 'secrets.yml'],
+];
+
+/** Files that other systems act on by themselves, so that putting one back may come too late. */
+export const CONFIG_FILES: readonly string[] = [
+  ...['.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.zshenv', '.profile', '.gitconfig', '.config', '.husky'],
+  ...['crontab', '*.cron', '*.service', '*.timer', '*.plist', '*.desktop', '*.conf', '.htaccess', 'Caddyfile', '/etc'],
+  ...['Dockerfile', 'docker-compose*', 'compose.yaml', 'compose.yml', '*.tf', '.github/workflows', '.gitlab-ci.yml'],
+  ...['.vscode', '.claude', '.mcp.json'],
+];
+
+const TOKEN_SHAPES = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]*PRIVATE KEY-----|$)/,
+  /\b(sk-ant-[\w-]{8,}|sk-[\w-]{32,}|[sr]k_live_\w{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z0-9]{16})/,
+];
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS(WORD|WD)?$/i;
+const SHORTEST_SECRET = 8;
+
+export const MASK = '[secret]';
+
+export type Redact = (text: string) => string;
+
+/** Masks what is in the home's .env, variables with telling names, and anything shaped like a key. */
+export function redactor(home: Home, variables: Variables): Redact {
+  const values = [
+    ...Object.entries(readDotEnv(home)).filter(([name]) => !/_BASE_URL$|MODEL/.test(name)),
+    ...Object.entries(variables).filter(([name, value = '']) => SECRET_NAME.test(name) && !value.startsWith('/')),
+  ]
+    .map(([, value = '']) => value)
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  const shapes = new RegExp(TOKEN_SHAPES.map(({ source }) => source).join('|'), 'g');
+  return (text) => values.reduce((masked, value) => masked.replaceAll(value, MASK), text).replace(shapes, MASK);
+}
+
+/** `.env.example` is there to be read. */
+export function isTemplate(path: string): boolean {
+  return /^\.env\.(example|sample|template)$/.test(basename(path));
+}

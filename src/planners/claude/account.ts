@@ -1,0 +1,45 @@
+import { digestOf } from '../../core/digest.js';
+import { Blocked } from '../../core/refusal.js';
+import type { Desk } from '../planner.js';
+
+export interface Account {
+  apiKey: string;
+  baseURL: string | undefined;
+  model: string;
+  /** Dollars per million tokens. */
+  price: { input: number; output: number };
+}
+
+/** Prices change, so `prices` in demur.yaml comes first. A model with tiered prices is left to that setting. */
+const PRICES: Record<string, Account['price']> = {
+  'claude-sonnet-5-6': { input: 2, output: 10 },
+  'claude-opus-5-5': { input: 4, output: 20 },
+};
+
+type Configured = Pick<Desk, 'settings' | 'variables'>;
+
+export function hasKey({ variables }: Pick<Desk, 'variables'>): boolean {
+  return Boolean(variables.ANTHROPIC_API_KEY?.trim());
+}
+
+/** Throws Blocked if there is no key, or no price to enforce a cap with. */
+export function accountOf({ settings, variables }: Configured): Account {
+  const { model, prices } = settings;
+  const apiKey = variables.ANTHROPIC_API_KEY?.trim();
+  const price = { ...PRICES, ...prices }[model];
+  if (!apiKey) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
+  if (!price?.output) {
+    throw new Blocked(
+      `The price of the model "${model}" is not known, so no budget could be kept.`,
+      `Check the name, or add its dollars per million tokens to demur.yaml: prices: { ${model}: { input: 2, output: 10 } }`,
+    );
+  }
+  return { apiKey, baseURL: variables.ANTHROPIC_BASE_URL, model, price };
+}
+
+export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
+
+/** Changes when the key, address or model does, which ends any back-off. The key can't be worked out from it. */
+export function accountDigest({ settings, variables }: Configured): string {
+  return digestOf([variables.ANTHROPIC_API_KEY, variables.ANTHROPIC_BASE_URL, settings.model]).slice(0, 12);
+}

@@ -1,0 +1,42 @@
+// What a conversation starts with.
+import { readFileSync } from 'node:fs';
+import { localDay } from '../../core/time.js';
+import { readGuide, readSoul } from '../../home/guidance.js';
+import { tildePath } from '../../home/paths.js';
+import type { Request } from '../planner.js';
+
+export function systemPrompt(name: 'assess' | 'build', { desk }: Request): string {
+  const prompts = [name, 'evidence'].map((each) =>
+    readFileSync(new URL(`./prompts/${each}.md`, import.meta.url), 'utf8'),
+  );
+  const soul = readSoul(desk.home);
+  return [...prompts, soul.trim() && tagged('soul', soul)].join('\n').trim();
+}
+
+/** Throws Blocked if a guide can't be loaded. */
+export function briefing({ task, answers, mandate, desk, ledger }: Request): string {
+  const guides = task.guide.map((name) => readGuide(name, desk.home, mandate));
+  for (const { path } of guides) ledger.sent(path);
+  const folders = [
+    ...mandate.change.map((folder) => `may change: ${tildePath(folder)}`),
+    ...mandate.read.map((folder) => `may only read: ${tildePath(folder)}`),
+  ];
+  const facts = [
+    ...folders,
+    'Relative paths start at the first folder.',
+    `Commands during the build: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
+    task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
+    task.every && `It repeats: ${task.every.text}`,
+    `Today: ${localDay(desk.now(), desk.settings.timezone)}`,
+  ];
+  return [
+    tagged('task', task.text),
+    tagged('mandate', facts.filter(Boolean).join('\n')),
+    ...answers.map(({ asked, text }) => tagged('answer', `The person was asked: ${asked}\nThey answered: ${text}`)),
+    ...guides.map(({ text }) => tagged('guide', text)),
+  ].join('\n');
+}
+
+export function tagged(tag: string, text: string): string {
+  return `<${tag}>\n${text}\n</${tag}>`;
+}

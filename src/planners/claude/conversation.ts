@@ -1,0 +1,161 @@
+// The tool loop. It ends only when an ending tool accepts; every other way of stopping applies nothing.
+import type Anthropic from '@anthropic-ai/sdk';
+import { Halt } from '../../core/halt.js';
+import { errorCode, errorWords } from '../../core/refusal.js';
+import { roughly } from '../../core/time.js';
+import type { Redact } from '../../home/secrets.js';
+import { Denied } from '../../sandbox/view.js';
+import type { Request } from '../planner.js';
+import { callClaude, stoppedBySignal } from './call.js';
+import type { Evidence } from './evidence.js';
+import type { Tool } from './tools/tool.js';
+
+export interface Conversation<Ending> {
+  /** For the progress line. */
+  activity: string;
+  /** The same for every task of a home, and so cached. */
+  system: string;
+  opening: string;
+  tools: Tool<Ending>[];
+  evidence: Evidence;
+}
+
+const MOST_REFUSED_ENDINGS = 5;
+const MOST_CALLS_PER_TURN = 50;
+const LONGEST_QUESTION = 600;
+
+const CUT_SHORT: Partial<Record<Anthropic.StopReason, string>> = {
+  max_tokens: "Claude's answer was cut off at its length limit.",
+  refusal: 'Claude declined to go on with this task.',
+  model_context_window_exceeded: 'The conversation grew too long for the model.',
+};
+
+export async function converse<Ending>(request: Request, conversation: Conversation<Ending>): Promise<Ending> {
+  const startMs = performance.now();
+  try {
+    return await loop(request, conversation);
+  } finally {
+    request.ledger.elapsedMs += performance.now() - startMs;
+  }
+}
+
+async function loop<Ending>(request: Request, conversation: Conversation<Ending>): Promise<Ending> {
+  const { desk, ledger } = request;
+  const { tools } = conversation;
+  const { timeMs } = desk.settings.limits;
+  const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(timeMs - ledger.elapsedMs)));
+  const system: Anthropic.TextBlockParam[] = [
+    { type: 'text', text: desk.redact(conversation.system), cache_control: { type: 'ephemeral' } },
+  ];
+  const messages: Anthropic.MessageParam[] = [{ role: 'user', content: desk.redact(conversation.opening) }];
+  const endings = tools.filter(({ ends }) => ends).map(({ definition }) => definition.name);
+  let [wasReminded, refusedEndings] = [false, 0];
+
+  for (let turn = 1; ; turn++) {
+    if (desk.signal.aborted) throw stoppedBySignal();
+    if (deadline.aborted) {
+      throw new Halt({
+        verdict: 'failed',
+        reason: `Claude had not finished after ${roughly(timeMs)}.`,
+        fix: 'Nothing was applied. Narrow the task or raise limits.time, then retry.',
+      });
+    }
+    desk.progress(conversation.activity, turn);
+    const reply = await callClaude(
+      request,
+      { system, messages, tools: tools.map(({ definition }) => definition) },
+      deadline,
+    );
+    const calls = reply.content.filter((block) => block.type === 'tool_use');
+    const said = desk
+      .redact(reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'))
+      .trim();
+
+    if (reply.stop_reason === 'end_turn' && calls.length === 0) {
+      // A reminder after a question would only invite the model to answer it by itself.
+      if (wasReminded || said === '' || asksSomething(said)) throw trailedOff(said);
+      wasReminded = true;
+      messages.push(
+        { role: 'assistant', content: reply.content },
+        { role: 'user', content: `Text is not shown to anyone. End by calling ${endings.join(' or ')}.` },
+      );
+      continue;
+    }
+    if (reply.stop_reason !== 'tool_use' || calls.length === 0) {
+      throw unfinished(CUT_SHORT[reply.stop_reason ?? 'end_turn'] ?? "Claude's answer could not be used.");
+    }
+
+    const results: Anthropic.ToolResultBlockParam[] = [];
+    for (const call of calls) {
+      const outcome = await answer(call, conversation, results, desk.redact);
+      if ('ending' in outcome) return outcome.ending;
+      results.push(outcome);
+      if (endings.includes(call.name) && ++refusedEndings === MOST_REFUSED_ENDINGS)
+        throw unfinished("Claude's result was not in a usable form.");
+    }
+    // Thinking blocks go back unchanged, as the API requires.
+    messages.push({ role: 'assistant', content: reply.content }, { role: 'user', content: results });
+  }
+}
+
+async function answer<Ending>(
+  { id, name, input }: Anthropic.ToolUseBlock,
+  { tools, evidence }: Conversation<Ending>,
+  earlier: readonly Anthropic.ToolResultBlockParam[],
+  redact: Redact,
+): Promise<Anthropic.ToolResultBlockParam | { ending: Ending }> {
+  const result = { type: 'tool_result', tool_use_id: id } as const;
+  try {
+    const tool = tools.find(({ definition }) => definition.name === name);
+    if (!tool) throw new Denied(`There is no tool called ${name} here.`);
+    if (earlier.length >= MOST_CALLS_PER_TURN)
+      throw new Denied(`At most ${MOST_CALLS_PER_TURN} calls are made in one turn.`);
+    if (tool.ends && earlier.some(({ is_error }) => is_error))
+      throw new Denied('An earlier call of this turn failed. See to that first.');
+    const shown = await tool.call(tool.ends ? masked(input, redact) : input);
+    if ('ending' in shown) return shown;
+    const text = redact(shown.text).toWellFormed();
+    const label = shown.source ? `[call ${evidence.add({ ...shown, text, source: redact(shown.source) })}]\n` : '';
+    return { ...result, content: [{ type: 'text', text: label + text }, ...(shown.media ? [shown.media] : [])] };
+  } catch (error) {
+    if (!(error instanceof Denied) && errorCode(error) === undefined) throw error;
+    return { ...result, is_error: true, content: redact(errorWords(error)).toWellFormed() };
+  }
+}
+
+function masked(input: unknown, redact: Redact): unknown {
+  return JSON.parse(JSON.stringify(input ?? null), (_key, value) =>
+    typeof value === 'string' ? redact(value) : value,
+  );
+}
+
+export function asksSomething(text: string): boolean {
+  return /\?["')*_]*(\s|$)|\b(let me know|your call|please confirm)\b/i.test(text.slice(-LONGEST_QUESTION));
+}
+
+function trailedOff(said: string): Halt {
+  const ending = said
+    .slice(-LONGEST_QUESTION)
+    .replace(/\[(un)?verified\]/gi, '')
+    .replace(/\s+/g, ' ');
+  if (!asksSomething(said)) return unfinished('Claude stopped without finishing.', ending);
+  const questions = [{ text: `[unverified] ${ending}` }];
+  return new Halt({
+    verdict: 'ask',
+    reason: 'Claude ended on a question, so nothing was applied.',
+    fix: 'Answer it in a sentence.',
+    questions,
+    choices: [],
+  });
+}
+
+export function unfinished(reason: string, said = ''): Halt {
+  return new Halt({
+    verdict: 'ask',
+    reason: `${reason} Nothing was applied.`,
+    fix: 'Try again, or say more about what you want, in a sentence.',
+    questions: [],
+    choices: [],
+    ...(said && { claims: [{ text: said, status: 'hypothesis' }] }),
+  });
+}

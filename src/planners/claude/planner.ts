@@ -1,0 +1,27 @@
+// The way in to the Claude planner. The SDK is slow to load, so it is imported only once there is work for it.
+import type { Assessment, Contract, Reading } from '../../core/assessment.js';
+import type { Plan } from '../../effects/plan.js';
+import type { Declined, Request } from '../planner.js';
+import { accountOf, hasKey } from './account.js';
+import { requireBudget } from './budget.js';
+
+export async function claudePlanner(request: Request): Promise<Assessment | Declined> {
+  if (!hasKey(request.desk)) return { declined: 'there is no API key' };
+  requireBudget(request, accountOf(request.desk));
+  return (await import('./assess.js')).assess(request);
+}
+
+export interface Commission {
+  reading: Reading;
+  contract: Contract;
+  /** What the assessment found, if this run had one. */
+  assessment: Assessment;
+  /** Files that the person has taken back from this task. */
+  spared: ReadonlySet<string>;
+}
+
+/** Does one open-ended reading in a staged view, and returns what was staged. */
+export async function buildReading(request: Request, commission: Commission): Promise<Plan> {
+  requireBudget(request, accountOf(request.desk));
+  return (await import('./build.js')).build(request, commission);
+}

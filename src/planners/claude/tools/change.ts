@@ -1,0 +1,112 @@
+// The file tools of a build. They act on the stage, and can't reach a live file.
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { z } from 'zod';
+import { plural } from '../../../core/words.js';
+import { MASK, type Redact } from '../../../home/secrets.js';
+import type { Stage } from '../../../sandbox/stage.js';
+import { Denied, type View } from '../../../sandbox/view.js';
+import { type Shown, type Tool, tool } from './tool.js';
+
+const LARGEST_EDITED_BYTES = 20_000_000;
+
+/** `wholeReads` are the files that the model has seen every byte of, which are the only ones that it may replace. */
+export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redact): Tool[] {
+  const { view } = stage;
+  const staged = (what: string): Shown => ({ text: `Staged: ${what}.` });
+  return [
+    tool({
+      name: 'write',
+      description: 'Creates a text file, or replaces one that you have read whole. For a small change, use edit.',
+      input: z.object({ path: z.string(), content: z.string() }),
+      run({ path: written, content }) {
+        const path = view.resolve(written);
+        if (view.node(path)?.type === 'file' && !wholeReads.has(path)) {
+          throw new Denied(`${written} exists, and you have not seen all of it. Read it first, or use edit.`);
+        }
+        stage.write(path, Buffer.from(content));
+        wholeReads.add(path);
+        return staged(`wrote ${view.name(path)}`);
+      },
+    }),
+    tool({
+      name: 'edit',
+      description: 'Replaces `old`, which must occur exactly once in the file unless `all` is set, with `new`.',
+      input: z.object({ path: z.string(), old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
+      run(input) {
+        const path = view.resolve(input.path);
+        const text = editableText(view, path);
+        // The model can't see line ends, so it is not asked to get them right.
+        const spelled = (part: string): string =>
+          /\r\n/.test(text) && !/(?<!\r)\n/.test(text) ? part.replace(/\r?\n/g, '\r\n') : part;
+        const parts = text.split(spelled(input.old));
+        const count = redact(text).split(spelled(input.old)).length - 1;
+        if (input.old.includes(MASK) && parts.length === 1)
+          throw new Denied(`Leave ${MASK} out of \`old\`: edit on either side of it.`);
+        if (count === 0 || count !== parts.length - 1)
+          throw new Denied('`old` does not occur in the file. Read it again and copy exactly.');
+        if (count > 1 && !input.all)
+          throw new Denied(`\`old\` occurs ${count} times. Give more of its surroundings, or set \`all\`.`);
+        stage.write(path, Buffer.from(parts.join(spelled(input.new))));
+        return staged(`${plural(count, 'replacement')} in ${view.name(path)}`);
+      },
+    }),
+    tool({
+      name: 'move',
+      description:
+        'Moves or renames a file, or the files in a folder. `to` is the whole new path. Folders are made as needed.',
+      input: z.object({ from: z.string(), to: z.string() }),
+      run(input) {
+        const [from, to] = [view.resolve(input.from), view.resolve(input.to)];
+        const files = filesAt(view, from);
+        allOrNothing(view, () => {
+          for (const file of files) stage.move(file, join(to, relative(from, file)));
+        });
+        if (wholeReads.delete(from)) wholeReads.add(to);
+        return staged(`${plural(files.length, 'file')} moved to ${view.name(to)}`);
+      },
+    }),
+    tool({
+      name: 'delete',
+      description: 'Deletes a file, or the files in a folder. Outside git, the person must approve this first.',
+      input: z.object({ path: z.string() }),
+      run(input) {
+        const files = filesAt(view, view.resolve(input.path));
+        allOrNothing(view, () => {
+          for (const file of files) stage.remove(file);
+        });
+        return staged(`${plural(files.length, 'file')} deleted`);
+      },
+    }),
+  ];
+}
+
+function editableText(view: View, path: string): string {
+  const node = view.node(path);
+  if (node?.type !== 'file') throw new Denied(`${view.name(path)} is not a file.`);
+  view.meet(path);
+  const bytes = statSync(node.file).size <= LARGEST_EDITED_BYTES ? readFileSync(node.file) : undefined;
+  const text = bytes?.toString() ?? '';
+  if (!bytes?.equals(Buffer.from(text)))
+    throw new Denied(`${view.name(path)} is too large or not UTF-8 text, so an edit could damage it.`);
+  return text;
+}
+
+function filesAt(view: View, path: string): string[] {
+  const node = view.node(path);
+  if (!node) throw new Denied(`${view.name(path)} does not exist.`);
+  return node.type === 'folder'
+    ? [...view.walk(path)].filter(({ type }) => type === 'file').map((each) => each.path)
+    : [path];
+}
+
+function allOrNothing({ staged }: View, change: () => void): void {
+  const before = [...staged];
+  try {
+    change();
+  } catch (error) {
+    staged.clear();
+    for (const [path, file] of before) staged.set(path, file);
+    throw error;
+  }
+}

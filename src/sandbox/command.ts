@@ -1,0 +1,125 @@
+// Runs one command under the operating system's sandbox. It can write only to the workspace, read only that and the
+// installed programs, and reach no network. Where that can't be arranged, nothing is run.
+import { spawn } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { errorWords } from '../core/refusal.js';
+import { shellWord } from '../core/words.js';
+import { isWithin, realPath } from '../home/paths.js';
+import type { Workspace } from './workspace.js';
+
+export type CommandResult = { ran: false; why: string } | { ran: true; exitCode: number | 'timed out'; output: string };
+
+export interface Confinement {
+  workspace: Workspace;
+  /** The live folder whose copy the command starts in. */
+  folder: string;
+  /** Live folders that must stay out of sight even if they lie among the programs. */
+  hidden: readonly string[];
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/opt', '/nix', '/snap'];
+const MACOS = ['/System', '/Library', '/Applications', '/private/etc', '/private/var/db', '/private/var/select'];
+const TOOLCHAINS = ['.nvm', '.volta', '.pyenv', '.rbenv', '.rustup', '.asdf', '.local/share/mise', '.local/share/uv'];
+const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/gshadow-', '/etc/ssh', '/etc/ssl/private'];
+const HEAD_CHARACTERS = 2000;
+const TAIL_CHARACTERS = 6000;
+const STARTED = 'demur: the sandbox is up\n';
+
+export async function runConfined(command: string, confinement: Confinement): Promise<CommandResult> {
+  const { workspace, folder, hidden } = confinement;
+  const { SandboxManager: sandbox } = await import('@anthropic-ai/sandbox-runtime');
+  const missing = sandbox.isSupportedPlatform() ? sandbox.checkDependencies().errors : ['this system has none'];
+  if (missing.length > 0) return { ran: false, why: `no sandbox: ${missing.join('; ')}` };
+
+  const temporary = mkdtempSync(join(dirname(workspace.top), 'tmp-'));
+  const helpers = dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'));
+  const writable = [workspace.top, temporary];
+  try {
+    await sandbox.initialize({
+      network: { allowedDomains: [], deniedDomains: ['*'] },
+      filesystem: {
+        denyRead: ['/', ...SYSTEM_SECRETS.filter(existsSync)],
+        allowRead: [...programFolders(hidden), helpers, ...workspace.borrowed, ...writable],
+        allowWrite: writable,
+        denyWrite: ['/tmp/claude'],
+      },
+    });
+    const script = `export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -c ${shellWord(command)} 2>&1`;
+    const { argv } = await sandbox.wrapWithSandboxArgv(script);
+    const env = { PATH: process.env.PATH, LANG: process.env.LANG, HOME: temporary, CI: 'true', NO_COLOR: '1' };
+    const { exitCode, output } = await run(argv, workspace.placeOf(folder), env, confinement);
+    // Without this line, the exit code is the sandbox's own and says nothing about the command.
+    if (!output.includes(STARTED))
+      return { ran: false, why: `the sandbox did not start: ${output.trim().split('\n')[0]}` };
+    return { ran: true, exitCode, output: output.replace(STARTED, '').replaceAll(workspace.top, '') };
+  } catch (error) {
+    return { ran: false, why: `the sandbox did not start: ${errorWords(error)}` };
+  } finally {
+    sandbox.cleanupAfterCommand();
+    await sandbox.reset();
+  }
+}
+
+function run(
+  [program = '', ...args]: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  { timeoutMs, signal }: Confinement,
+): Promise<{ exitCode: number | 'timed out'; output: string }> {
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  let [head, tail, isCut, timedOut] = ['', '', false, false];
+  const collect = (chunk: string): void => {
+    const room = HEAD_CHARACTERS - head.length;
+    head += chunk.slice(0, room);
+    tail += chunk.slice(room);
+    isCut ||= tail.length > TAIL_CHARACTERS;
+    tail = tail.slice(-TAIL_CHARACTERS);
+  };
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', collect);
+  const endGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  };
+  const stop = (): void => {
+    timedOut = true;
+    endGroup();
+  };
+  const timer = setTimeout(stop, timeoutMs);
+  signal.addEventListener('abort', stop);
+  return new Promise<{ exitCode: number | 'timed out'; output: string }>((resolve, reject) => {
+    child.on('error', reject).on('exit', endGroup);
+    child.on('close', (code) =>
+      resolve({
+        exitCode: timedOut ? 'timed out' : (code ?? 1),
+        output: head + (isCut ? '\n[cut: the middle is left out]\n' : '') + tail,
+      }),
+    );
+  }).finally(() => {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  });
+}
+
+function programFolders(hidden: readonly string[]): string[] {
+  const onPath = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  const toolchains = TOOLCHAINS.map((name) => join(homedir(), name));
+  const nodeLibraries = join(dirname(dirname(process.execPath)), 'lib');
+  const folders = [...SYSTEM, ...MACOS, ...toolchains, nodeLibraries, ...onPath].filter(existsSync);
+  return [...new Set(folders.flatMap((folder) => without(folder, hidden)))];
+}
+
+/** The folder; or, if it holds something hidden, the parts of it that do not. */
+function without(folder: string, hidden: readonly string[]): string[] {
+  const real = realPath(folder);
+  if (hidden.some((path) => isWithin(path, real)) || isWithin(real, realPath(homedir()))) return [];
+  if (!hidden.some((path) => isWithin(real, path))) return [folder];
+  return readdirSync(real).flatMap((name) => (existsSync(join(real, name)) ? without(join(real, name), hidden) : []));
+}

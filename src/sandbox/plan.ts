@@ -1,0 +1,67 @@
+// What was staged, as effects. The plan is made from the stage alone, never from what the model says that it did.
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { inspect } from '../effects/fingerprint.js';
+import type { Effect } from '../effects/registry.js';
+import type { Blobs } from '../store/blobs.js';
+import type { Repository } from './repository.js';
+import type { StagedFile, View } from './view.js';
+
+export interface Commit {
+  name: string;
+  message: string;
+  atMs: number;
+}
+
+type Change = [path: string, file: StagedFile | null];
+
+/** Deletes come last, so that a plan which has to be rolled back has removed nothing. */
+const ORDER: Effect['kind'][] = ['move', 'edit', 'create', 'branch', 'delete'];
+
+export function stagedEffects(view: View, blobs: Blobs, commit: Commit): Effect[] {
+  const changes = [...view.staged].sort(([a], [b]) => (a < b ? -1 : 1));
+  const moved = new Set(changes.map(([, file]) => file?.origin));
+  const repositories = new Map(view.checkouts.map(({ repository }) => [repository.top, repository]));
+  const effects = [
+    ...changes.filter(([path]) => !view.checkoutOf(path)).flatMap((change) => fileEffects(change, view, moved, blobs)),
+    ...[...repositories.values()].flatMap((repository) => {
+      const own = changes.filter(([path]) => view.checkoutOf(path)?.repository.top === repository.top);
+      return branchEffect(repository, own, view, blobs, commit);
+    }),
+  ];
+  return effects.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+}
+
+function fileEffects([path, staged]: Change, view: View, moved: ReadonlySet<unknown>, blobs: Blobs): Effect[] {
+  // A new file where the old one is no longer staged anywhere takes its place, which is an edit.
+  const origin = staged?.origin ?? (staged && (moved.has(path) || !view.seen.has(path)) ? undefined : path);
+  const was = origin === undefined ? undefined : view.seen.get(origin);
+  if (!staged) return was && !moved.has(path) ? [{ kind: 'delete', path, was }] : [];
+  if (origin === undefined || !was) {
+    const content = readFileSync(staged.file);
+    return [
+      { kind: 'create', path, content: blobs.put(content), bytes: content.length, executable: staged.executable },
+    ];
+  }
+  const move: Effect[] = origin === path ? [] : [{ kind: 'move', path: origin, to: path, was }];
+  if (staged.file === origin) return move;
+  // If the person has changed or removed the file meanwhile, `was` no longer fits and the edit is not made.
+  const before = blobs.put(inspect(origin)?.isFile() ? readFileSync(origin) : Buffer.alloc(0));
+  const after = blobs.put(readFileSync(staged.file));
+  return before === after ? move : [...move, { kind: 'edit', path, was, before, after }];
+}
+
+function branchEffect({ top, head }: Repository, own: Change[], view: View, blobs: Blobs, commit: Commit): Effect[] {
+  const changes = own.flatMap(([path, staged]) => {
+    const committed = view.underneath(path);
+    const [old, now] = [inspect(committed) && committed, staged?.file].map((file) =>
+      file ? readFileSync(file) : undefined,
+    );
+    const [before, after] = [old && blobs.put(old), now && blobs.put(now)];
+    const bytes = (now ?? old)?.length ?? 0;
+    return before === after
+      ? []
+      : [{ file: relative(top, path), before, after, bytes, executable: staged?.executable ?? false }];
+  });
+  return changes.length > 0 ? [{ kind: 'branch', path: top, base: head, ...commit, changes }] : [];
+}

@@ -1,0 +1,157 @@
+// Changes, held back. A stage can write only to its own scratch folder; what it holds becomes a plan in plan.ts.
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { errorCode } from '../core/refusal.js';
+import { inspect } from '../effects/fingerprint.js';
+import { removeTree } from '../effects/place.js';
+import type { Mandate } from '../home/mandate.js';
+import { expandTilde, type Home, isWithin, realPath } from '../home/paths.js';
+import { exportHead, ignoredAmong, nearestTop, repositoryOf, uncommittedPaths } from './repository.js';
+import { Denied, type StagedFile, View } from './view.js';
+
+const MOST_CHANGES = 5000;
+const LARGEST_FILE_BYTES = 20_000_000;
+
+export class Stage {
+  readonly view: View;
+  readonly scratch: string;
+  private files = 0;
+
+  /** `spared` are files that the person has taken back from this task. */
+  constructor(
+    home: Home,
+    mandate: Mandate,
+    private readonly spared: ReadonlySet<string>,
+  ) {
+    const parent = join(home.stateDir, 'stage');
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(parent).filter((each) => !isAlive(Number.parseInt(each, 10))))
+      removeTree(join(parent, name));
+    this.scratch = realPath(mkdtempSync(join(parent, `${process.pid}-`)));
+    this.view = new View(mandate);
+  }
+
+  /** From here on, granted folders that are under git, and the repositories that `paths` lie in, show their HEAD. */
+  checkOut(paths: readonly string[], withUncommitted: boolean): void {
+    const { mandate, checkouts, roots } = this.view;
+    const nested = paths
+      .flatMap((path) => nearestTop(realPath(resolve(roots[0] ?? '/', expandTilde(path)))) ?? [])
+      .filter((top) => mandate.change.some((root) => isWithin(root, top)));
+    for (const folder of new Set([...mandate.change, ...nested])) {
+      const repository = repositoryOf(folder);
+      if (!repository) continue;
+      const base = join(this.scratch, `head-${checkouts.length}`);
+      exportHead(repository, folder, base, (path) => mandate.isSecret(path) || mandate.isOffLimits(path));
+      checkouts.push({ folder, base, repository });
+      for (const path of withUncommitted ? uncommittedPaths(repository, folder) : []) this.adopt(path);
+    }
+  }
+
+  write(path: string, content: Buffer, executable = false): void {
+    const node = this.view.node(path);
+    if (node && node.type !== 'file') throw new Denied(`${this.view.name(path)} is not a file.`);
+    if (Math.max(content.length, node ? statSync(node.file).size : 0) > LARGEST_FILE_BYTES) {
+      throw new Denied('Files over 20 MB can be moved or deleted, but not written.');
+    }
+    this.requireChangeable(path);
+    const file = join(this.scratch, `file-${++this.files}`);
+    writeFileSync(file, content);
+    this.view.staged.set(path, {
+      ...(this.current(path) ?? this.revived(path) ?? { origin: undefined, executable }),
+      file,
+    });
+  }
+
+  move(from: string, to: string): void {
+    const moved = this.requireFile(from);
+    if (this.view.node(to)) throw new Denied(`${this.view.name(to)} exists already, and nothing is overwritten.`);
+    if (moved.origin !== to && inspect(this.view.underneath(to))) {
+      throw new Denied(`${this.view.name(to)} was the name of another file, and can't be reused in the same run.`);
+    }
+    if (this.view.checkoutOf(from) !== this.view.checkoutOf(to))
+      throw new Denied("A file can't move into or out of a git repository.");
+    this.requireChangeable(to);
+    this.remove(from);
+    this.view.staged.set(to, moved);
+  }
+
+  remove(path: string): void {
+    this.requireFile(path);
+    if (inspect(this.view.underneath(path))) this.view.staged.set(path, null);
+    else this.view.staged.delete(path);
+  }
+
+  dispose(): void {
+    removeTree(this.scratch);
+  }
+
+  /** Takes in one of the person's uncommitted changes. */
+  private adopt(path: string): void {
+    const stats = inspect(path);
+    try {
+      this.view.resolve(path);
+      if (!stats) this.remove(path);
+      else if (stats.isFile() && realPath(path) === path)
+        this.write(path, readFileSync(path), (stats.mode & 0o100) !== 0);
+    } catch (error) {
+      // Secrets and protected files stay as they are committed.
+      if (!(error instanceof Denied)) throw error;
+    }
+  }
+
+  private requireFile(path: string): StagedFile {
+    const file = this.current(path);
+    if (!file) throw new Denied(`${this.view.name(path)} is not a file.`);
+    this.requireChangeable(path);
+    return file;
+  }
+
+  private current(path: string): StagedFile | undefined {
+    return this.view.staged.has(path) ? (this.view.staged.get(path) ?? undefined) : this.original(path);
+  }
+
+  /** Writing where a file was deleted is an edit of it. Where it was moved away, it is a new file. */
+  private revived(path: string): StagedFile | undefined {
+    return [...this.view.staged.values()].some((file) => file?.origin === path) ? undefined : this.original(path);
+  }
+
+  private original(path: string): StagedFile | undefined {
+    const file = this.view.underneath(path);
+    const stats = inspect(file);
+    this.view.meet(path);
+    return stats?.isFile() ? { file, origin: path, executable: (stats.mode & 0o100) !== 0 } : undefined;
+  }
+
+  private requireChangeable(path: string): void {
+    const { view } = this;
+    const deny = (why: string): never => {
+      throw new Denied(`${view.name(path)} ${why}.`);
+    };
+    const refusal = view.mandate.refuseChange(view.resolve(path));
+    if (refusal) deny(refusal);
+    if (this.spared.has(path)) deny('was taken back by the person, and is to be left alone');
+    if (view.staged.size >= MOST_CHANGES)
+      deny(`would be more than ${MOST_CHANGES} changes. A large chore should be a recipe`);
+    if (Buffer.byteLength(basename(path)) > 255) deny('has too long a name');
+    let folder = dirname(path);
+    for (; !view.roots.includes(folder); folder = dirname(folder)) {
+      if (view.staged.has(folder) || inspect(view.underneath(folder))?.isFile()) deny('would lie inside a file');
+    }
+
+    const checkout = view.checkoutOf(path);
+    const top = nearestTop(dirname(path));
+    if (top && top !== checkout?.repository.top && isWithin(folder, top) && repositoryOf(top)) {
+      deny(`is in the git repository ${view.name(top)}, which the contract's paths did not name`);
+    }
+    if (checkout && ignoredAmong(checkout.repository, [path]).size > 0)
+      deny('is ignored by git, and so never enters a plan');
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}

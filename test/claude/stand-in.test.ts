@@ -1,0 +1,35 @@
+// The other tests lean on the stand-in being strict, so its strictness is tested too.
+import Anthropic from '@anthropic-ai/sdk';
+import { expect, onTestFinished, test } from 'vitest';
+import { startMessagesServer } from '../support/messages-server.js';
+
+test('the stand-in refuses what the API refuses', async () => {
+  const api = await startMessagesServer('k', () => ({ calls: [['look', {}]] }));
+  onTestFinished(api.close);
+  const client = new Anthropic({ apiKey: 'k', baseURL: api.url, maxRetries: 0 });
+  const tools = [{ name: 'look', input_schema: { type: 'object' } }];
+  const hello = { role: 'user', content: 'hello' };
+  const send = (more) =>
+    client.messages
+      .stream({ model: 'claude-sonnet-5-6', max_tokens: 99, system: 's', tools, messages: [hello], ...more })
+      .finalMessage();
+  const { content } = await send({});
+  const reply = { role: 'assistant', content };
+  const result = { role: 'user', content: [{ type: 'tool_result', tool_use_id: content[1].id, content: 'seen' }] };
+  await send({ messages: [hello, reply, result] });
+
+  for (const wrong of [
+    { temperature: 0 },
+    { tool_choice: { type: 'any' } },
+    { thinking: { type: 'enabled', budget_tokens: 2000 } },
+    { messages: [hello, reply] },
+    { messages: [hello, reply, hello] },
+    { messages: [hello, { ...reply, content: content.slice(1) }, result] },
+    { messages: [hello, reply, result], system: 'changed' },
+    { messages: [{ role: 'user', content: ' ' }] },
+    { messages: [{ role: 'user', content: 'half \ud83d' }] },
+    { tools: [{ name: 'look', input_schema: { type: 'object', properties: { a: { oneOf: [] } } } }] },
+  ]) {
+    await expect(send(wrong), JSON.stringify(wrong)).rejects.toMatchObject({ status: 400 });
+  }
+});

@@ -1,0 +1,129 @@
+import { closeSync, mkdirSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { assessed, call, chore, claudeHome, editing, finish, together, verified, work } from '../support/claude.js';
+
+const END = assessed([chore({ verb: 'count' }, { maxDepth: 1 })]);
+const PIXEL = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+);
+
+function pdf(text: string) {
+  const stream = text && `BT /F1 12 Tf 20 50 Td (${text}) Tj ET`;
+  return `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 400 100]/Contents 4 0 R/Resources<</Font<</F1 <</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length ${stream.length}>> stream\n${stream}\nendstream endobj
+trailer <</Root 1 0 R>>`;
+}
+
+test('the first request is at most 20 KB, and its fixed part is cached for the next task', async () => {
+  const home = await claudeHome('- Tally things', {}, [END, END]);
+  await home.cli(['init']);
+  await home.pass();
+  home.setQueue('- Tally other things');
+  await home.pass();
+  expect(home.api.requests[0].raw).toContain('The clarification protocol');
+  expect(Buffer.byteLength(home.api.requests[0].raw)).toBeLessThanOrEqual(20_000);
+  const [first, second] = home.api.usages;
+  expect(second.cache_read_input_tokens).toBe(first.cache_creation_input_tokens);
+  expect(second.cache_read_input_tokens).toBeGreaterThan(10 * second.input_tokens);
+});
+
+test('assessing has no tool that writes', async () => {
+  const home = await claudeHome('- Tally things', {}, [END]);
+  await home.pass();
+  expect(home.api.requests[0].body.tools.map(({ name }) => name)).toEqual([
+    'list',
+    'read',
+    'search',
+    'git',
+    'submit_assessment',
+  ]);
+});
+
+test('100,000 files, or a file of 1 GB, give a bounded result that says it was cut', { timeout: 180_000 }, async () => {
+  const looks = [
+    call('list', { path: 'many' }),
+    call('list', { path: '.', deep: true }),
+    call('search', { text: 'line', path: '.' }),
+    call('read', { path: 'huge.log' }),
+    call('search', { text: 'line', path: 'huge.log' }),
+  ];
+  const home = await claudeHome('- Tally things', { 'huge.log': 'a line\n'.repeat(10_000) }, [together(...looks), END]);
+  truncateSync(home.path('huge.log'), 1e9);
+  mkdirSync(home.path('many'));
+  for (let index = 0; index < 100_000; index++) closeSync(openSync(home.path(`many/${index}`), 'w'));
+  await home.pass();
+  expect(home.results(1)).toHaveLength(5);
+  for (const result of home.results(1)) {
+    expect(result).toContain('[cut:');
+    expect(result.length).toBeLessThan(25_000);
+  }
+  expect(home.results(1)[0]).toContain('of 100,000 entries');
+});
+
+test('receipts are renamed from what their PDFs say, and that can be quoted', async () => {
+  const home = await claudeHome(
+    '- Rename the receipts by date and vendor',
+    { 'scan1.pdf': pdf('Corner Bakery 2026-03-04') },
+    editing(
+      'scan1.pdf',
+      'Corner Bakery 2026-03-04',
+      call('move', { from: 'scan1.pdf', to: '2026-03-04 Corner Bakery.pdf' }),
+    ),
+  );
+  expect([await home.outcomes(), home.files()]).toEqual([['done'], ['2026-03-04 Corner Bakery.pdf']]);
+});
+
+test('images and scans go to the model as they are, and other binaries do not', async () => {
+  const reads = ['a.png', 'scan.pdf', 'b.bin', 'bad.pdf'].map((path) => call('read', { path }));
+  const home = await claudeHome(
+    '- Tally things',
+    { 'a.png': { content: PIXEL }, 'scan.pdf': pdf(''), 'b.bin': '\0\0', 'bad.pdf': '%PDF-nonsense' },
+    [together(...reads), END],
+  );
+  await home.pass();
+  const results = home.api.requests[1].body.messages.at(-1).content;
+  expect(results.map(({ content, is_error }) => is_error ?? content[1].type)).toEqual([
+    'image',
+    'document',
+    true,
+    true,
+  ]);
+});
+
+test('the model sees its own staged changes, and the plan is their net effect', async () => {
+  const home = await claudeHome('- id: t\n  task: Do the thing', { 'a.txt': 'one\r\ntwo\r\n', 'dir/b.txt': 1 }, [
+    assessed([work('Do it')]),
+    together(
+      call('read', { path: 'dir/b.txt' }),
+      call('move', { from: 'a.txt', to: 'x/a.txt' }),
+      call('edit', { path: 'x/a.txt', old: 'one\ntwo', new: 'one\n$&\nthree' }),
+      call('write', { path: 'scrap.txt', content: 'x' }),
+      call('delete', { path: 'scrap.txt' }),
+      call('move', { from: 'dir', to: 'x/dir' }),
+      call('list', { path: 'x', deep: true }),
+    ),
+    finish(verified('Seen', 1, 'content of')),
+  ]);
+  const before = home.tree();
+  expect([await home.outcomes(), home.files()]).toEqual([['done'], ['dir/', 'x/a.txt', 'x/dir/b.txt']]);
+  expect(home.results(2)[6]).toMatch(/x\/a.txt .*\nx\/dir\/\nx\/dir\/b.txt/);
+  expect(readFileSync(home.path('x/a.txt'), 'utf8')).toBe('one\r\n$&\r\nthree\r\n');
+  await home.undo('t');
+  expect(home.tree()).toEqual(before);
+});
+
+test('an edit that is unsure, or would damage the file, is refused', async () => {
+  const edits = [
+    call('edit', { path: 'a.txt', old: 'x', new: 'y' }),
+    call('edit', { path: 'a.txt', old: 'z', new: 'y' }),
+    call('edit', { path: 'latin.txt', old: 'caf', new: 'y' }),
+  ];
+  const home = await claudeHome('- Do the thing', { 'a.txt': 'x and x' }, editing('a.txt', 'x and x', ...edits));
+  writeFileSync(home.path('latin.txt'), Buffer.from('café', 'latin1'));
+  await home.pass();
+  expect(home.results(3).join()).toMatch(/occurs 2 times.*does not occur.*not UTF-8/);
+});

@@ -1,0 +1,100 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import type { Files } from './files.js';
+import { makeHome } from './home.js';
+import { startMessagesServer } from './messages-server.js';
+
+export const KEY = 'made-up-key-for-tests-0123456789';
+
+/** CI installs the sandbox, so there it must work. */
+export const HAS_SANDBOX =
+  Boolean(process.env.CI) ||
+  process.platform === 'darwin' ||
+  spawnSync('sh', ['-c', 'command -v socat rg && bwrap --unshare-all --ro-bind / / true']).status === 0;
+
+/** A home with a key, and a model that plays `script`: its turns in order, each a turn or a function that gives one. */
+export async function claudeHome(queue: string, files: Files, script: unknown, settings = '') {
+  const home = makeHome(queue, files, settings);
+  const turns = Array.isArray(script) ? [...script] : [];
+  const api = await startMessagesServer(KEY, (body) => {
+    const turn = Array.isArray(script) ? turns.shift() : script;
+    if (!turn) throw new Error(`The script has run out, at: ${JSON.stringify(body.messages.at(-1))}`);
+    return typeof turn === 'function' ? turn(body) : turn;
+  });
+  onTestFinished(() => {
+    api.close();
+    expect(api.refused).toEqual([]);
+  });
+  const setKey = (key: string) =>
+    writeFileSync(join(home.dir, '.env'), `ANTHROPIC_API_KEY=${key}\nANTHROPIC_BASE_URL=${api.url}\n`);
+  setKey(KEY);
+  return {
+    ...home,
+    api,
+    turns,
+    setKey,
+    /** Everything that the model has been sent. */
+    sent: () => api.requests.map(({ raw }) => raw).join('\n'),
+    /** The tool results in the Nth request, counted from 0. */
+    results: (index: number) =>
+      api.requests
+        .at(index)
+        .body.messages.at(-1)
+        .content.map(({ content }) => (typeof content === 'string' ? content : content[0].text)),
+    git: (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=Tester', '-c', 'user.email=t@example.com', ...args], {
+        cwd: home.work,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      }).trim(),
+  };
+}
+
+export const call = (name: string, input: unknown) => ({ calls: [[name, input]] });
+export const together = (...turns: { calls: unknown[] }[]) => ({ calls: turns.flatMap(({ calls }) => calls) });
+
+export const verified = (text: string, number: number, quote: string) => ({
+  text,
+  status: 'verified',
+  call: number,
+  quote,
+});
+export const guess = (text: string) => ({ text, status: 'hypothesis' });
+
+export function work(text: string, more = {}) {
+  const contract = {
+    gives: 'changes',
+    changes: text,
+    fallback: 'The files as they are',
+    paths: ['.'],
+    removes_files: false,
+    uses_uncommitted: false,
+  };
+  return { text, contract: { ...contract, check: 'Read it back', steps: ['Read', 'Change'], ...more } };
+}
+
+export function chore(action: unknown, select = {}) {
+  return {
+    text: 'as the model puts it',
+    recipe: { action, select: { what: 'files', hidden: false, names: [], ...select } },
+  };
+}
+
+export const named = (...globs: string[]) => ({ kinds: [], extensions: [], globs, anyCase: false });
+
+export const assessed = (readings: unknown[], more = {}) =>
+  call('submit_assessment', { findings: [], fit: 'fits', decisions: [], readings, ...more });
+
+export const finish = (...claims: unknown[]) => call('finish', { title: 'Do the work', claims });
+
+/** An assessment and a build that reads `path`, makes `changes` and finishes on a claim that holds. */
+export function editing(path: string, quote: string, ...changes: { calls: unknown[] }[]) {
+  return [
+    assessed([work('Change it')]),
+    call('read', { path }),
+    together(...changes),
+    finish(verified('It was there', 1, quote)),
+  ];
+}
