@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 const LAYERS = [
   ['cli'],
   ['agent'],
+  ['digest', 'health', 'notify'],
   ['planners'],
   ['queue', 'outbox'],
   ['recipes', 'sandbox', 'effects'],
@@ -32,6 +33,6 @@ test('imports point down the layers', () => {
 test('core does no I/O', () => {
   const used = sources.filter((path) => path.startsWith('core/')).flatMap(importsOf);
   expect(new Set(used.filter((target) => !target.startsWith('.')))).toEqual(
-    new Set(['zod', 'fastest-levenshtein', 'node:crypto']),
+    new Set(['zod', 'croner', 'fastest-levenshtein', 'node:crypto']),
   );
 });

@@ -9,6 +9,7 @@ import { releaseKeptFiles, undoJob } from '../effects/undo.js';
 import { mandateFor } from '../home/mandate.js';
 import { readSettings } from '../home/settings.js';
 import { takeLock } from '../store/locks.js';
+import { isPaused } from '../store/pause.js';
 import { type Run, runById, updateRun } from '../store/runs.js';
 import { taskByKey } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -92,7 +93,7 @@ function clearanceFor(agent: Agent, job: Job): { guard: Guard } | { stop: string
   const hasBegun = job.phase === 'applying';
   if (job.undoRunId !== undefined) return { stop: 'it was taken back' };
   const { settings, problems } = readSettings(agent.home);
-  if (problems.some(isError)) return { wait: true };
+  if (problems.some(isError) || isPaused(agent.store)) return { wait: true };
 
   const record = taskByKey(agent.store, runById(agent.store, job.runId).taskKey);
   const { tasks, problems: mistakes } = agent.readQueue();

@@ -4,10 +4,11 @@ import { statSync } from 'node:fs';
 import { createTask, type ScheduledTask } from 'node-cron';
 import { explainError, Refusal } from '../core/refusal.js';
 import type { Home } from '../home/paths.js';
-import { readSettings } from '../home/settings.js';
+import { readSettings, type Settings } from '../home/settings.js';
 import { lastingStore } from '../store/database.js';
 import { type Agent, type AgentOptions, withAgent } from './agent.js';
 import { type PassResult, runPass } from './pass.js';
+import { soundWithoutState } from './watch.js';
 
 export interface DaemonOptions extends AgentOptions {
   signal: AbortSignal;
@@ -28,26 +29,27 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
   const pass = async (): Promise<void> => {
     try {
       await withAgent(home, options, async (agent) => {
-        options.onPass(agent, await runPass(agent, { queueUnsettled: !isSettled(agent) }));
+        options.onPass(agent, await runPass(agent, { queueUnsettled: !isSettled(agent), isDaemon: true }));
       });
       lastTrouble = undefined;
     } catch (error) {
       const refusal = error instanceof Refusal ? error : trouble(error);
       if (refusal.message !== lastTrouble) options.onTrouble(refusal);
       lastTrouble = refusal.message;
+      if (refusal.exitCode === 1) await soundWithoutState(home, refusal, (options.now ?? Date.now)());
     }
   };
   const wake = (): void => {
     if (running || options.signal.aborted) return;
     running = pass().finally(() => {
       running = undefined;
-      follow(readSettings(home).settings.tick);
+      follow(readSettings(home).settings);
     });
   };
-  const follow = (tick: string): void => {
-    if (timer?.tick === tick || options.signal.aborted) return;
+  const follow = ({ tick, timezone }: Settings): void => {
+    if (timer?.tick === `${tick} ${timezone}` || options.signal.aborted) return;
     void timer?.task.destroy();
-    timer = { tick, task: createTask(tick, wake, { suppressMissedWarning: true }) };
+    timer = { tick: `${tick} ${timezone}`, task: createTask(tick, wake, { timezone, suppressMissedWarning: true }) };
     void timer.task.start();
   };
 

@@ -1,7 +1,7 @@
 import { Blocked } from '../core/refusal.js';
+import { nextSlot } from '../core/schedule.js';
 import { isDone, isFinished } from '../core/task.js';
 import { accountDigest } from '../planners/claude/account.js';
-import { nextSlot } from '../queue/schedule.js';
 import { latestRuns } from '../store/runs.js';
 import { runSpend } from '../store/spend.js';
 import { taskById } from '../store/tasks.js';
@@ -9,6 +9,7 @@ import type { Agent } from './agent.js';
 import { isExpired, type Queued } from './sync.js';
 
 const MINUTE_MS = 60_000;
+const MOST_COUNTED = 2000;
 
 /** When the task is next due; undefined if it is not going to be unless something changes. */
 export function dueAt(agent: Agent, { task, record }: Queued): number | undefined {
@@ -56,4 +57,17 @@ export function awaited(agent: Agent, { task }: Queued): string | Blocked | unde
 function isWaitingOnClaude({ store }: Agent, key: number): boolean {
   const [last] = latestRuns(store, 1, key);
   return last !== undefined && runSpend(store, last.id).calls > 0;
+}
+
+/** How many slots have passed since the last run, apart from the one that is being served. */
+export function missedSlots(agent: Agent, { task: { every }, record }: Queued): number {
+  if (!every) return 0;
+  let [slotMs, count] = [record.slotMs ?? record.seenMs, 0];
+  if (every.timing.kind === 'interval')
+    return Math.max(0, Math.floor((agent.now() - slotMs) / every.timing.everyMs) - 1);
+  for (; count <= MOST_COUNTED; count++) {
+    slotMs = nextSlot(every, slotMs, agent.settings.timezone);
+    if (slotMs > agent.now()) break;
+  }
+  return Math.max(0, count - 1);
 }

@@ -1,7 +1,7 @@
 // Paid work gets its run before its first call, so that the steps, the spend and what was sent survive a crash.
 
+import { noteCall } from '../health/heartbeat.js';
 import { tildePath } from '../home/paths.js';
-import { setAlert } from '../outbox/entries.js';
 import type { Ledger } from '../planners/planner.js';
 import { insertRun, type Run, type RunBody, updateRun } from '../store/runs.js';
 import type { Agent } from './agent.js';
@@ -15,8 +15,6 @@ export interface RunLedger extends Ledger {
   /** True once a call has been booked, in a dry run too. */
   isPaid(): boolean;
 }
-
-export const ACCOUNT_ALERT = 'anthropic';
 
 export function openLedger(agent: Agent, { record }: Queued, isDry: boolean): RunLedger {
   const { store } = agent;
@@ -36,7 +34,7 @@ export function openLedger(agent: Agent, { record }: Queued, isDry: boolean): Ru
     run: () => run,
     isPaid: () => isPaid,
     sent: (path) => void sent.add(tildePath(path)),
-    reached: () => void (isDry || setAlert(store, ACCOUNT_ALERT, undefined, agent.now())),
+    reached: () => void (isDry || noteCall(agent, { state: 'ok' })),
     note(more) {
       body = { ...body, ...more };
       save();

@@ -1,11 +1,15 @@
-// One pass: finish what was in flight, then take each due task through the gate.
+// One pass: probe, finish what was in flight, take each due task through the gate, and tell the person.
 import type { Problem } from '../core/problem.js';
 import { Refusal } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
+import { beat } from '../health/heartbeat.js';
+import { keepPulse, notePulse } from '../health/pulse.js';
 import { refuseBrokenSettings } from '../home/settings.js';
+import { setAlert } from '../outbox/entries.js';
 import { forgetSpared } from '../store/left-alone.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';
+import { isPaused } from '../store/pause.js';
 import { latestRuns, type Run, runById } from '../store/runs.js';
 import { taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -19,6 +23,8 @@ import { propose } from './propose.js';
 import { alertOnProblems, publishViews } from './publish.js';
 import { recordProposal } from './record.js';
 import { isExpired, type Queued, syncQueue } from './sync.js';
+import { alertOnCredentials, tellThePerson } from './upkeep.js';
+import { STOPPED_ALERT } from './watch.js';
 
 export interface PassOptions {
   /** Run this task now, even if it ran before, and no other. */
@@ -27,6 +33,8 @@ export interface PassOptions {
   onlyKey?: number;
   /** The queue is still being typed in, so it is not read. */
   queueUnsettled?: boolean;
+  /** The next pass is due at the next tick. */
+  isDaemon?: boolean;
 }
 
 export interface PassResult {
@@ -41,24 +49,40 @@ const APPLIER_WAIT_MS = 60_000;
 /** Two passes that start in the same instant can each see the other's first touch of the lock. */
 const PASS_WAIT_MS = 150;
 
-export async function runPass(agent: Agent, options: PassOptions = {}): Promise<PassResult> {
-  const release = await takeLock(agent.home, 'pass', PASS_WAIT_MS);
+export async function runPass(given: Agent, options: PassOptions = {}): Promise<PassResult> {
+  const release = await takeLock(given.home, 'pass', PASS_WAIT_MS);
   if (!release) return { busy: true, runs: [], problems: [], warnings: [] };
   const result: PassResult = { busy: false, runs: [], problems: [], warnings: [] };
+  // Acting on an answer shows only that the person is there, not that passes are running.
+  const isWhole = options.onlyKey === undefined;
+  const isDaemon = options.isDaemon ?? false;
+  const pulse = isWhole ? keepPulse(given, isDaemon) : undefined;
+  const agent = { ...given, progress: pulse?.progress ?? given.progress };
   try {
     checkIntegrityDaily(agent);
-    alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
+    if (isWhole) await begin(agent, isDaemon);
     try {
       refuseBrokenSettings(agent.settingsProblems);
-      if (!options.queueUnsettled) await runTasks(agent, options, result);
-      writeMeta(agent.store, 'lastPassMs', agent.now());
+      if (!options.queueUnsettled && !isPaused(agent.store)) await runTasks(agent, options, result);
+      if (isWhole) writeMeta(agent.store, 'lastPassMs', agent.now());
     } finally {
-      result.warnings = await publishViews(agent);
+      await alertOnCredentials(agent);
+      result.warnings.push(...(await publishViews(agent)));
+      if (isWhole) notePulse(agent, isDaemon);
+      if (isWhole) await tellThePerson(agent);
     }
     return result;
   } finally {
+    pulse?.stop();
     release();
   }
+}
+
+async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
+  notePulse(agent, isDaemon);
+  setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
+  alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
+  await beat(agent);
 }
 
 /** The task that `run TASK` means. */
@@ -107,7 +131,7 @@ async function runTasks(agent: Agent, { named, onlyKey }: PassOptions, result: P
   const ahead = await assessAhead(agent, chosen.map(current).filter(isReady));
   try {
     for (const each of chosen) {
-      if (agent.signal.aborted) return;
+      if (agent.signal.aborted || isPaused(store)) return;
       const early = ahead.get(each.record.key);
       if (early) add(await finishTask(agent, await early, false));
       else if (isReady(current(each))) add(await runTask(agent, current(each), namedKey !== undefined));

@@ -41,6 +41,10 @@ export function ambiguityOf({ assessment, offers, options }: Staged): string | u
   return all || (options.length > 1 ? `It can be read in ${options.length} ways.` : undefined);
 }
 
+export function openTerms({ assessment, offers }: Staged): string[] {
+  return assessment.doubts.filter((doubt) => rivalsOver(doubt, offers)).map(({ term }) => term);
+}
+
 /** Why the gate is holding it. */
 export function reasonFor(
   agent: Agent,

@@ -2,12 +2,13 @@
 import { digestOf } from '../core/digest.js';
 import type { Option } from '../core/entry.js';
 import type { Stopped } from '../core/halt.js';
-import { closeTaskEntries, openEntry, setAlert } from '../outbox/entries.js';
+import { isRefused } from '../core/health.js';
+import { noteCall } from '../health/heartbeat.js';
+import { closeTaskEntries, openEntry } from '../outbox/entries.js';
 import { accountDigest } from '../planners/claude/account.js';
 import type { Run } from '../store/runs.js';
 import { updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
-import { ACCOUNT_ALERT } from './ledger.js';
 import { keyAt } from './question.js';
 import type { Note } from './record.js';
 import { isRepeat, raiseSetback, type Setback } from './setback.js';
@@ -45,21 +46,14 @@ export function recordStopped(
 
 /** The task loses nothing: it stays due, and waits a little longer each time. */
 function defer(agent: Agent, { record }: Queued, stopped: Of<'deferred'>, note: Note): Run {
-  const { reason, fix, cause, retryAfterMs = 0 } = stopped;
+  const { reason, fix, state, retryAfterMs = 0 } = stopped;
   const failures = (record.backoff?.failures ?? 0) + 1;
   const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
   const backoff =
-    cause === 'signal' ? undefined : { untilMs: agent.now() + waitMs, failures, account: accountDigest(agent) };
+    state === undefined ? undefined : { untilMs: agent.now() + waitMs, failures, account: accountDigest(agent) };
   updateTask(agent.store, record.key, { standing: 'deferred', again: true, backoff });
   closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
-  if (cause === 'account') {
-    const body = {
-      reason: `${reason} Tasks that need Claude are waiting; the others go on.`,
-      fix: `${fix} This entry then closes by itself.`,
-      options: [],
-    };
-    setAlert(agent.store, ACCOUNT_ALERT, body, agent.now());
-  }
+  if (state && isRefused(state)) noteCall(agent, { state, reason, fix });
   return note('deferred', { summary: `${reason} ${fix}` });
 }
 

@@ -12,9 +12,9 @@ import { closeSpend } from '../store/spend.js';
 import { taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import type { Assessed } from './assess.js';
-import { slotTaken } from './due.js';
+import { missedSlots, slotTaken } from './due.js';
 import type { Proposal, Staged } from './propose.js';
-import { ambiguityOf, claimsOf, offeredOptions, reasonFor } from './question.js';
+import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from './question.js';
 import { recordStopped } from './record-stopped.js';
 import { raiseSetback, shortfallSetback } from './setback.js';
 import type { Queued } from './sync.js';
@@ -51,7 +51,12 @@ export function recordProposal(
       closeSpend(store, task.signature);
     }
     const begun = ledger.run();
-    const body = { ...begun?.body, task: task.text, ...more };
+    const body = {
+      ...begun?.body,
+      task: task.text,
+      missedSlots: (outcome !== 'deferred' && missedSlots(agent, queued)) || undefined,
+      ...more,
+    };
     return begun
       ? updateRun(store, { ...begun, outcome, entryId, body })
       : insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome, entryId, body });
@@ -74,7 +79,12 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
   const { plan, reading } = safest;
   const ambiguity = ambiguityOf(staged);
   const claims = claimsOf(staged);
-  const words = { ambiguity, claims, questions: assessment.questions?.length ? assessment.questions : undefined };
+  const words = {
+    ambiguity,
+    terms: openTerms(staged),
+    claims,
+    questions: assessment.questions?.length ? assessment.questions : undefined,
+  };
   const evidence = { claims, checks: plan?.checks };
   forgetSpared(store, record.key, (path) => !existsSync(path));
 

@@ -1,10 +1,14 @@
 // How every task stands, for `demur` and `demur check`. It changes nothing.
+import type { Entry } from '../core/entry.js';
 import { Blocked } from '../core/refusal.js';
 import type { Exchange, Standing, Task } from '../core/task.js';
+import type { Unfinished } from '../digest/gather.js';
 import { readGuide } from '../home/guidance.js';
 import { mandateFor } from '../home/mandate.js';
+import { openEntries } from '../outbox/entries.js';
 import { builtinPlanner } from '../planners/builtin/planner.js';
 import { sourcesOf } from '../recipes/places.js';
+import { latestRuns } from '../store/runs.js';
 import type { Agent } from './agent.js';
 import { awaited, dueAt } from './due.js';
 import { isExpired, syncQueue } from './sync.js';
@@ -65,4 +69,35 @@ export async function understandTask(agent: Agent, task: Task, answers: readonly
     if (error instanceof Blocked) return { folders: [], open: [], blocked: `${error.reason} ${error.fix}` };
     throw error;
   }
+}
+
+/** Tasks that are not done and have no open entry to say so. */
+export function unfinishedTasks(agent: Agent): Unfinished[] {
+  const shown = openEntries(agent.store).filter(({ type }) => type !== 'assumption_made');
+  return surveyTasks(agent).flatMap((state) => {
+    const why = whyUnfinished(agent, state, shown);
+    return why ? { id: state.task.id, task: state.task.text, why } : [];
+  });
+}
+
+function whyUnfinished(
+  agent: Agent,
+  { task, key, standing, dueMs, waitsFor }: TaskState,
+  shown: readonly Entry[],
+): string | undefined {
+  if (shown.some(({ taskKey }) => taskKey === key)) return undefined;
+  const isDue = dueMs !== undefined && dueMs <= agent.now();
+  if (standing === 'paused' || standing === 'expired') return `Is ${standing}.`;
+  if (standing === 'applying') return 'In progress; the next pass carries on.';
+  if (
+    standing === 'partial' ||
+    standing === 'failed' ||
+    standing === 'blocked' ||
+    (standing === 'deferred' && !isDue)
+  ) {
+    const last = latestRuns(agent.store, 5, key).find(({ body }) => body.problems?.length || body.answer === undefined);
+    return `${last?.body.problems?.[0] ?? last?.body.summary ?? standing} (\`demur log ${task.id}\`)`;
+  }
+  if (isDue) return waitsFor ? `Waits for "${waitsFor}".` : 'Due at the next pass: `demur run`';
+  return undefined;
 }

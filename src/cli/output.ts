@@ -20,6 +20,8 @@ export interface Output {
   /** An empty line, unless this is the start or one was just printed. */
   gap(): void;
   data(value: unknown): void;
+  /** A whole document, whose maker has already made the outside text in it harmless. */
+  verbatim(text: string): void;
   warn(...messages: string[]): void;
   refuse(refusal: Refusal): void;
   /** "demur ..." as this person has to type it. */
@@ -65,6 +67,7 @@ export function createOutput(flags: { home?: string; json?: boolean }): Output {
       // JSON escapes most control characters, but not these.
       process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, printable)}\n`);
     },
+    verbatim: (text) => void process.stdout.write(text),
     warn(...messages) {
       for (const message of messages) write(process.stderr, [styled('yellow', message)]);
     },

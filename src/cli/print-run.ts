@@ -2,6 +2,7 @@ import type { Agent } from '../agent/agent.js';
 import type { PassResult } from '../agent/pass.js';
 import { describeProblem, isError } from '../core/problem.js';
 import { Outcome, type Standing } from '../core/task.js';
+import { plural } from '../core/words.js';
 import { entryById } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 import { type Output, type Piece, type Style, styled } from './output.js';
@@ -52,6 +53,8 @@ export function printRunBody(out: Output, { body }: Run, mostProblems = MOST_PRO
   for (const problem of problems.slice(0, mostProblems)) out.line(INDENT, styled('yellow', `- ${problem}`));
   if (problems.length > mostProblems)
     out.line(INDENT, `and ${problems.length - mostProblems} more, in \`demur log\` of the task.`);
+  if (body.missedSlots)
+    out.line(INDENT, styled('dim', `This run also stands for ${plural(body.missedSlots, 'missed slot')}.`));
   printEvidence(out, body, INDENT);
   for (const note of body.notes ?? []) out.line(INDENT, styled('dim', note));
 }

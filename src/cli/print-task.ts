@@ -1,9 +1,9 @@
 import type { Agent } from '../agent/agent.js';
 import { type TaskState, understandTask } from '../agent/survey.js';
+import { nextSlot } from '../core/schedule.js';
 import type { Schedule } from '../core/task.js';
 import { localTime } from '../core/time.js';
 import { tildePath } from '../home/paths.js';
-import { nextSlot } from '../queue/schedule.js';
 import { type Output, styled } from './output.js';
 import { INDENT } from './print-entry.js';
 import { standingTag } from './print-run.js';

@@ -1,6 +1,6 @@
 // Every command and flag. A command's module is loaded only when it is called, which keeps the others quick to start.
 import { readFileSync } from 'node:fs';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { closest } from 'fastest-levenshtein';
 import { createOutput, type Output } from './output.js';
 
@@ -68,6 +68,42 @@ export function createProgram(): Command {
   command('log [task]', 'what was read, assumed and changed', 'log screenshots')
     .option('--limit <n>', 'how many runs to show', wholeNumber, 20)
     .action(async (task, flags) => (await import('./commands/log.js')).log(out(), task, flags));
+
+  command('digest', 'print the digest so far', 'digest --send')
+    .option('--send', 'also send it by every channel')
+    .option('--html', 'as a web page')
+    .action(async (flags) => (await import('./commands/digest.js')).digest(out(), flags));
+
+  command('status', 'health, from stored state; exit 1 if unhealthy or overdue', 'status --json').action(async () =>
+    (await import('./commands/status.js')).status(out()),
+  );
+
+  command('doctor', 'probe everything that is configured', 'doctor --send-test')
+    .option('--send-test', 'send a test message by every channel')
+    .action(async (flags) => (await import('./commands/doctor.js')).doctor(out(), flags));
+
+  command('pause', 'stop work after the step in flight, until resume', 'pause').action(async () =>
+    (await import('./commands/pause.js')).pause(out(), true),
+  );
+  command('resume', 'carry on after a pause', 'resume').action(async () =>
+    (await import('./commands/pause.js')).pause(out(), false),
+  );
+
+  const service = command('service', 'have the system run and watch the daemon', 'service install --print');
+  service
+    .command('install')
+    .description('write and start a systemd user unit or launchd agent, and a timer that watches it')
+    .option('--print', 'only show the files')
+    .addOption(new Option('--for <manager>', "show another system's files").choices(['systemd', 'launchd']))
+    .action(async (flags) => (await import('./commands/service.js')).install(out(), flags));
+  service
+    .command('uninstall')
+    .description('stop and remove them')
+    .action(async () => (await import('./commands/service.js')).uninstall(out()));
+  service
+    .command('watch')
+    .description('what the timer runs: raise the alarm if passes have stopped')
+    .action(async () => (await import('./commands/service.js')).watchOnce(out()));
 
   return program.allowExcessArguments().action(async () => {
     const [word] = program.args;

@@ -45,6 +45,8 @@ export const EntryBody = z.object({
   /** The next step, in words. */
   fix: z.string().optional(),
   details: z.array(z.string()).optional(),
+  /** The words of the task that were open, such as "old". */
+  terms: z.array(z.string()).optional(),
   questions: z.array(Question).optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),

@@ -1,4 +1,5 @@
 import type { Check, Claim, Question } from './evidence.js';
+import type { CredentialState } from './health.js';
 
 /** Why a task got no further than planning. Nothing has been applied. */
 export type Stopped = {
@@ -8,8 +9,8 @@ export type Stopped = {
   checks?: Check[];
 } /** `isFreeToCheck`: whether the cause is still there can be told without a model. */ & (
   | { verdict: 'blocked' | 'failed'; isFreeToCheck?: true }
-  /** Not the task's fault: it stays due. `account` trouble needs the person; the network's does not. */
-  | { verdict: 'deferred'; cause: 'account' | 'network' | 'signal'; retryAfterMs?: number }
+  /** Not the task's fault: it stays due. `state` is what the call showed of the key; absent, demur itself was stopped. */
+  | { verdict: 'deferred'; state?: CredentialState; retryAfterMs?: number }
   | { verdict: 'ask'; questions: Question[]; choices: string[] }
 );
 

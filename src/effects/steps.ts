@@ -5,6 +5,7 @@ import type { Progress } from '../core/progress.js';
 import { type Home, realPath } from '../home/paths.js';
 import { blobsOf } from '../store/blobs.js';
 import type { Store } from '../store/database.js';
+import { isPaused } from '../store/pause.js';
 import { inspect } from './fingerprint.js';
 import { type Job, recordSteps, type StepResult, type StepResults } from './journal.js';
 import { Skip, type Step } from './kind.js';
@@ -32,11 +33,11 @@ export function keptFolder(home: Home, runId: number): string {
   return join(home.keptDir, String(runId));
 }
 
-/** False if a signal stopped it early. The job then stays in the journal for the next pass. */
+/** False if a signal or a pause stopped it early. The job then stays in the journal for the next pass. */
 export async function runSteps(
   bench: Workbench,
   job: Job,
-  activity: string,
+  activity: 'Applying' | 'Undoing',
   steps: readonly Numbered[],
   perform: (numbered: Numbered, step: Step) => Promise<StepResult>,
 ): Promise<boolean> {
@@ -54,7 +55,8 @@ export async function runSteps(
 
   let [flushedMs, yieldedMs, finished] = [performance.now(), performance.now(), 0];
   for (const numbered of steps) {
-    if (bench.signal.aborted) break;
+    // Taking things back is allowed during a pause, which may well be why the person paused.
+    if (bench.signal.aborted || (activity === 'Applying' && isPaused(bench.store))) break;
     const { number, effect } = numbered;
     bench.progress(activity, finished, steps.length);
     const keepAt = job.keptUntilMs === undefined ? undefined : join(kept, String(number));

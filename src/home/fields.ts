@@ -36,12 +36,22 @@ export interface FieldProblem {
   message: string;
 }
 
-export function fieldProblems(error: z.ZodError, knownKeys: readonly string[]): FieldProblem[] {
-  return error.issues.flatMap((issue) => {
+export function fieldProblems(error: z.ZodError | undefined, knownKeys: readonly string[]): FieldProblem[] {
+  return (error?.issues ?? []).flatMap((issue) => {
     if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
       return issue.keys.map((key) => ({ key, message: unknownKey(key, knownKeys) }));
     }
     const name = issue.path.filter((part) => typeof part === 'string').join('.');
     return [{ key: String(issue.path[0]), message: `"${name}" ${issue.message}.` }];
   });
+}
+
+/** A nested group of settings, whose error lists its keys. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(
+    shape,
+    `takes { ${Object.keys(shape)
+      .map((key) => `${key}: ...`)
+      .join(', ')} }`,
+  );
 }

@@ -19,6 +19,8 @@ const SETTINGS = `# Every setting is optional.
 # protect: ["**/tax/**"]     # no plan may change these
 # review: always             # hold every change for a yes
 # budget: { task: 1, month: 20 }   # dollars, for tasks that need Claude; its key goes in .env
+# notify:                    # where questions, alerts and the weekly digest reach you
+#   - { type: ntfy, url: "https://ntfy.example/my-topic" }
 # keep_days: 30              # how long deleted files are kept for undo
 `;
 

@@ -4,8 +4,10 @@ import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { describeProblem, isError, type Problem } from '../core/problem.js';
 import { errorCode, errorWords, Refusal } from '../core/refusal.js';
-import { parseSpan, spanMs } from '../core/time.js';
-import { Dollars, fieldProblems, OneOrMany, parsedWith, Review, Text } from './fields.js';
+import { parseSchedule } from '../core/schedule.js';
+import { parseDay, parseSpan, spanMs } from '../core/time.js';
+import { Channel, QuietHours, Smtp, WebAddress } from './channel-settings.js';
+import { Dollars, fieldProblems, OneOrMany, parsedWith, Review, section, Text } from './fields.js';
 import type { Home } from './paths.js';
 import { decodeText } from './text-file.js';
 import { readVariables, type Variables } from './variables.js';
@@ -14,15 +16,6 @@ const FILE = 'demur.yaml';
 
 const Duration = parsedWith(parseDuration, 'needs a length of time such as 30s');
 const Price = Dollars.refine((dollars) => dollars > 0, 'needs dollars per million tokens, above zero');
-
-function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(
-    shape,
-    `takes { ${Object.keys(shape)
-      .map((key) => `${key}: ...`)
-      .join(', ')} }`,
-  );
-}
 
 const Fields = z.strictObject({
   timezone: parsedWith(knownTimezone, 'needs a zone such as Europe/Berlin').default(systemTimezone),
@@ -45,18 +38,40 @@ const Fields = z.strictObject({
     command: Duration.default(5 * 60_000),
     silence: Duration.default(60_000),
   }).prefault({}),
-  tick: Text.refine(isCron, 'needs a cron expression such as "* * * * *"').default('* * * * *'),
+  digest: parsedWith(parseSchedule, 'needs a schedule such as "monday 09:00"').prefault('0 9 * * 1'),
+  heartbeat: section({
+    every: Duration.default(6 * 3_600_000),
+    overdue: Duration.optional(),
+    ping: WebAddress.optional(),
+    expires: z
+      .partialRecord(
+        z.enum(['anthropic', 'smtp']),
+        parsedWith(parseDay, 'needs a date such as 2027-01-31'),
+        'takes { anthropic: DATE, smtp: DATE }',
+      )
+      .default({}),
+  }).prefault({}),
+  smtp: Smtp.optional(),
+  notify: z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(Channel)).default([]),
+  quiet: QuietHours.optional(),
+  tick: Text.refine(
+    (text) => isCron(text) && parseSchedule(text) !== undefined,
+    'needs a cron expression such as "* * * * *"',
+  ).default('* * * * *'),
   settle: Duration.default(30_000),
   keep_days: Text.regex(/^\d{1,5}$/, 'needs a whole number of days')
     .transform(Number)
     .default(30),
 });
 
-/** Accepted with a warning, so that a file written for the whole interface still loads. */
-const RESERVED = ['digest', 'heartbeat', 'smtp', 'notify'];
-
-const Settings = Fields.transform(({ settle, keep_days, never_read, config_files, limits, ...rest }) => ({
+const Settings = Fields.transform(({ settle, keep_days, never_read, config_files, limits, heartbeat, ...rest }) => ({
   ...rest,
+  heartbeat: {
+    everyMs: heartbeat.every,
+    overdueMs: heartbeat.overdue,
+    ping: heartbeat.ping,
+    expires: heartbeat.expires as Record<string, string | undefined>,
+  },
   neverRead: never_read,
   configFiles: config_files,
   limits: { turns: limits.turns, timeMs: limits.time, commandMs: limits.command, silenceMs: limits.silence },
@@ -66,7 +81,7 @@ const Settings = Fields.transform(({ settle, keep_days, never_read, config_files
 export type Settings = z.infer<typeof Settings>;
 
 export interface SettingsFile {
-  /** The defaults, where the file has an error. */
+  /** Defaults stand in for what has an error, so that the person can still be told about it. */
   settings: Settings;
   problems: Problem[];
 }
@@ -111,10 +126,6 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
     const key = String(pair.key);
     const line = lineAt(pair.key.range[0]);
     lines.set(key, line);
-    if (RESERVED.includes(key)) {
-      problems.push({ file: FILE, line, severity: 'warning', message: `"${key}" has no effect in this release.` });
-      continue;
-    }
     const fill = (_key: unknown, value: unknown): unknown =>
       typeof value !== 'string'
         ? value
@@ -130,11 +141,15 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
     }
   }
 
-  const parsed = Settings.safeParse(Object.fromEntries(values));
-  for (const { key, message } of parsed.error ? fieldProblems(parsed.error, Object.keys(Fields.shape)) : []) {
-    problems.push({ file: FILE, line: lines.get(key) ?? 1, severity: 'error', message });
+  const faults = fieldProblems(Settings.safeParse(Object.fromEntries(values)).error, Object.keys(Fields.shape));
+  for (const { key } of faults) values.delete(key);
+  const settings = Settings.parse(Object.fromEntries(values));
+  if (!lines.has('smtp') && settings.notify.some(({ type }) => type === 'email')) {
+    faults.push({ key: 'notify', message: 'Email needs a mail server. Add smtp: { url: ..., from: ... }.' });
   }
-  return { settings: parsed.data ?? Settings.parse({}), problems };
+  for (const { key, message } of faults)
+    problems.push({ file: FILE, line: lines.get(key) ?? 1, severity: 'error', message });
+  return { settings, problems };
 }
 
 function broken(line: number, message: string): SettingsFile {

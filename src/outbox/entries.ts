@@ -67,19 +67,48 @@ export function setSuspended(store: Store, taskKey: number, suspended: boolean):
 }
 
 /**
- * Keeps one alert open for as long as its incident lasts, and clears it when `body` is undefined. An alert that the
- * person has closed stays closed until it has something new to say.
+ * Keeps one alert open for as long as its incident lasts, and clears it when `body` is undefined. While `sameness`
+ * stays the same it is the same alert, with its words kept current; one that the person has closed stays closed.
  */
-export function setAlert(store: Store, incident: string, body: EntryBody | undefined, nowMs: number): void {
-  const sql = `${SELECT} WHERE task_key IS NULL AND topic LIKE ? ORDER BY entries.id DESC LIMIT 1`;
-  const last = store.get(Row, sql, `${incident}:%`);
-  const ongoing = last?.status === 'open' || last?.status === 'answered' ? last : undefined;
-  const topic = body && `${incident}:${digestOf(body)}`;
-  if (ongoing?.topic === topic) return;
+export function setAlert(
+  store: Store,
+  incident: string,
+  body: EntryBody | undefined,
+  nowMs: number,
+  sameness?: string,
+): void {
+  const ongoing = ongoingAlert(store, incident);
+  const topic = body && `${incident}:${sameness ?? digestOf(body)}`;
+  if (ongoing?.topic === topic) {
+    if (ongoing)
+      store.run('UPDATE entries SET body = ?1 WHERE id = ?2 AND body != ?1', JSON.stringify(body), ongoing.id);
+    return;
+  }
   store.transaction(() => {
     if (ongoing) closeEntry(store, ongoing.id, body ? 'superseded' : 'cleared', nowMs, ongoing.answer);
-    if (body && topic) openEntry(store, { type: 'alert', topic, body }, nowMs);
+    if (body && topic) openEntry(store, { type: 'alert', topic, body }, ongoing?.sinceMs ?? nowMs);
   });
+}
+
+export function isIncidentOngoing(store: Store, incident: string): boolean {
+  return ongoingAlert(store, incident) !== undefined;
+}
+
+function ongoingAlert(store: Store, incident: string): Entry | undefined {
+  const last = store.get(
+    Row,
+    `${SELECT} WHERE task_key IS NULL AND topic LIKE ? ORDER BY entries.id DESC LIMIT 1`,
+    `${incident}:%`,
+  );
+  return last?.status === 'open' || last?.status === 'answered' ? last : undefined;
+}
+
+export function suspendedEntries(store: Store): Entry[] {
+  return store.all(Row, `${SELECT} WHERE status = 'suspended'`);
+}
+
+export function entriesSince(store: Store, sinceMs: number): Entry[] {
+  return store.all(Row, `${SELECT} WHERE since_ms >= ? ORDER BY entries.id`, sinceMs);
 }
 
 export function entryById(store: Store, id: number): Entry | undefined {

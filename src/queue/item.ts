@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { digestOf } from '../core/digest.js';
+import { parseSchedule } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
 import { parseDay } from '../core/time.js';
 import { Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
-import { parseSchedule } from './schedule.js';
 
 const Deadline = parsedWith(parseDay, 'needs a date such as 2027-01-31 or 31 Jan 2027');
 

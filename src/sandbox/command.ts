@@ -30,11 +30,17 @@ const HEAD_CHARACTERS = 2000;
 const TAIL_CHARACTERS = 6000;
 const STARTED = 'demur: the sandbox is up\n';
 
+export async function sandboxTrouble(): Promise<string | undefined> {
+  const { SandboxManager: sandbox } = await import('@anthropic-ai/sandbox-runtime');
+  const missing = sandbox.isSupportedPlatform() ? sandbox.checkDependencies().errors : ['this system has none'];
+  return missing.length > 0 ? `no sandbox: ${missing.join('; ')}` : undefined;
+}
+
 export async function runConfined(command: string, confinement: Confinement): Promise<CommandResult> {
   const { workspace, folder, hidden } = confinement;
   const { SandboxManager: sandbox } = await import('@anthropic-ai/sandbox-runtime');
-  const missing = sandbox.isSupportedPlatform() ? sandbox.checkDependencies().errors : ['this system has none'];
-  if (missing.length > 0) return { ran: false, why: `no sandbox: ${missing.join('; ')}` };
+  const trouble = await sandboxTrouble();
+  if (trouble) return { ran: false, why: trouble };
 
   const temporary = mkdtempSync(join(dirname(workspace.top), 'tmp-'));
   const helpers = dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'));

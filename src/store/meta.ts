@@ -1,8 +1,17 @@
 import { z } from 'zod';
+import { CredentialRecord } from '../core/health.js';
 import { json, type Store } from './database.js';
 
 const VALUES = {
   lastPassMs: z.number(),
+  /** The last sign of life, and by when the next must come. */
+  pulse: z.object({ atMs: z.number(), dueMs: z.number() }),
+  /** The sign of life that the watcher last found overdue. */
+  suspectedPulseMs: z.number(),
+  lastDigestMs: z.number(),
+  lastBatchMs: z.number(),
+  paused: z.boolean(),
+  credentials: z.record(z.string(), CredentialRecord),
   lastIntegrityCheckMs: z.number(),
   /** Hashes of the outbox.json files that demur may have left on disk. */
   outboxDigests: z.array(z.string()),

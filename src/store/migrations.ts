@@ -50,6 +50,7 @@ export const MIGRATIONS: readonly string[] = [
     entry_id INTEGER REFERENCES entries,
     body     TEXT NOT NULL
   );
+  CREATE INDEX runs_by_time ON runs (at_ms);
   CREATE INDEX runs_by_task ON runs (task_key, id);
 
   CREATE TABLE journal (
@@ -77,6 +78,26 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX spend_by_month ON spend (month);
   CREATE INDEX spend_by_run ON spend (run_id);
   CREATE INDEX spend_open ON spend (open_for) WHERE open_for IS NOT NULL;
+
+  CREATE TABLE gaps (cause TEXT NOT NULL, reason TEXT NOT NULL, from_ms INTEGER NOT NULL, until_ms INTEGER);
+
+  CREATE TABLE notices (
+    topic   TEXT PRIMARY KEY,
+    last_ms INTEGER NOT NULL,
+    times   INTEGER NOT NULL,
+    about   TEXT NOT NULL
+  ) WITHOUT ROWID;
+
+  CREATE TABLE deliveries (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel    TEXT NOT NULL,
+    topic      TEXT NOT NULL,
+    message    TEXT NOT NULL,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    next_ms    INTEGER NOT NULL DEFAULT 0,
+    tried_with TEXT,
+    error      TEXT
+  );
 
   CREATE TABLE steps (
     run_id INTEGER NOT NULL REFERENCES journal,

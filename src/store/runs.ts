@@ -16,6 +16,8 @@ const RunBody = z.object({
   /** Each file that was not handled, and why. */
   problems: z.array(z.string()).optional(),
   notes: z.array(z.string()).optional(),
+  /** Earlier slots of the schedule, missed while asleep, paused or waiting, that this run stands for. */
+  missedSlots: z.number().optional(),
   contract: Contract.optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
@@ -64,4 +66,9 @@ export function latestRuns(store: Store, limit: number, taskKey?: number): Run[]
   return taskKey === undefined
     ? store.all(Run, `${SELECT} ORDER BY runs.id DESC LIMIT ?`, limit)
     : store.all(Run, `${SELECT} WHERE task_key = ? ORDER BY runs.id DESC LIMIT ?`, taskKey, limit);
+}
+
+/** Oldest first. */
+export function runsSince(store: Store, sinceMs: number): Run[] {
+  return store.all(Run, `${SELECT} WHERE at_ms >= ? ORDER BY runs.id`, sinceMs);
 }

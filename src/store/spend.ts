@@ -49,3 +49,7 @@ export function monthSpend(store: Store, month: string): Total {
 export function runSpend(store: Store, runId: number): Total {
   return store.get(Total, `${SUM} WHERE run_id = ?`, runId) ?? NOTHING;
 }
+
+export function spendSince(store: Store, sinceMs: number): Total {
+  return store.get(Total, `${SUM} WHERE at_ms >= ?`, sinceMs) ?? NOTHING;
+}

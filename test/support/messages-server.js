@@ -10,7 +10,7 @@ const MODELS = ['claude-sonnet-5-6', 'claude-opus-5-5', 'claude-haiku-5-5'];
 const tokens = (value) => Math.ceil(JSON.stringify(value ?? '').length / 4);
 
 export async function startMessagesServer(key, reply) {
-  const state = { requests: [], refused: [], usages: [] };
+  const state = { requests: [], refused: [], usages: [], probes: [], account: { key } };
   const cached = new Set();
 
   const handle = async (request, response) => {
@@ -22,12 +22,23 @@ export async function startMessagesServer(key, reply) {
         .writeHead(status, { 'content-type': 'application/json', ...headers })
         .end(JSON.stringify({ type: 'error', error: { type, message } }));
     const body = JSON.parse(raw);
-    state.requests.push({ body, raw });
+    const isProbe = request.url.startsWith('/v1/messages/count_tokens');
+    (isProbe ? state.probes : state.requests).push({ body, raw });
 
     const given = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
-    if (given !== key) return fail({ status: 401, type: 'authentication_error', message: `invalid key ${given}` });
+    if (given !== state.account.key)
+      return fail({
+        status: 401,
+        type: 'authentication_error',
+        message: `invalid key ${given} (request ${Math.random()})`,
+      });
     if (!MODELS.includes(body.model))
       return fail({ status: 404, type: 'not_found_error', message: `model: ${body.model}` });
+    if (isProbe && state.account.trouble) return fail(state.account.trouble);
+    if (isProbe)
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ input_tokens: tokens(body) }));
     const fault =
       (!request.url.startsWith('/v1/messages') && 'unknown path') ||
       (!request.headers['anthropic-version'] && 'no version') ||

@@ -1,6 +1,8 @@
 import { joinWords } from '../../core/words.js';
+import { NO_CHANNEL } from '../../health/status.js';
 import { initHome } from '../../home/init.js';
 import { tildePath } from '../../home/paths.js';
+import { readSettings } from '../../home/settings.js';
 import { createOutput, type Output } from '../output.js';
 
 export function init(given: Output, dir: string | undefined, flags: { sample?: boolean; quiet?: boolean }): void {
@@ -17,6 +19,7 @@ export function init(given: Output, dir: string | undefined, flags: { sample?: b
   );
   if (flags.sample && !made.includes('queue.yaml'))
     out.line('queue.yaml was there already, so no sample tasks were added.');
+  if (readSettings(out.home).settings.notify.length === 0) out.line(NO_CHANNEL);
   // Made again, now that the current folder may have become the default home.
   const { command } = createOutput({ home: out.home.dir });
   out.gap();

@@ -52,6 +52,7 @@ function loggedView(agent: Agent, run: Run): object {
     answer,
     effects,
     contract,
+    missed_slots: run.body.missedSlots,
     sent_files: sentFiles,
     dollars: runSpend(agent.store, run.id).dollars,
     assessment: savedAssessment(agent.home, run.id),

@@ -1,6 +1,7 @@
 import type { Reply } from '../../agent/reply.js';
 import { resolveEntry } from '../../agent/resolve.js';
 import { entryView } from '../../outbox/view.js';
+import { isPaused } from '../../store/pause.js';
 import { acting } from '../open.js';
 import type { Output } from '../output.js';
 import { anyFailed, printRun, runView } from '../print-run.js';
@@ -19,7 +20,10 @@ export function resolve(out: Output, id: number, reply: Reply): Promise<void> {
     if (shown.length === 0 || (entry.answer?.text === 'ok' && runs.length === 1)) out.line(`Closed #${id}.`);
     else for (const run of shown) printRun(out, agent, run);
     if (runs.at(-1)?.outcome === 'applying' || runs.at(-1)?.outcome === 'deferred') {
-      out.line('Your answer is saved. The pass that is running, or the next one, will act on it.');
+      const when = isPaused(agent.store)
+        ? 'It is acted on after `demur resume`.'
+        : 'The pass that is running, or the next one, will act on it.';
+      out.line(`Your answer is saved. ${when}`);
     }
   });
 }

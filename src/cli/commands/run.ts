@@ -1,12 +1,15 @@
 import { runPass } from '../../agent/pass.js';
 import { type Rehearsal, rehearsePass } from '../../agent/rehearse.js';
+import { soundWithoutState } from '../../agent/watch.js';
 import { describeProblem, isError } from '../../core/problem.js';
+import { Refusal } from '../../core/refusal.js';
 import { plural } from '../../core/words.js';
 import { describeEffects, effectView } from '../../effects/plan.js';
 import { readVariables } from '../../home/variables.js';
 import { openEntries } from '../../outbox/entries.js';
 import { optionView } from '../../outbox/view.js';
 import { hasKey } from '../../planners/claude/account.js';
+import { isPaused } from '../../store/pause.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { INDENT } from '../print-entry.js';
@@ -17,6 +20,14 @@ const STEPS_SHOWN = 10;
 
 export function run(out: Output, named: string | undefined, flags: { dryRun?: boolean }): Promise<void> {
   if (flags.dryRun) return dryRun(out, named);
+  return pass(out, named).catch(async (error) => {
+    // From cron, nobody reads the error.
+    if (!(error instanceof Refusal) || error.exitCode === 1) await soundWithoutState(out.home, error, Date.now());
+    throw error;
+  });
+}
+
+function pass(out: Output, named: string | undefined): Promise<void> {
   return acting(out, async (agent) => {
     const result = await runPass(agent, { named });
     if (result.busy) {
@@ -25,6 +36,8 @@ export function run(out: Output, named: string | undefined, flags: { dryRun?: bo
       );
     }
     if (agent.signal.aborted) result.warnings.push('Stopped. The next pass carries on from here.');
+    const paused = isPaused(agent.store);
+    if (paused) result.warnings.push('demur is paused: no task runs until `demur resume`.');
     printPass(out, agent, result);
     if (anyFailed(result.runs)) process.exitCode = 1;
     else if (result.problems.some(isError)) process.exitCode = 2;
@@ -32,7 +45,7 @@ export function run(out: Output, named: string | undefined, flags: { dryRun?: bo
 
     const open = openEntries(agent.store).length;
     out.gap();
-    if (result.runs.length === 0) out.line('Nothing was due.');
+    if (result.runs.length === 0 && !paused) out.line('Nothing was due.');
     if (open > 0) out.line(`The outbox has ${plural(open, 'entry', 'entries')}: `, out.command('demur outbox'));
   });
 }

@@ -3,8 +3,6 @@ import { Blocked } from '../../core/refusal.js';
 import type { Desk } from '../planner.js';
 
 export interface Account {
-  apiKey: string;
-  baseURL: string | undefined;
   model: string;
   /** Dollars per million tokens. */
   price: { input: number; output: number };
@@ -25,16 +23,15 @@ export function hasKey({ variables }: Pick<Desk, 'variables'>): boolean {
 /** Throws Blocked if there is no key, or no price to enforce a cap with. */
 export function accountOf({ settings, variables }: Configured): Account {
   const { model, prices } = settings;
-  const apiKey = variables.ANTHROPIC_API_KEY?.trim();
   const price = { ...PRICES, ...prices }[model];
-  if (!apiKey) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
+  if (!hasKey({ variables })) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
   if (!price?.output) {
     throw new Blocked(
       `The price of the model "${model}" is not known, so no budget could be kept.`,
       `Check the name, or add its dollars per million tokens to demur.yaml: prices: { ${model}: { input: 2, output: 10 } }`,
     );
   }
-  return { apiKey, baseURL: variables.ANTHROPIC_BASE_URL, model, price };
+  return { model, price };
 }
 
 export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";

@@ -4,7 +4,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { Halt } from '../../core/halt.js';
 import type { Tokens } from '../../store/spend.js';
-import type { Request } from '../planner.js';
+import type { Desk, Request } from '../planner.js';
 import { accountOf } from './account.js';
 import { reserve } from './budget.js';
 import { diagnose, isPassing } from './failure.js';
@@ -29,17 +29,7 @@ const Usage = z.object({
 export async function callClaude(request: Request, prompt: Prompt, deadline: AbortSignal): Promise<Anthropic.Message> {
   const { desk, ledger } = request;
   const account = accountOf(desk);
-  const { silenceMs } = desk.settings.limits;
-  // The SDK's own retries would obey any retry-after, even an hour's.
-  const { apiKey, baseURL = null } = account;
-  const client = new Anthropic({
-    apiKey,
-    baseURL,
-    maxRetries: 0,
-    timeout: silenceMs,
-    streamIdleTimeout: silenceMs,
-    logLevel: 'off',
-  });
+  const client = clientFor(desk);
   const signal = AbortSignal.any([desk.signal, deadline]);
   const inputTokens = estimateTokens(prompt);
 
@@ -68,10 +58,10 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
       if (desk.signal.aborted) throw stoppedBySignal();
       const stopped = diagnose(
         deadline.aborted ? new Error('no answer within limits.time') : error,
-        account,
+        account.model,
         desk.redact,
       );
-      const isNetwork = stopped.verdict === 'deferred' && stopped.cause === 'network';
+      const isNetwork = stopped.verdict === 'deferred' && stopped.state === 'unreachable';
       const waitMs =
         isNetwork && isPassing(error) && RETRY_WAITS_MS[attempt] && (stopped.retryAfterMs ?? RETRY_WAITS_MS[attempt]);
       if (!waitMs || waitMs > LONGEST_WAIT_MS) throw new Halt(stopped);
@@ -80,11 +70,24 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
   }
 }
 
+/** The SDK's own retries would obey any retry-after, even an hour's. */
+export function clientFor({ variables, settings }: Desk): Anthropic {
+  const { silenceMs } = settings.limits;
+  const [apiKey, baseURL = null] = [variables.ANTHROPIC_API_KEY?.trim() ?? '', variables.ANTHROPIC_BASE_URL];
+  return new Anthropic({
+    apiKey,
+    baseURL,
+    maxRetries: 0,
+    timeout: silenceMs,
+    streamIdleTimeout: silenceMs,
+    logLevel: 'off',
+  });
+}
+
 export function stoppedBySignal(): Halt {
   return new Halt({
     verdict: 'deferred',
-    cause: 'signal',
-    reason: 'demur was stopped.',
+    reason: 'demur was stopped or paused.',
     fix: 'The next pass starts it again.',
   });
 }

@@ -5,6 +5,7 @@ import { errorCode, errorWords } from '../../core/refusal.js';
 import { roughly } from '../../core/time.js';
 import type { Redact } from '../../home/secrets.js';
 import { Denied } from '../../sandbox/view.js';
+import { isPaused } from '../../store/pause.js';
 import type { Request } from '../planner.js';
 import { callClaude, stoppedBySignal } from './call.js';
 import type { Evidence } from './evidence.js';
@@ -52,7 +53,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
   let [wasReminded, refusedEndings] = [false, 0];
 
   for (let turn = 1; ; turn++) {
-    if (desk.signal.aborted) throw stoppedBySignal();
+    if (desk.signal.aborted || isPaused(desk.store)) throw stoppedBySignal();
     if (deadline.aborted) {
       throw new Halt({
         verdict: 'failed',

@@ -1,19 +1,24 @@
 // Whose fault a failed call is: the account's, the network's or the task's.
 import { APIError } from '@anthropic-ai/sdk';
 import type { Stopped } from '../../core/halt.js';
+import type { CredentialState } from '../../core/health.js';
 import { errorWords } from '../../core/refusal.js';
 import type { Redact } from '../../home/secrets.js';
-import type { Account } from './account.js';
 
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend(ing)? limit|billing/i;
 const LONGEST_QUOTE = 200;
 
-export function diagnose(error: unknown, { model }: Account, redact: Redact): Stopped {
+export function diagnose(error: unknown, model: string, redact: Redact): Stopped {
   const api = error instanceof APIError ? error : undefined;
   const status = api?.status;
   // Only the API's own errors are quoted. Anything else that answers, such as a captive portal, is the network.
   const said = redact(api?.apiMessage ?? '').slice(0, LONGEST_QUOTE);
-  const account = (reason: string, fix: string): Stopped => ({ verdict: 'deferred', cause: 'account', reason, fix });
+  const account = (reason: string, fix: string, state: CredentialState = 'rejected'): Stopped => ({
+    verdict: 'deferred',
+    state,
+    reason,
+    fix,
+  });
 
   if (status === 401 || (status === 403 && said)) {
     return account(
@@ -29,6 +34,7 @@ export function diagnose(error: unknown, { model }: Account, redact: Redact): St
     return account(
       'The Anthropic account is out of credit, or at its spending limit.',
       'Add credit or raise the limit.',
+      'out_of_credit',
     );
   }
   if (status === 404 && said) {
@@ -46,7 +52,7 @@ export function diagnose(error: unknown, { model }: Account, redact: Redact): St
   const what = status ? `it answered ${status}` : redact(errorWords(error)).slice(0, LONGEST_QUOTE).replace(/\.$/, '');
   return {
     verdict: 'deferred',
-    cause: 'network',
+    state: 'unreachable',
     reason: `Claude could not be reached: ${what}.`,
     fix: 'It is tried again by itself.',
     ...(seconds > 0 && { retryAfterMs: seconds * 1000 }),

@@ -1,7 +1,7 @@
 // `every`, in words or as cron. croner does the date arithmetic; stored state says what is due.
 import { Cron } from 'croner';
-import type { Schedule } from '../core/task.js';
-import { parseSpan, spanMs } from '../core/time.js';
+import type { Schedule } from './task.js';
+import { parseSpan, spanMs } from './time.js';
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 const DEFAULT_TIME = { hour: 9, minute: 0 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { nextSlot, parseSchedule } from '../../src/core/schedule.js';
 import { localTime } from '../../src/core/time.js';
-import { nextSlot, parseSchedule } from '../../src/queue/schedule.js';
 
 const FRIDAY_NOON_IN_BERLIN = Date.parse('2027-01-08T11:00Z');
 

@@ -1,0 +1,111 @@
+// The end of every pass, whether or not its tasks could run: alerts, the digest, deliveries and the ping.
+import { isFailing, isRefused } from '../core/health.js';
+import { errorWords } from '../core/refusal.js';
+import { nextSlot } from '../core/schedule.js';
+import { isDone, isFinished } from '../core/task.js';
+import { DAY_MS } from '../core/time.js';
+import type { Digest } from '../digest/gather.js';
+import { CREDENTIALS, type CredentialStatus, credentialStatuses } from '../health/heartbeat.js';
+import { ping } from '../health/ping.js';
+import { publishHeartbeat, statusOf } from '../health/status.js';
+import { composeAlerts, composeDeadlines, composeQuestions } from '../notify/compose.js';
+import { deliverDue, queueMessage } from '../notify/deliveries.js';
+import { setAlert } from '../outbox/entries.js';
+import { readMeta, writeMeta } from '../store/meta.js';
+import { taskById } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { surveyTasks, understandTask, unfinishedTasks } from './survey.js';
+import { isExpired } from './sync.js';
+
+/** Being offline for a while is no incident. */
+const UNREACHABLE_FOR_MS = 3_600_000;
+
+export async function alertOnCredentials(agent: Agent): Promise<void> {
+  const statuses = credentialStatuses(agent);
+  for (const { name } of CREDENTIALS) {
+    const status = statuses.find((each) => each.name === name);
+    if (status?.state === 'unknown' && status.sinceMs === undefined) continue;
+    if (!status || !isIncident(agent, status)) {
+      setAlert(agent.store, name, undefined, agent.now());
+      continue;
+    }
+    const held = name === 'anthropic' && isFailing(status.state) ? await tasksNeedingClaude(agent) : [];
+    const body = {
+      reason: status.reason,
+      details: held.map((text) => `It holds up: ${text}`),
+      fix: `${status.fix} This closes by itself.`,
+      options: [],
+    };
+    setAlert(agent.store, name, body, agent.now(), status.state);
+  }
+}
+
+export async function tellThePerson(agent: Agent): Promise<void> {
+  const { store, settings } = agent;
+  const isDigestSent = await sendDigestIfDue(agent);
+  if (settings.notify.length > 0) {
+    const open = agent.readQueue().tasks.filter((task) => {
+      const standing = taskById(store, task.id)?.standing;
+      return (
+        task.due !== undefined &&
+        standing &&
+        !isExpired(agent, task) &&
+        !isDone(standing) &&
+        standing !== 'rejected' &&
+        standing !== 'undone'
+      );
+    });
+    store.transaction(() => {
+      composeAlerts(agent);
+      composeDeadlines(agent, open);
+      composeQuestions(agent, isDigestSent);
+    });
+    await deliverDue(agent);
+  }
+  const status = statusOf(agent);
+  publishHeartbeat(agent, status);
+  await ping(settings, status.troubles.length === 0).catch((error) =>
+    agent.log.warn(`The ping failed: ${errorWords(error)}`),
+  );
+}
+
+/** From the last digest until now. */
+export async function digestSoFar(agent: Agent): Promise<Digest> {
+  const sinceMs = readMeta(agent.store, 'lastDigestMs') ?? agent.now() - 7 * DAY_MS;
+  const { gatherDigest } = await import('../digest/gather.js');
+  const digest = gatherDigest(agent, sinceMs, statusOf(agent), unfinishedTasks(agent));
+  return JSON.parse(JSON.stringify(digest), (_key, value) => (typeof value === 'string' ? agent.redact(value) : value));
+}
+
+async function sendDigestIfDue(agent: Agent): Promise<boolean> {
+  const { store, settings } = agent;
+  const lastMs = readMeta(store, 'lastDigestMs');
+  if (lastMs === undefined) writeMeta(store, 'lastDigestMs', agent.now());
+  if (lastMs === undefined || nextSlot(settings.digest, lastMs, settings.timezone) > agent.now()) return false;
+
+  const { digestMessage, writeDigest } = await import('../digest/publish.js');
+  const digest = await digestSoFar(agent);
+  const message = await digestMessage(digest);
+  await writeDigest(agent.home, digest);
+  store.transaction(() => {
+    queueMessage(agent, 'digest', message);
+    writeMeta(store, 'lastDigestMs', agent.now());
+  });
+  return true;
+}
+
+function isIncident(agent: Agent, { state, sinceMs = agent.now() }: CredentialStatus): boolean {
+  return (
+    isRefused(state) || state === 'expiring' || (state === 'unreachable' && agent.now() - sinceMs >= UNREACHABLE_FOR_MS)
+  );
+}
+
+async function tasksNeedingClaude(agent: Agent): Promise<string[]> {
+  const texts: string[] = [];
+  for (const { task, standing, answers } of surveyTasks(agent)) {
+    const isOver = standing === 'paused' || standing === 'expired' || (!task.every && isFinished(standing));
+    if (isOver || taskById(agent.store, task.id)?.remembered?.reading.recipe) continue;
+    if ((await understandTask(agent, task, answers)).declined) texts.push(task.text);
+  }
+  return texts;
+}

@@ -1,0 +1,17 @@
+import { examine } from '../../agent/doctor.js';
+import { looking } from '../open.js';
+import { type Output, styled } from '../output.js';
+
+const STYLES = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
+
+export function doctor(out: Output, flags: { sendTest?: boolean }): Promise<void> {
+  return looking(out, async (agent) => {
+    const { checks, credentials } = await examine(agent, flags.sendTest ?? false);
+    const healthy = checks.every(({ result }) => result !== 'failed');
+    if (!healthy) process.exitCode = 1;
+    if (out.json) out.data({ healthy, checks, credentials: credentials.map(({ name, state }) => ({ name, state })) });
+    else
+      for (const { name, result, detail } of checks)
+        out.line(styled(STYLES[result], result.padEnd(9)), name.padEnd(11), detail);
+  });
+}

@@ -1,0 +1,61 @@
+import { fileURLToPath } from 'node:url';
+import { watch } from '../../agent/watch.js';
+import { installService, uninstallService } from '../../health/service.js';
+import { type Manager, type Service, serviceFor } from '../../health/service-files.js';
+import { NO_CHANNEL } from '../../health/status.js';
+import { requireHome, tildePath } from '../../home/paths.js';
+import { readSettings, refuseBrokenSettings } from '../../home/settings.js';
+import { readDotEnv } from '../../home/variables.js';
+import type { Output } from '../output.js';
+
+const OWN_MANAGER: Manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
+
+export function install(out: Output, flags: { print?: boolean; for?: Manager }): void {
+  const service = serviceOf(out, flags.for);
+  if (flags.print || (flags.for ?? OWN_MANAGER) !== OWN_MANAGER) {
+    if (out.json) out.data({ files: service.files });
+    else out.verbatim(service.files.map(({ path, text }) => `# ${path}\n${text}`).join('\n'));
+    return;
+  }
+
+  // A service does not inherit this shell's variables, so the settings must load from .env alone.
+  const dotEnv = readDotEnv(requireHome(out.home));
+  const { settings, problems } = readSettings(out.home, { HOME: process.env.HOME, USER: process.env.USER, ...dotEnv });
+  refuseBrokenSettings(
+    problems.map((problem) => ({ ...problem, message: problem.message.replace('the environment or in ', '') })),
+  );
+  installService(service);
+  if (out.json) out.data({ files: service.files });
+  else out.line(`Installed and started: ${service.files.map(({ path }) => tildePath(path)).join(', ')}`);
+  if (process.env.ANTHROPIC_API_KEY && !dotEnv.ANTHROPIC_API_KEY)
+    out.warn("The API key is only in this shell. Put it in the home's .env for the service.");
+  if (settings.notify.length === 0) out.warn(NO_CHANNEL);
+  if (OWN_MANAGER === 'systemd') out.warn('To keep it running while you are logged out: loginctl enable-linger');
+}
+
+export function uninstall(out: Output): void {
+  const removed = uninstallService(serviceOf(out));
+  if (out.json) out.data({ removed });
+  else
+    out.line(
+      removed.length > 0
+        ? `Stopped and removed: ${removed.map(tildePath).join(', ')}`
+        : 'No service is installed for this home.',
+    );
+}
+
+export async function watchOnce(out: Output): Promise<void> {
+  const watched = await watch(out.home);
+  if (watched === 'alarm') process.exitCode = 1;
+  const words = {
+    ticking: 'Passes are on time.',
+    suspect: 'A pass is overdue. If that is still so next time, the alarm is raised.',
+    alarm: 'Passes have stopped. The alarm is raised.',
+  };
+  if (out.json) out.data({ watched });
+  else out.line(words[watched]);
+}
+
+function serviceOf({ home }: Output, manager: Manager = OWN_MANAGER): Service {
+  return serviceFor(manager, home, [process.execPath, fileURLToPath(new URL('../main.js', import.meta.url))]);
+}

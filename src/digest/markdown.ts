@@ -1,0 +1,35 @@
+import { markdownText, printable } from '../core/words.js';
+import { textOf } from '../notify/message.js';
+import type { Digest, Item } from './gather.js';
+
+export function digestMarkdown({ from, until, headline, sections }: Digest): string {
+  const itemLines = ({ title, lines = [], command }: Item): string[] => [
+    `- ${markdownText(title)}`,
+    ...lines.map((line) => `  - ${markdownText(line).replace(/^[#+-]/, '\\$&')}`),
+    ...(command ? [`  - ${command.includes('`') ? markdownText(command) : `\`${printable(command)}\``}`] : []),
+  ];
+  const body = sections.flatMap(({ heading, items, none }) => [
+    '',
+    `## ${heading}`,
+    '',
+    ...(items.length > 0 ? items.flatMap(itemLines) : [none]),
+  ]);
+  return `${[`# demur, ${from} to ${until}`, '', `${headline}.`, ...body].join('\n')}\n`;
+}
+
+/** For channels that show text as it is. With little room, `brief` leaves out the empty sections. */
+export function digestText({ from, until, sections }: Digest, brief: boolean): string {
+  const itemLines = ({ title, lines = [], command }: Item): string[] => [
+    `- ${title}`,
+    ...[...lines, ...(command ? [command] : [])].map((line) => `  ${line}`),
+  ];
+  const shown = sections.filter(({ items }, index) => !brief || index === 0 || items.length > 0);
+  return textOf([
+    `${from} to ${until}`,
+    ...shown.flatMap(({ heading, items, none }) => [
+      '',
+      heading.toUpperCase(),
+      ...(items.length > 0 ? items.flatMap(itemLines) : [none]),
+    ]),
+  ]);
+}

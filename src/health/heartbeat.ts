@@ -1,0 +1,116 @@
+// Keeps the state of each credential true: probed at the first pass, on a schedule, and whenever it changes.
+import { type CredentialRecord, type Finding, isFailing, isRefused } from '../core/health.js';
+import { addDays, localDay } from '../core/time.js';
+import type { Desk } from '../planners/planner.js';
+import { endGap, recordGap } from '../store/gaps.js';
+import { readMeta, writeMeta } from '../store/meta.js';
+import { allTasks, updateTask } from '../store/tasks.js';
+import { anthropic } from './credentials/anthropic.js';
+import type { Credential } from './credentials/credential.js';
+import { smtp } from './credentials/smtp.js';
+
+export const CREDENTIALS: readonly Credential[] = [anthropic, smtp];
+
+const WHILE_FAILING_MS = 5 * 60_000;
+const WARN_DAYS_AHEAD = 14;
+
+export interface CredentialStatus extends Finding {
+  name: string;
+  sinceMs?: number;
+  fromCall?: boolean;
+}
+
+export async function beat(desk: Desk): Promise<void> {
+  const { everyMs } = desk.settings.heartbeat;
+  const probeIfDue = async (credential: Credential): Promise<void> => {
+    const digest = credential.digest(desk);
+    const last = recordOf(desk, credential.name);
+    if (digest === undefined) return last && save(desk, credential.name, undefined);
+    const waitMs = last && isFailing(last.state) ? Math.min(everyMs, WHILE_FAILING_MS) : everyMs;
+    if (last?.digest === digest && Math.abs(desk.now() - last.probedMs) < waitMs) return undefined;
+    const found = await credential.probe(desk);
+    return desk.signal.aborted ? undefined : noteProbe(desk, credential, digest, found);
+  };
+  await Promise.all(CREDENTIALS.map(probeIfDue));
+}
+
+/** What a real call to the model found. */
+export function noteCall(desk: Desk, found: Finding): void {
+  const last = recordOf(desk, anthropic.name);
+  const digest = anthropic.digest(desk);
+  if (digest === undefined || (last?.digest === digest && last.state === found.state && found.state === 'ok')) return;
+  const same = last?.digest === digest ? last : undefined;
+  save(desk, anthropic.name, {
+    ...found,
+    digest,
+    fromCall: isRefused(found.state),
+    probedMs: same?.probedMs ?? 0,
+    probePassed: same?.probePassed ?? false,
+  });
+}
+
+/** From stored state. A credential that has changed since it was probed is `unknown`. */
+export function credentialStatuses(desk: Desk): CredentialStatus[] {
+  return CREDENTIALS.flatMap((credential): CredentialStatus[] => {
+    const { name } = credential;
+    const [digest, last] = [credential.digest(desk), recordOf(desk, name)];
+    if (digest === undefined) return credential === anthropic ? [{ name, state: 'not_configured' }] : [];
+    if (last?.digest !== digest) return [{ name, state: 'unknown', reason: 'It has not been probed yet.' }];
+    const { state, reason, fix, sinceMs, fromCall } = last;
+    return [withExpiry(desk, { name, state, reason, fix, sinceMs, fromCall })];
+  });
+}
+
+/** No probe can tell when a key will expire, so that comes from the settings. */
+export function withExpiry({ settings, now }: Desk, status: CredentialStatus): CredentialStatus {
+  const day = settings.heartbeat.expires[status.name];
+  if (!day || isFailing(status.state) || addDays(localDay(now(), settings.timezone), WARN_DAYS_AHEAD) < day)
+    return status;
+  const fix = 'Replace it, and put the new date under heartbeat.expires.';
+  return { ...status, state: 'expiring', reason: `The ${status.name} credential expires on ${day}.`, fix };
+}
+
+function noteProbe(desk: Desk, credential: Credential, digest: string, found: Finding): void {
+  const stored = recordOf(desk, credential.name);
+  const last = stored?.digest === digest ? stored : undefined;
+  const waiting =
+    credential === anthropic
+      ? allTasks(desk.store).filter(({ backoff, absentMs }) => backoff && absentMs === undefined)
+      : [];
+  const probePassed = found.state === 'ok';
+  // Being offline says nothing about a key. And a real call outranks a probe, as long as a task is there to make another.
+  const stands =
+    last &&
+    isRefused(last.state) &&
+    (found.state === 'unreachable' || (!isRefused(found.state) && last.fromCall && waiting.length > 0));
+  save(desk, credential.name, {
+    ...(stands ? last : { ...found, fromCall: false }),
+    digest,
+    probedMs: desk.now(),
+    probePassed,
+  });
+  if (!probePassed || !last || last.probePassed) return;
+  for (const { key, backoff } of waiting)
+    updateTask(desk.store, key, { backoff: backoff && { ...backoff, untilMs: desk.now() } });
+}
+
+function recordOf({ store }: Desk, name: string): CredentialRecord | undefined {
+  return readMeta(store, 'credentials')?.[name];
+}
+
+function save(desk: Desk, name: string, record: Omit<CredentialRecord, 'sinceMs'> | undefined): undefined {
+  const { store } = desk;
+  store.transaction(() => {
+    const { [name]: last, ...others } = readMeta(store, 'credentials') ?? {};
+    const isSame = last !== undefined && last.state === record?.state;
+    if (!isSame) endGap(store, name, desk.now());
+    if (!isSame && record && isFailing(record.state)) {
+      recordGap(store, { cause: name, reason: record.reason ?? record.state, fromMs: desk.now(), untilMs: undefined });
+    }
+    writeMeta(store, 'credentials', {
+      ...others,
+      ...(record && { [name]: { ...record, sinceMs: isSame ? last.sinceMs : desk.now() } }),
+    });
+  });
+  return undefined;
+}

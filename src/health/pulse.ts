@@ -1,0 +1,63 @@
+// Signs of life. Each one says by when the next is due, so that any other process can tell when passes have stopped.
+import { nextSlot } from '../core/schedule.js';
+import type { Desk } from '../planners/planner.js';
+import { recordGap } from '../store/gaps.js';
+import { readMeta, writeMeta } from '../store/meta.js';
+
+const TICKS_THAT_MAY_BE_MISSED = 3;
+const SLACK_MS = 5000;
+/** For `demur run`, whose schedule we can't see: a daily cron job, an hour late. */
+const UNKNOWN_SCHEDULE_MS = 25 * 3_600_000;
+/** A shorter silence is overdue while it lasts, but not worth a line in the digest. */
+const SHORTEST_GAP_MS = 30 * 60_000;
+
+export function notePulse(desk: Desk, isDaemon: boolean): void {
+  const { store } = desk;
+  const nowMs = desk.now();
+  store.transaction(() => {
+    const last = readMeta(store, 'pulse');
+    if (last && nowMs > last.dueMs && nowMs - last.atMs >= SHORTEST_GAP_MS) {
+      recordGap(store, {
+        cause: 'dark',
+        reason: 'No pass ran: the machine was off or asleep, or demur was stopped.',
+        fromMs: last.atMs,
+        untilMs: nowMs,
+      });
+    }
+    writeMeta(store, 'pulse', { atMs: nowMs, dueMs: nextDue(desk, isDaemon) });
+  });
+}
+
+/** Keeps the pulse going through a long pass, but only while that pass reports progress now and then. */
+export function keepPulse(desk: Desk, isDaemon: boolean): { progress: Desk['progress']; stop(): void } {
+  const { timeMs, commandMs } = desk.settings.limits;
+  const everyMs = Math.min(30_000, (nextDue(desk, isDaemon) - desk.now()) / 4);
+  let [pulsedMs, movedMs] = [performance.now(), performance.now()];
+  const pulse = (): void => {
+    if (performance.now() - pulsedMs < everyMs || performance.now() - movedMs > timeMs + commandMs) return;
+    pulsedMs = performance.now();
+    try {
+      notePulse(desk, isDaemon);
+    } catch {
+      // The pass meets the same trouble at its next write, and reports it.
+    }
+  };
+  const timer = setInterval(pulse, everyMs).unref();
+  return {
+    progress(...words) {
+      movedMs = performance.now();
+      pulse();
+      desk.progress(...words);
+    },
+    stop: () => clearInterval(timer),
+  };
+}
+
+function nextDue({ settings, now }: Desk, isDaemon: boolean): number {
+  const { heartbeat, tick, timezone } = settings;
+  if (heartbeat.overdueMs !== undefined || !isDaemon) return now() + (heartbeat.overdueMs ?? UNKNOWN_SCHEDULE_MS);
+  let dueMs = now();
+  for (let missed = 0; missed < TICKS_THAT_MAY_BE_MISSED; missed++)
+    dueMs = nextSlot({ timing: { kind: 'cron', pattern: tick } }, dueMs, timezone);
+  return dueMs + SLACK_MS;
+}

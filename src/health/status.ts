@@ -1,0 +1,101 @@
+// Health, from stored state alone. `status`, the digest, the ping and state/heartbeat.json all tell this same story.
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { isFailing } from '../core/health.js';
+import { describeProblem, isError, type Problem } from '../core/problem.js';
+import { roughly } from '../core/time.js';
+import { plural } from '../core/words.js';
+import { channelsOf } from '../notify/channels/registry.js';
+import { undelivered } from '../notify/deliveries.js';
+import { openEntries } from '../outbox/entries.js';
+import type { Desk } from '../planners/planner.js';
+import { readMeta } from '../store/meta.js';
+import { isPaused } from '../store/pause.js';
+import { type CredentialStatus, credentialStatuses } from './heartbeat.js';
+
+export interface Status {
+  /** What makes it unhealthy. None means healthy. */
+  troubles: string[];
+  /** Worth knowing, and no reason for alarm. */
+  remarks: string[];
+  overdue: boolean;
+  paused: boolean;
+  lastPassMs: number | undefined;
+  openEntries: number;
+  credentials: CredentialStatus[];
+  undelivered: number;
+  channels: string[];
+}
+
+export const NO_CHANNEL =
+  'No channel is set, so nothing will tell you when demur needs you. Add "notify" to demur.yaml.';
+export const NEVER_RAN =
+  'No pass has run yet. Start one with `demur run`, or keep them going with `demur service install`.';
+
+export function statusOf(desk: Desk & { settingsProblems: Problem[] }): Status {
+  const { store, settings } = desk;
+  const pulse = readMeta(store, 'pulse');
+  const overdue = !pulse || desk.now() > pulse.dueMs;
+  const credentials = credentialStatuses(desk);
+  const channels = channelsOf(settings);
+  const failing = undelivered(store).filter(
+    ({ error, channel }) => error !== undefined && channels.some(({ key }) => key === channel),
+  );
+  const words = ({ reason, fix }: CredentialStatus): string => [reason, fix].filter(Boolean).join(' ');
+  const paused = isPaused(store);
+
+  const troubles = [
+    !pulse && NEVER_RAN,
+    pulse &&
+      overdue &&
+      `Passes have stopped: the last sign of life was ${roughly(desk.now() - pulse.atMs)} ago. Restart the daemon, or check its cron job.`,
+    ...desk.settingsProblems.filter(isError).map(describeProblem),
+    ...credentials.filter(({ state }) => isFailing(state)).map(words),
+    ...channels.map(({ key, label }) => {
+      const stuck = failing.filter(({ channel }) => channel === key);
+      return (
+        stuck[0] &&
+        `${plural(stuck.length, 'message')} undelivered by ${label}: ${stuck[0].error}. It is being retried.`
+      );
+    }),
+  ];
+  const remarks = [
+    paused && 'demur is paused: no task runs until `demur resume`.',
+    ...credentials.filter(({ state }) => state === 'expiring').map(words),
+    channels.length === 0 && NO_CHANNEL,
+  ];
+  return {
+    troubles: troubles.filter((line) => typeof line === 'string'),
+    remarks: remarks.filter((line) => typeof line === 'string'),
+    overdue,
+    paused,
+    lastPassMs: readMeta(store, 'lastPassMs'),
+    openEntries: openEntries(store).length,
+    credentials,
+    undelivered: failing.length,
+    channels: channels.map(({ label }) => label),
+  };
+}
+
+/** As `status --json` and state/heartbeat.json give it. */
+export function statusView(status: Status): Record<string, unknown> {
+  const { troubles, remarks, overdue, paused, lastPassMs, credentials, channels } = status;
+  return {
+    healthy: troubles.length === 0,
+    last_pass: lastPassMs === undefined ? null : new Date(lastPassMs).toISOString(),
+    open_entries: status.openEntries,
+    credentials: credentials.map(({ name, state, reason }) => ({ name, state, reason })),
+    overdue,
+    paused,
+    undelivered: status.undelivered,
+    channels,
+    troubles,
+    remarks,
+  };
+}
+
+export function publishHeartbeat({ home, store }: Desk, status: Status): void {
+  const dueMs = readMeta(store, 'pulse')?.dueMs ?? Infinity;
+  const view = { ...statusView(status), overdue_after: Number.isFinite(dueMs) ? new Date(dueMs).toISOString() : null };
+  writeFileAtomic.sync(join(home.stateDir, 'heartbeat.json'), `${JSON.stringify(view, null, 2)}\n`, { fsync: false });
+}

@@ -1,0 +1,35 @@
+import { errorCode } from '../../core/refusal.js';
+
+export const TIMEOUT_MS = 10_000;
+
+/** Resolves only if the receiver accepted. Its errors never hold the address, which is often the secret. */
+export async function send(
+  address: URL,
+  init: { method: string; headers?: Record<string, string>; body?: string },
+): Promise<void> {
+  const url = new URL(address);
+  const login =
+    url.username || url.password
+      ? `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`
+      : undefined;
+  Object.assign(url, { username: '', password: '' });
+  const headers = {
+    ...(login && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
+    ...init.headers,
+  };
+  // A redirect would turn a POST into a GET, and a login page into a success.
+  const response = await fetch(url, {
+    ...init,
+    headers,
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error) => {
+    throw new Error(
+      error.name === 'TimeoutError'
+        ? 'no answer in 10 seconds'
+        : `no connection (${errorCode(error.cause) ?? 'failed'})`,
+    );
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`it answered ${response.status}`);
+}

@@ -1,0 +1,32 @@
+import { digestOf } from '../../core/digest.js';
+import type { Channel } from '../../home/channel-settings.js';
+import type { Settings } from '../../home/settings.js';
+import type { Message } from '../message.js';
+import type { ChannelKind } from './channel.js';
+import { command } from './command.js';
+import { email } from './email.js';
+import { ntfy } from './ntfy.js';
+import { webhook } from './webhook.js';
+
+const KINDS: { [Type in Channel['type']]: ChannelKind<Type> } = { command, email, ntfy, webhook };
+
+export interface OpenChannel {
+  /** Its type and its place among those of that type, so that correcting an address keeps what is waiting for it. */
+  key: string;
+  /** Changes with its settings. */
+  digest: string;
+  label: string;
+  deliver(message: Message): Promise<void>;
+}
+
+export function channelsOf(settings: Settings): OpenChannel[] {
+  return settings.notify.map((channel, index) => {
+    const kind = KINDS[channel.type] as ChannelKind<Channel['type']>;
+    return {
+      key: `${channel.type} ${settings.notify.slice(0, index + 1).filter(({ type }) => type === channel.type).length}`,
+      digest: digestOf([channel, settings.smtp]).slice(0, 12),
+      label: kind.label(channel),
+      deliver: (message) => kind.deliver(channel, message, settings),
+    };
+  });
+}

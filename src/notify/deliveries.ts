@@ -1,0 +1,91 @@
+// The durable queue of messages: a row for each channel, which goes only after the receiver has accepted. A crash
+// between the two sends a message twice, which is better than not at all.
+import { z } from 'zod';
+import { errorWords } from '../core/refusal.js';
+import { localTime } from '../core/time.js';
+import type { Desk } from '../planners/planner.js';
+import { json, maybe, type Store } from '../store/database.js';
+import { takeLock } from '../store/locks.js';
+import { channelsOf, type OpenChannel } from './channels/registry.js';
+import { Message } from './message.js';
+
+const Delivery = z.object({
+  id: z.number(),
+  channel: z.string(),
+  message: json(Message),
+  attempts: z.number(),
+  nextMs: z.number(),
+  /** The channel's settings at the last attempt. New ones are tried at once. */
+  triedWith: maybe(z.string()),
+  error: maybe(z.string()),
+});
+type Delivery = z.infer<typeof Delivery>;
+
+const QUICK_ATTEMPTS = 3;
+const FIRST_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 3_600_000;
+
+/** A message replaces one on the same topic that is still waiting, so an outage does not end in a flood. */
+export function queueMessage({ store, settings, redact }: Desk, topic: string, message: Message): void {
+  const body = JSON.stringify(message, (_key, value) => (typeof value === 'string' ? redact(value) : value));
+  for (const { key } of channelsOf(settings)) {
+    store.run('DELETE FROM deliveries WHERE channel = ? AND topic = ?', key, topic);
+    store.run('INSERT INTO deliveries (channel, topic, message) VALUES (?, ?, ?)', key, topic, body);
+  }
+}
+
+export function undelivered(store: Store): Delivery[] {
+  const sql =
+    'SELECT id, channel, message, attempts, next_ms AS nextMs, tried_with AS triedWith, error FROM deliveries';
+  return store.all(Delivery, `${sql} ORDER BY id`);
+}
+
+export function isQuiet({ settings: { quiet, timezone }, now }: Desk): boolean {
+  if (!quiet) return false;
+  const time = localTime(now(), timezone).slice(-5);
+  return quiet.from < quiet.until ? time >= quiet.from && time < quiet.until : time >= quiet.from || time < quiet.until;
+}
+
+/** Tries what is due, each channel on its own. */
+export async function deliverDue(desk: Desk): Promise<void> {
+  if (undelivered(desk.store).length === 0) return;
+  const release = await takeLock(desk.home, 'delivery', 0);
+  try {
+    if (release) await Promise.all(channelsOf(desk.settings).map((channel) => deliverTo(desk, channel)));
+  } finally {
+    release?.();
+  }
+}
+
+/** Why it was not accepted, if it was not. */
+export function tryDelivery(
+  { redact }: Pick<Desk, 'redact'>,
+  channel: OpenChannel,
+  message: Message,
+): Promise<string | undefined> {
+  return channel.deliver(message).then(
+    () => undefined,
+    (error) => redact(errorWords(error)).slice(0, 200).replace(/\.$/, ''),
+  );
+}
+
+async function deliverTo(desk: Desk, channel: OpenChannel): Promise<void> {
+  const { store } = desk;
+  for (const { id, message, attempts, nextMs, triedWith } of undelivered(store).filter(
+    (each) => each.channel === channel.key,
+  )) {
+    const isWaiting = triedWith === channel.digest && nextMs > desk.now() && nextMs - desk.now() <= LONGEST_WAIT_MS;
+    if (isWaiting || desk.signal.aborted || (!message.urgent && isQuiet(desk))) continue;
+    const error = await tryDelivery(desk, channel, message);
+    if (error === undefined) {
+      store.run('DELETE FROM deliveries WHERE id = ?', id);
+      continue;
+    }
+    const waitMs =
+      attempts < QUICK_ATTEMPTS ? 0 : Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (attempts - QUICK_ATTEMPTS));
+    const sql = 'UPDATE deliveries SET attempts = ?, next_ms = ?, tried_with = ?, error = ? WHERE id = ?';
+    store.run(sql, attempts + 1, desk.now() + waitMs, channel.digest, error, id);
+    // The channel is down, so the rest can wait for a later pass.
+    return;
+  }
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { printable } from '../core/words.js';
+
+export const Message = z.object({
+  /** Always demur's own words. Nothing from a task or a file goes in it. */
+  subject: z.string(),
+  text: z.string(),
+  /** For mail, which has room for more than `text`. */
+  long: z.object({ text: z.string(), html: z.string() }).optional(),
+  /** It goes during quiet hours too. */
+  urgent: z.boolean(),
+});
+export type Message = z.infer<typeof Message>;
+
+/** Each line stays one line, whatever it quotes. */
+export function textOf(lines: readonly string[]): string {
+  return lines.map(printable).join('\n').trim();
+}
+
+/** At most `mostBytes` of UTF-8, ending at a line. */
+export function shortened(text: string, mostBytes: number): string {
+  if (Buffer.byteLength(text) <= mostBytes) return text;
+  const start = Buffer.from(text)
+    .subarray(0, mostBytes - 50)
+    .toString();
+  return `${start.slice(0, start.includes('\n') ? start.lastIndexOf('\n') : -1)}\n... Type "demur" for the rest.`;
+}
+
+/** For receivers that would read <...> as a link, a mention or a tag. */
+export function withoutMarkup(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}

@@ -1,0 +1,27 @@
+import { APIError } from '@anthropic-ai/sdk';
+import type { Finding } from '../../core/health.js';
+import type { Desk } from '../planner.js';
+import { clientFor } from './call.js';
+import { diagnose } from './failure.js';
+
+/** Counting tokens is free, and needs a working key and a known model. */
+export async function probeAccount(desk: Desk, timeoutMs: number): Promise<Finding> {
+  const { model, limits } = desk.settings;
+  try {
+    const signal = AbortSignal.any([desk.signal, AbortSignal.timeout(Math.min(timeoutMs, limits.silenceMs))]);
+    const count = await clientFor(desk).messages.countTokens(
+      { model, messages: [{ role: 'user', content: 'ping' }] },
+      { signal },
+    );
+    // A captive portal answers 200 too.
+    if (typeof count?.input_tokens !== 'number') throw new Error('something other than the API answered');
+    return { state: 'ok' };
+  } catch (error) {
+    const stopped = diagnose(error, model, desk.redact);
+    const isUnsupported = error instanceof APIError && error.status === 404 && !/model/i.test(error.apiMessage ?? '');
+    if (stopped.verdict !== 'deferred' || !stopped.state || isUnsupported) {
+      return { state: 'unknown', reason: 'The API at this address gave no usable answer to the probe.' };
+    }
+    return { state: stopped.state, reason: stopped.reason, fix: stopped.fix };
+  }
+}
