@@ -58,9 +58,14 @@ export function blockedBy({ reason, fix }: Blocked): Stopped {
   return { verdict: 'blocked', reason, fix };
 }
 
-function recall({ record }: Queued): Assessment | undefined {
-  const { remembered } = record;
-  return remembered && { readings: [remembered.reading], doubts: [], explicitScope: remembered.explicitScope };
+function recall({ task, record: { remembered, backoff } }: Queued): Assessment | undefined {
+  if (backoff?.assessment || !remembered) return backoff?.assessment;
+  const { reading, explicitScope } = remembered;
+  // Where a model picked files by name, the same names would mean nothing next time.
+  const picksByName = reading.recipe?.select.names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
+  return task.every && reading.fromModel && picksByName
+    ? undefined
+    : { readings: [reading], doubts: [], explicitScope };
 }
 
 async function assess(request: Request): Promise<Assessment> {

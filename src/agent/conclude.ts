@@ -117,7 +117,7 @@ function describeDone(effects: readonly Effect[], article?: 'the'): string {
     pasts.map((past) => {
       const alike = effects.filter((effect) => kindOf(effect).past(effect) === past);
       return article
-        ? `${article} ${countItems(itemsOf({ effects: alike }))} ${past.replace(/:$/, '')}`
+        ? `${article} ${countItems(itemsOf({ effects: alike }))} ${past}`
         : `${past} ${measureItems(itemsOf({ effects: alike }))}`;
     }),
   );

@@ -80,6 +80,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
 
 async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
   notePulse(agent, isDaemon);
+  if (readMeta(agent.store, 'lastDigestMs') === undefined) writeMeta(agent.store, 'lastDigestMs', agent.now());
   setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
   alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
   await beat(agent);

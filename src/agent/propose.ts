@@ -4,7 +4,7 @@ import type { Check } from '../core/evidence.js';
 import { type Candidate, type Decision, gate } from '../core/gate.js';
 import type { Stopped } from '../core/halt.js';
 import { isReversible, itemsOf, type Plan, planDigest, writtenPaths } from '../effects/plan.js';
-import type { Mandate } from '../home/mandate.js';
+import { everythingIn, type Mandate } from '../home/mandate.js';
 import { buildReading } from '../planners/claude/planner.js';
 import type { Request } from '../planners/planner.js';
 import { planRecipe } from '../recipes/plan.js';
@@ -73,11 +73,13 @@ function decide({ task, desk }: Request, given: Assessment, offers: Offer[], spa
   const assessment = takesUncommitted
     ? { ...given, missingIntent: 'Your uncommitted work is included only if you choose that.' }
     : given;
+  // The built-in planner's readings are all that the words can mean, so if none matches there is nothing to ask.
+  const isMoot = offers.every(({ idle, reading }) => idle && !reading.fromModel);
   const decision = gate({
     blocked: assessment.outOfScope !== undefined,
     candidates: offers,
     similarRejections: 0,
-    missingIntent: assessment.missingIntent !== undefined || wouldGuessAgain,
+    missingIntent: (assessment.missingIntent !== undefined && !isMoot) || wouldGuessAgain,
     review: task.review || desk.settings.review,
     permitted: false,
   });
@@ -88,7 +90,7 @@ function decide({ task, desk }: Request, given: Assessment, offers: Offer[], spa
     return {
       verdict: 'blocked',
       reason: outOfScope,
-      fix: 'Reword or remove the task, or answer in a sentence.',
+      fix: 'Reword or remove the task.',
       claims,
     };
   return {
@@ -166,7 +168,7 @@ function classify(plan: Plan, mandate: Mandate, { claims: findings = [] }: Asses
     reversible: !hazard && isReversible(plan, { explicit }),
     idle: plan.effects.length === 0,
     unproven:
-      claims.some(({ status }) => status !== 'verified') ||
+      claims.some(({ status, aside }) => status !== 'verified' && !aside) ||
       findings.some(({ downgraded }) => downgraded) ||
       checks.some(({ result }) => result !== 'passed'),
   };
@@ -174,6 +176,8 @@ function classify(plan: Plan, mandate: Mandate, { claims: findings = [] }: Asses
 
 function hazardIn(plan: Plan, mandate: Mandate): string | undefined {
   const paths = writtenPaths(plan);
-  if (paths.some(mandate.isConfig)) return 'It changes configuration that other systems may act on at once.';
+  const reached = [...paths, ...paths.flatMap(everythingIn)];
+  if (reached.some(mandate.isSecret)) return 'It moves files that are on the never-read list.';
+  if (reached.some(mandate.isConfig)) return 'It changes configuration that other systems may act on at once.';
   return includesTracked(paths) ? 'It changes files that git tracks, in your working tree.' : undefined;
 }

@@ -1,7 +1,7 @@
 // Puts a staged proposal into words and options for the person.
 import type { Doubt } from '../core/assessment.js';
 import type { Option } from '../core/entry.js';
-import type { Claim } from '../core/evidence.js';
+import { type Claim, describeQuestion } from '../core/evidence.js';
 import { plural } from '../core/words.js';
 import { countItems, diffOf, itemsOf, measureItems, type Plan, shortPath, totalBytes } from '../effects/plan.js';
 import { blobsOf } from '../store/blobs.js';
@@ -36,7 +36,7 @@ export function ambiguityOf({ assessment, offers, options }: Staged): string | u
     );
     return `${doubt.question}: ${takes.join(', ')}.`;
   });
-  const questions = (assessment.questions ?? []).map(({ text }) => text);
+  const questions = (assessment.questions ?? []).map(describeQuestion);
   const all = [...sentences, ...questions, assessment.missingIntent].filter(Boolean).join(' ');
   return all || (options.length > 1 ? `It can be read in ${options.length} ways.` : undefined);
 }
@@ -56,7 +56,7 @@ export function reasonFor(
   const { keepDays, review } = agent.settings;
   if (kinds.has('delete'))
     return keepDays > 0
-      ? `Deleting is for good, once ${plural(keepDays, 'day')} of undo are over.`
+      ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
       : "Deleting can't be undone.";
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
@@ -102,10 +102,7 @@ function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommend
   if (!plan || (plan.effects.length === 0 && reading.contract)) return option;
   const items = itemsOf(plan);
   const shortfalls = plan.shortfalls.slice(0, SAMPLE_SIZE).map((shortfall) => `Not included: ${shortfall}`);
-  const branches = plan.effects.flatMap((effect) =>
-    effect.kind === 'branch' ? `As a commit on the new branch ${effect.name}.` : [],
-  );
-  const notes = [...branches, ...plan.notes, ...shortfalls];
+  const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, DIFF_LINE_LENGTH));
   return {
     ...option,

@@ -9,6 +9,7 @@ import { accountDigest } from '../planners/claude/account.js';
 import type { Run } from '../store/runs.js';
 import { updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
+import type { Assessed } from './assess.js';
 import { keyAt } from './question.js';
 import type { Note } from './record.js';
 import { isRepeat, raiseSetback, type Setback } from './setback.js';
@@ -16,24 +17,22 @@ import type { Queued } from './sync.js';
 
 const FIRST_BACKOFF_MS = 60_000;
 const LONGEST_BACKOFF_MS = 3_600_000;
+/** One lost call means nothing. This many in a row is worth knowing, even if the probe gets through. */
+const FAILURES_THAT_COUNT = 3;
 
 type Of<Verdict> = Extract<Stopped, { verdict: Verdict }>;
 
-export function recordStopped(
-  agent: Agent,
-  queued: Queued,
-  stopped: Stopped,
-  wasPaidFor: boolean,
-  note: Note,
-): Run | undefined {
-  if (stopped.verdict === 'deferred') return defer(agent, queued, stopped, note);
+export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped, note: Note): Run | undefined {
+  const { queued } = assessed;
+  const wasPaidFor = assessed.ledger.isPaid();
+  if (stopped.verdict === 'deferred') return defer(agent, assessed, stopped, note);
   if (stopped.verdict === 'ask') return ask(agent, queued, stopped, note);
 
   const { record } = queued;
   const { verdict, reason, fix, claims, checks } = stopped;
   // A blocker that costs nothing to check leaves the task due, and is reported once. One that a model found does not.
   const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
-  const setback: Setback = { reason, fix, claims, checks, retries: !staysDue };
+  const setback: Setback = { reason, fix, claims, checks, retries: verdict === 'failed' };
   if (staysDue && !wasPaidFor && record.standing === 'blocked' && isRepeat(agent, record, setback)) return undefined;
   const run = note(
     verdict,
@@ -45,15 +44,15 @@ export function recordStopped(
 }
 
 /** The task loses nothing: it stays due, and waits a little longer each time. */
-function defer(agent: Agent, { record }: Queued, stopped: Of<'deferred'>, note: Note): Run {
+function defer(agent: Agent, { queued: { record }, result }: Assessed, stopped: Of<'deferred'>, note: Note): Run {
   const { reason, fix, state, retryAfterMs = 0 } = stopped;
   const failures = (record.backoff?.failures ?? 0) + 1;
   const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
-  const backoff =
-    state === undefined ? undefined : { untilMs: agent.now() + waitMs, failures, account: accountDigest(agent) };
+  const assessment = 'verdict' in result ? undefined : result;
+  const backoff = { untilMs: agent.now() + (state ? waitMs : 0), failures, account: accountDigest(agent), assessment };
   updateTask(agent.store, record.key, { standing: 'deferred', again: true, backoff });
   closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
-  if (state && isRefused(state)) noteCall(agent, { state, reason, fix });
+  if (state && (isRefused(state) || failures >= FAILURES_THAT_COUNT)) noteCall(agent, { state, reason, fix });
   return note('deferred', { summary: `${reason} ${fix}` });
 }
 

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { digestOf } from '../core/digest.js';
 import type { EntryBody, EntryType } from '../core/entry.js';
+import { describeQuestion } from '../core/evidence.js';
 import type { Outcome, Standing } from '../core/task.js';
 import { queueJob } from '../effects/journal.js';
 import { itemsOf, measureItems, type Plan, planDigest, savePlan } from '../effects/plan.js';
@@ -33,11 +34,8 @@ export function expectedOutcome(proposal: Proposal): Outcome {
 }
 
 /** Undefined when there is nothing new to record, or the task was edited or answered while it was being planned. */
-export function recordProposal(
-  agent: Agent,
-  { queued, ledger }: Pick<Assessed, 'queued' | 'ledger'>,
-  proposal: Proposal,
-): Run | undefined {
+export function recordProposal(agent: Agent, assessed: Assessed, proposal: Proposal): Run | undefined {
+  const { queued, ledger } = assessed;
   const { store } = agent;
   const { task, record } = queued;
   const note: Note = (outcome, more, entryId) => {
@@ -68,7 +66,7 @@ export function recordProposal(
     }
     return 'safest' in proposal
       ? recordStaged(agent, queued, proposal, note)
-      : recordStopped(agent, queued, proposal, ledger.isPaid(), note);
+      : recordStopped(agent, assessed, proposal, note);
   });
 }
 
@@ -118,8 +116,7 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
   }
 
   const assumed = verdict === 'assume' ? ambiguity : undefined;
-  const decided =
-    verdict === 'apply' ? (assessment.questions ?? []).map(({ text }) => `Decided without asking: ${text}`) : [];
+  const decided = verdict === 'apply' ? (assessment.questions ?? []).map(describeQuestion) : [];
   const run = note('applying', {
     summary: 'Not applied yet.',
     reading: reading.text,

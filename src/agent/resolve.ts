@@ -5,7 +5,7 @@ import type { Exchange, Standing } from '../core/task.js';
 import { localTime } from '../core/time.js';
 import { guardOf } from '../effects/apply.js';
 import { effectiveJobs, queueJob } from '../effects/journal.js';
-import { loadPlan, type Plan } from '../effects/plan.js';
+import { itemsOf, loadPlan, type Plan } from '../effects/plan.js';
 import { mandateFor } from '../home/mandate.js';
 import { refuseBrokenSettings } from '../home/settings.js';
 import { closeEntry, closeTaskEntries, entryById } from '../outbox/entries.js';
@@ -144,11 +144,11 @@ function reject(about: Case): Saved {
   const { agent, entry, record } = about;
   const undo = undoGuess(about);
   for (const { planId } of entry.options) {
-    const effects = planId === undefined ? [] : loadPlan(agent.store, planId).effects;
+    const items = planId === undefined ? [] : itemsOf(loadPlan(agent.store, planId));
     sparePaths(
       agent.store,
       record.key,
-      effects.map(({ path }) => path),
+      items.map(({ path }) => path),
     );
   }
   const forgets = entry.type === 'assumption_made' && { remembered: undefined };

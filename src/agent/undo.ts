@@ -1,6 +1,6 @@
 import { Refusal } from '../core/refusal.js';
 import { effectiveJobs, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
-import { loadPlan } from '../effects/plan.js';
+import { itemsOf, loadPlan } from '../effects/plan.js';
 import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, runById } from '../store/runs.js';
@@ -38,7 +38,7 @@ export async function undoTask(agent: Agent, name: string, runId?: number): Prom
       sparePaths(
         store,
         key,
-        loadPlan(store, job.planId).effects.map(({ path }) => path),
+        itemsOf(loadPlan(store, job.planId)).map(({ path }) => path),
       );
       if (guess) updateTask(store, key, { remembered: undefined });
       if (job === jobs[0] && record.standing !== 'waiting') {

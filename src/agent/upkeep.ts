@@ -80,7 +80,6 @@ export async function digestSoFar(agent: Agent): Promise<Digest> {
 async function sendDigestIfDue(agent: Agent): Promise<boolean> {
   const { store, settings } = agent;
   const lastMs = readMeta(store, 'lastDigestMs');
-  if (lastMs === undefined) writeMeta(store, 'lastDigestMs', agent.now());
   if (lastMs === undefined || nextSlot(settings.digest, lastMs, settings.timezone) > agent.now()) return false;
 
   const { digestMessage, writeDigest } = await import('../digest/publish.js');

@@ -1,4 +1,5 @@
 import type { Entry, Option } from '../core/entry.js';
+import { describeQuestion } from '../core/evidence.js';
 import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
 import { nextCommand } from '../outbox/view.js';
@@ -36,9 +37,10 @@ export function printEntry(out: Output, entry: Entry, nowMs: number, below = pri
   );
   const questions = entry.questions ?? [];
   // The ambiguity starts with the questions, which are better read one at a time, each with its finding.
-  const rest = entry.ambiguity?.replace(questions.map(({ text }) => text).join(' '), () => '').trim();
-  for (const [index, { text, found }] of questions.entries()) {
-    out.line(INDENT, questions.length > 1 ? `${index + 1}. ` : '', text);
+  const rest = entry.ambiguity?.replace(questions.map(describeQuestion).join(' '), () => '').trim();
+  for (const [index, question] of questions.entries()) {
+    const { found } = question;
+    out.line(INDENT, questions.length > 1 ? `${index + 1}. ` : '', describeQuestion(question));
     if (found) printEvidence(out, { claims: [found] }, `${INDENT}   `);
   }
   for (const text of new Set([rest, entry.reason]))
@@ -51,7 +53,9 @@ export function printEntry(out: Output, entry: Entry, nowMs: number, below = pri
   const width = Math.max(0, ...entry.options.map(({ key }) => key.length));
   const marker =
     entry.type === 'assumption_made' ? 'applied' : entry.type === 'clarification_needed' ? 'recommended' : '';
-  for (const option of entry.options) {
+  for (const option of entry.options.filter(
+    ({ consequence }) => consequence || entry.type !== 'report' || below !== printSample,
+  )) {
     const indent = INDENT + ' '.repeat(width + 2);
     out.line(
       INDENT,
@@ -94,7 +98,10 @@ function printCommands(out: Output, entry: Entry): void {
     out.line(INDENT, 'close it: ', out.command(next));
   } else if (!next.startsWith('demur show')) {
     out.line(INDENT, out.command(next));
-  } else if (entry.options[0]) {
-    out.line(INDENT, 'for example: ', out.command(`demur resolve ${entry.id} ${entry.options[0].key}`));
+    if (entry.claims || entry.questions)
+      out.line(INDENT, styled('dim', 'Or answer no, or say what you want in a sentence, in quotes.'));
+  } else {
+    for (const { key } of entry.options) out.line(INDENT, out.command(`demur resolve ${entry.id} ${key}`));
+    out.line(INDENT, 'to stop showing it: ', out.command(`demur resolve ${entry.id} ok`));
   }
 }

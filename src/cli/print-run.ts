@@ -1,8 +1,10 @@
 import type { Agent } from '../agent/agent.js';
 import type { PassResult } from '../agent/pass.js';
 import { describeProblem, isError } from '../core/problem.js';
-import { Outcome, type Standing } from '../core/task.js';
-import { plural } from '../core/words.js';
+import { isDone, Outcome, type Standing } from '../core/task.js';
+import { plural, shellWord } from '../core/words.js';
+import { jobOfRun } from '../effects/journal.js';
+import { describeEffects, loadPlan } from '../effects/plan.js';
 import { entryById } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 import { type Output, type Piece, type Style, styled } from './output.js';
@@ -10,6 +12,7 @@ import { INDENT, printEntry } from './print-entry.js';
 import { printEvidence } from './print-evidence.js';
 
 const MOST_PROBLEMS = 20;
+const MOST_STEPS = 8;
 
 const WORDS: Record<Standing, [string, Style]> = {
   new: ['not run yet', 'dim'],
@@ -70,7 +73,18 @@ export function printRun(out: Output, agent: Agent, run: Run): void {
       out.line(INDENT, `Read as: ${run.body.reading}`);
     printRunBody(out, entry?.details ? { ...run, body: { ...run.body, problems: [] } } : run);
   }
+  if (!entry && run.body.contract && isDone(run.outcome)) printSteps(out, agent, run);
   if (entry) printEntry(out, entry, agent.now());
+}
+
+/** A chore does what its words say. Open-ended work has to show what it did. */
+function printSteps(out: Output, { store }: Agent, run: Run): void {
+  const job = jobOfRun(store, run.id);
+  if (!job) return;
+  const steps = describeEffects(loadPlan(store, job.planId));
+  for (const step of [...steps.slice(0, MOST_STEPS), ...(steps.length > MOST_STEPS ? ['...'] : [])])
+    out.line(INDENT, step);
+  out.line(INDENT, 'undo it:  ', out.command(`demur undo ${shellWord(run.taskId)}`));
 }
 
 export function printPass(out: Output, agent: Agent, { runs, problems, warnings }: PassResult): void {

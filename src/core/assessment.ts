@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { Claim, Question } from './evidence.js';
+import { Claim, Question } from './evidence.js';
 import { Recipe } from './recipe.js';
 
 /** What open-ended work promises, recorded before it starts. The model fills it in, so its fields describe themselves. */
 export const Contract = z.object({
   gives: z.enum(['changes', 'answer']).describe('"answer" changes no file'),
-  changes: z.string().describe('What will be different afterwards'),
+  changes: z.string().describe('What will be different afterwards, or what will be answered'),
   fallback: z.string().describe('What the person has if it is wrong or undone'),
   paths: z.array(z.string()).describe('Files or folders that it will change'),
-  removes_files: z.boolean(),
+  removes_files: z.boolean().describe('Deletes any; a rename does not'),
   uses_uncommitted: z.boolean().describe("Builds on the person's uncommitted changes"),
   outside_action: z.string().optional().describe('Anything beyond these files: sending, pushing, paying, deploying'),
   initial_state: z.string().optional().describe('The safe state that the outside action would start in'),
@@ -31,36 +31,38 @@ export const Reading = z.object({
 export type Reading = z.infer<typeof Reading>;
 
 /** A word of the task that the built-in planner has several readings for. */
-export interface Doubt {
-  term: string;
+const Doubt = z.object({
+  term: z.string(),
   /** Such as: "old" has no cut-off */
-  question: string;
+  question: z.string(),
   /** It is about a fine point, such as capitals, and leaves the scope explicit if it changes nothing today. */
-  fine?: boolean;
-}
+  fine: z.boolean().optional(),
+});
+export type Doubt = z.infer<typeof Doubt>;
 
 /** What a planner makes of a task. */
-export interface Assessment {
-  readings: Reading[];
-  doubts: Doubt[];
+export const Assessment = z.object({
+  readings: z.array(Reading),
+  doubts: z.array(Doubt),
   /** The task itself draws the line round its files, or the person has chosen where it runs. */
-  explicitScope: boolean;
+  explicitScope: z.boolean(),
   /** Set when a competent person would accept none of the readings unasked. It may add words to the question. */
-  missingIntent?: string;
+  missingIntent: z.string().optional(),
   /** Set, to the reason, when this is not something that demur can do. */
-  outOfScope?: string;
-  questions?: Question[];
-  claims?: Claim[];
-}
+  outOfScope: z.string().optional(),
+  questions: z.array(Question).optional(),
+  claims: z.array(Claim).optional(),
+});
+export type Assessment = z.infer<typeof Assessment>;
 
 export function describeContract(contract: Contract): string[] {
   const { changes, fallback, paths, outside_action, initial_state, check, steps } = contract;
   return [
-    `Changes: ${changes}`,
+    `Proposed: ${changes}`,
     `Fallback: ${fallback}`,
     `Paths: ${paths.join(', ') || 'none'}`,
     `Outside action: ${outside_action ? `${outside_action} (starting as: ${initial_state ?? 'not said'})` : 'none'}`,
-    `Checked by: ${check}`,
+    `To be checked by: ${check}`,
     ...steps.map((step, index) => `Step ${index + 1}: ${step}`),
   ];
 }

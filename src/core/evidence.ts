@@ -7,13 +7,15 @@ export const Claim = z.object({
   /** The tool call that shows it, such as "read src/cart.ts". */
   source: z.string().optional(),
   quote: z.string().optional(),
+  /** A hypothesis that the work does not rest on. */
+  aside: z.literal(true).optional(),
   /** It was offered as verified, and its citation did not hold. */
   downgraded: z.literal(true).optional(),
 });
 export type Claim = z.infer<typeof Claim>;
 
 /** A decision that someone would have to invent, with the finding that raised it. */
-export const Question = z.object({ text: z.string(), found: Claim.optional() });
+export const Question = z.object({ text: z.string(), found: Claim.optional(), assumed: z.string().optional() });
 export type Question = z.infer<typeof Question>;
 
 export const Check = z.object({
@@ -30,4 +32,8 @@ export function describeClaim({ text, status, source, quote }: Claim): string {
 
 export function describeCheck({ name, result, detail }: Check): string {
   return `Check ${result}: ${name}${detail && result !== 'failed' ? ` (${detail})` : ''}`;
+}
+
+export function describeQuestion({ text, assumed }: Question): string {
+  return assumed ? `${text} Assumed: ${assumed}` : text;
 }

@@ -40,8 +40,8 @@ export function gate<C extends Candidate>(input: GateInput<C>): Decision<C> {
   if (input.similarRejections >= REJECTIONS_THAT_STOP) return { verdict: 'unbuilt', because: 'rejected_before' };
 
   const offer = { options, safest };
-  if (options.every((option) => option.idle)) return { verdict: 'nothing_to_change', ...offer };
   if (input.missingIntent) return { verdict: 'clarify', ...offer };
+  if (options.every((option) => option.idle)) return { verdict: 'nothing_to_change', ...offer };
 
   const ambiguous = options.length > 1;
   const irreversible = input.candidates.some((candidate) => !candidate.reversible);

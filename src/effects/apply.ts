@@ -1,5 +1,6 @@
 // The only way that a plan changes the world. The caller holds the applier lock, so a job that is found half-applied
 // was left by a process that has died or been stopped.
+import { basename } from 'node:path';
 import { errorWords } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import type { Mandate } from '../home/mandate.js';
@@ -31,7 +32,8 @@ export function guardOf(mandate: Mandate): Guard {
  * Carries out the steps that have no record yet. Returns the job as the caller must save it, in the same commit as the
  * run's outcome; or undefined if a signal stopped it first.
  */
-export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard: Guard): Promise<Job | undefined> {
+export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence: Guard): Promise<Job | undefined> {
+  const guard = relying(plan, fence);
   const resuming = queued.phase === 'applying';
   const job = resuming ? queued : begin(bench, queued, plan);
   const recorded = stepResults(bench.store, job.runId);
@@ -74,6 +76,12 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, guard:
   if (isBroken) return undoJob(bench, job, plan);
   removeMadeFolders(job.folders);
   return { ...job, phase: 'applied', folders: noteTimesAfter(job.folders) };
+}
+
+function relying({ relies = [] }: Plan, fence: Guard): Guard {
+  const changed = relies.find(({ path, was }) => compareWith(path, was) !== 'same');
+  const refusal = changed && `is kept, because the plan relied on ${basename(changed.path)}, which has changed or gone`;
+  return (effect) => fence(effect) ?? (effect.kind === 'delete' ? refusal : undefined);
 }
 
 function isDoomed({ number, effect }: Numbered, { effects }: Plan, guard: Guard): boolean {

@@ -8,6 +8,7 @@ import { isWithin, tildePath } from '../home/paths.js';
 import type { Redact } from '../home/secrets.js';
 import type { Blobs } from '../store/blobs.js';
 import { json, type Store } from '../store/database.js';
+import { Fingerprint } from './fingerprint.js';
 import type { Item, Scope } from './kind.js';
 import { Effect, kindOf } from './registry.js';
 
@@ -19,6 +20,8 @@ export const Plan = z.object({
   effects: z.array(Effect),
   /** The effects were built together, and are applied all or not at all. */
   coupled: z.boolean().optional(),
+  /** Files that must be as they were, or nothing is deleted. */
+  relies: z.array(z.object({ path: z.string(), was: Fingerprint })).optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
   /** For a task that only asks: the files that answer it. */

@@ -40,10 +40,11 @@ export function noteCall(desk: Desk, found: Finding): void {
   const digest = anthropic.digest(desk);
   if (digest === undefined || (last?.digest === digest && last.state === found.state && found.state === 'ok')) return;
   const same = last?.digest === digest ? last : undefined;
+  if (same && isRefused(same.state) && found.state === 'unreachable') return;
   save(desk, anthropic.name, {
     ...found,
     digest,
-    fromCall: isRefused(found.state),
+    fromCall: isFailing(found.state),
     probedMs: same?.probedMs ?? 0,
     probePassed: same?.probePassed ?? false,
   });
@@ -79,10 +80,8 @@ function noteProbe(desk: Desk, credential: Credential, digest: string, found: Fi
       : [];
   const probePassed = found.state === 'ok';
   // Being offline says nothing about a key. And a real call outranks a probe, as long as a task is there to make another.
-  const stands =
-    last &&
-    isRefused(last.state) &&
-    (found.state === 'unreachable' || (!isRefused(found.state) && last.fromCall && waiting.length > 0));
+  const isOffline = last && isRefused(last.state) && found.state === 'unreachable';
+  const stands = last && (isOffline || (last.fromCall && !isRefused(found.state) && waiting.length > 0));
   save(desk, credential.name, {
     ...(stands ? last : { ...found, fromCall: false }),
     digest,

@@ -81,7 +81,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
 }
 
 /** Nothing, for a file. Links are not followed. */
-function everythingIn(path: string): string[] {
+export function everythingIn(path: string): string[] {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(path).flatMap((name) => [join(path, name), ...everythingIn(join(path, name))]);
 }

@@ -7,7 +7,7 @@ export const NEVER_READ: readonly string[] = [
   ...['.env', '.env.*', '*.env', '.envrc', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials', '.htpasswd'],
   ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.password-store', '.config/gcloud', '.config/gh'],
   ...['id_rsa*', 'id_dsa*', 'id_ecdsa*', 'id_ed25519*', '*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore'],
-  ...['*.kdbx', '*.tfstate', 'credentials', 'credentials.json', 'secrets.json', 'secrets.yaml', 'secrets.yml'],
+  ...['*.kdbx', '*.tfstate', 'credentials.json', 'secrets.json', 'secrets.yaml', 'secrets.yml'],
 ];
 
 /** Files that other systems act on by themselves, so that putting one back may come too late. */

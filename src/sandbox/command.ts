@@ -55,7 +55,7 @@ export async function runConfined(command: string, confinement: Confinement): Pr
         denyWrite: ['/tmp/claude'],
       },
     });
-    const script = `export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -c ${shellWord(command)} 2>&1`;
+    const script = `export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -o pipefail -c ${shellWord(command)} 2>&1`;
     const { argv } = await sandbox.wrapWithSandboxArgv(script);
     const env = { PATH: process.env.PATH, LANG: process.env.LANG, HOME: temporary, CI: 'true', NO_COLOR: '1' };
     const { exitCode, output } = await run(argv, workspace.placeOf(folder), env, confinement);

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { inspect } from '../effects/fingerprint.js';
+import { tryGit } from '../effects/git.js';
 import type { Effect } from '../effects/registry.js';
 import type { Blobs } from '../store/blobs.js';
 import type { Repository } from './repository.js';
@@ -63,5 +64,8 @@ function branchEffect({ top, head }: Repository, own: Change[], view: View, blob
       ? []
       : [{ file: relative(top, path), before, after, bytes, executable: staged?.executable ?? false }];
   });
-  return changes.length > 0 ? [{ kind: 'branch', path: top, base: head, ...commit, changes }] : [];
+  // Git can't have both a branch "demur" and a branch "demur/x".
+  const isTaken = tryGit(top, ['rev-parse', '--verify', '--quiet', 'refs/heads/demur']) !== undefined;
+  const name = isTaken ? commit.name.replace('/', '-') : commit.name;
+  return changes.length > 0 ? [{ kind: 'branch', path: top, base: head, ...commit, name, changes }] : [];
 }

@@ -31,9 +31,15 @@ export function nearestTop(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : nearestTop(dirname(folder));
 }
 
-/** Writes the committed files under `folder` into `into`, byte for byte, without any that `skip` refuses. */
-export function exportHead({ head }: Repository, folder: string, into: string, skip: (path: string) => boolean): void {
-  const files = records(git(folder, ['ls-tree', '-r', '-z', '--long', head])).flatMap((record) => {
+/** Writes the committed files under `folder` into `into`, byte for byte, except those that `skip` refuses. Returns them all. */
+export function exportHead(
+  { head }: Repository,
+  folder: string,
+  into: string,
+  skip: (path: string) => boolean,
+): Set<string> {
+  const entries = records(git(folder, ['ls-tree', '-r', '-z', '--long', head]));
+  const files = entries.flatMap((record) => {
     const [, mode, object, size, name = ''] = /^(\d+) blob (\w+) +(\d+)\t(.*)$/s.exec(record) ?? [];
     const isSafe = object && isWithin(into, join(into, name)) && !skip(join(folder, name));
     return isSafe ? [{ mode, object, size: Number(size), path: join(into, name) }] : [];
@@ -61,6 +67,7 @@ export function exportHead({ head }: Repository, folder: string, into: string, s
     writeFileSync(path, content, { mode: mode === '100755' ? 0o755 : 0o644 });
   }
   for (const { path, content } of contents.filter((file) => file.mode === '120000')) symlinkSync(content, path);
+  return new Set(entries.map((entry) => join(folder, entry.slice(entry.indexOf('\t') + 1))));
 }
 
 /** Files under `folder` that differ from HEAD or are untracked, without ignored ones. */
@@ -85,4 +92,10 @@ export function includesTracked(paths: readonly string[]): boolean {
   return [...tops].some((top) =>
     records(tryGit(top, ['ls-files', '-z'])).some((name) => isWanted(join(top, name), top)),
   );
+}
+
+/** Git LFS, git-crypt and the like store something other than the file, which a commit of raw bytes would get wrong. */
+export function isFiltered({ top }: Repository, path: string): boolean {
+  const [, , value] = records(git(top, ['check-attr', '-z', 'filter', '--', path]));
+  return value !== 'unspecified' && value !== 'unset';
 }

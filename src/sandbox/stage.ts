@@ -6,7 +6,7 @@ import { inspect } from '../effects/fingerprint.js';
 import { removeTree } from '../effects/place.js';
 import type { Mandate } from '../home/mandate.js';
 import { expandTilde, type Home, isWithin, realPath } from '../home/paths.js';
-import { exportHead, ignoredAmong, nearestTop, repositoryOf, uncommittedPaths } from './repository.js';
+import { exportHead, ignoredAmong, isFiltered, nearestTop, repositoryOf, uncommittedPaths } from './repository.js';
 import { Denied, type StagedFile, View } from './view.js';
 
 const MOST_CHANGES = 5000;
@@ -15,6 +15,10 @@ const LARGEST_FILE_BYTES = 20_000_000;
 export class Stage {
   readonly view: View;
   readonly scratch: string;
+  /** Changes that the fence did not allow. */
+  readonly refusals = new Set<string>();
+  /** Uncommitted work that was asked for, and could not be taken in. */
+  readonly leftOut: string[] = [];
   private files = 0;
 
   /** `spared` are files that the person has taken back from this task. */
@@ -41,8 +45,13 @@ export class Stage {
       const repository = repositoryOf(folder);
       if (!repository) continue;
       const base = join(this.scratch, `head-${checkouts.length}`);
-      exportHead(repository, folder, base, (path) => mandate.isSecret(path) || mandate.isOffLimits(path));
-      checkouts.push({ folder, base, repository });
+      const committed = exportHead(
+        repository,
+        folder,
+        base,
+        (path) => mandate.isSecret(path) || mandate.isOffLimits(path),
+      );
+      checkouts.push({ folder, base, committed, repository });
       for (const path of withUncommitted ? uncommittedPaths(repository, folder) : []) this.adopt(path);
     }
   }
@@ -93,9 +102,10 @@ export class Stage {
       if (!stats) this.remove(path);
       else if (stats.isFile() && realPath(path) === path)
         this.write(path, readFileSync(path), (stats.mode & 0o100) !== 0);
+      else this.leftOut.push(path);
     } catch (error) {
-      // Secrets and protected files stay as they are committed.
       if (!(error instanceof Denied)) throw error;
+      this.leftOut.push(path);
     }
   }
 
@@ -125,6 +135,7 @@ export class Stage {
   private requireChangeable(path: string): void {
     const { view } = this;
     const deny = (why: string): never => {
+      this.refusals.add(`${view.name(path)} ${why}`);
       throw new Denied(`${view.name(path)} ${why}.`);
     };
     const refusal = view.mandate.refuseChange(view.resolve(path));
@@ -135,6 +146,7 @@ export class Stage {
     if (Buffer.byteLength(basename(path)) > 255) deny('has too long a name');
     let folder = dirname(path);
     for (; !view.roots.includes(folder); folder = dirname(folder)) {
+      if (view.checkoutOf(path)?.committed.has(folder)) deny('would lie inside a submodule or a file');
       if (view.staged.has(folder) || inspect(view.underneath(folder))?.isFile()) deny('would lie inside a file');
     }
 
@@ -143,6 +155,9 @@ export class Stage {
     if (top && top !== checkout?.repository.top && isWithin(folder, top) && repositoryOf(top)) {
       deny(`is in the git repository ${view.name(top)}, which the contract's paths did not name`);
     }
+    if (checkout && [...checkout.committed].some((other) => other.startsWith(`${path}/`))) deny('is a folder in git');
+    if (checkout?.committed.has(path) && !inspect(view.underneath(path))) deny('is a submodule');
+    if (checkout && isFiltered(checkout.repository, path)) deny('goes through a git filter, such as LFS');
     if (checkout && ignoredAmong(checkout.repository, [path]).size > 0)
       deny('is ignored by git, and so never enters a plan');
   }

@@ -14,6 +14,8 @@ export class Denied extends Error {}
 export interface Checkout {
   folder: string;
   base: string;
+  /** Every file and submodule of the commit, with those that were not copied. */
+  committed: Set<string>;
   repository: Repository;
 }
 
@@ -39,6 +41,8 @@ export class View {
   readonly staged = new Map<string, StagedFile | null>();
   /** Each file as it was when the model first met it. */
   readonly seen = new Map<string, Fingerprint>();
+  /** The files that the model has read, which a delete may rest on. */
+  readonly consulted = new Set<string>();
 
   constructor(readonly mandate: Mandate) {
     this.roots = [...mandate.change, ...mandate.read];
@@ -82,6 +86,12 @@ export class View {
     return this.stagedNames(path).length > 0 ? { path, type: 'folder', file } : undefined;
   }
 
+  /** Whether the content at this path is of the model's own writing. */
+  isOwnWork(path: string): boolean {
+    const staged = this.staged.get(path);
+    return Boolean(staged) && (staged?.origin === undefined || staged.file !== this.underneath(staged.origin));
+  }
+
   /** Sorted, without what may not be read. */
   list(folder: string): Node[] {
     const under = this.underneath(folder);
@@ -114,7 +124,7 @@ export class View {
 
   /** Notes how a file is now, the first time only. If it changes after this, the plan will not write it. */
   meet(path: string): void {
-    const stats = this.seen.has(path) ? undefined : inspect(this.underneath(path));
+    const stats = this.seen.has(path) || this.staged.has(path) ? undefined : inspect(this.underneath(path));
     if (stats?.isFile()) this.seen.set(path, fingerprintOf(path, stats));
   }
 

@@ -84,6 +84,9 @@ export class Workspace {
         const [from] =
           [...gone].find(([, old]) => old.stats.ino === stats.ino && old.stats.mtimeMs === stats.mtimeMs) ?? [];
         if (from !== undefined && !this.copies.has(path)) {
+          // If the move is refused, the file stays where it was and is copied again.
+          this.copies.set(from, { source: '', stats });
+          gone.delete(from);
           this.stage.move(from, path);
           return;
         }
@@ -143,7 +146,8 @@ export class Workspace {
       for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
         const path = join(folder, entry.name);
         if (entry.isDirectory() && entry.name.startsWith('@')) link(path);
-        else if (!/^\.(cache|vite)/.test(entry.name)) fs.symlinkSync(this.targetOf(path, entry), this.placeOf(path));
+        else if (!/^\.(cache|vite)/.test(entry.name) && !this.stage.view.mandate.isSecret(path))
+          fs.symlinkSync(this.targetOf(path, entry), this.placeOf(path));
       }
     };
     link(live);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Reading } from '../core/assessment.js';
+import { Assessment, Reading } from '../core/assessment.js';
 import { Exchange, Standing, type Task } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
@@ -21,8 +21,12 @@ const TaskRecord = z.object({
   absentMs: maybe(z.number()),
   /** The person's free-text answers, oldest first. */
   answers: json(z.array(Exchange)),
-  /** Set while the model can't be reached. `account` says with which key and model it was last tried. */
-  backoff: maybe(json(z.object({ untilMs: z.number(), failures: z.number(), account: z.string() }))),
+  /** While the model can't be reached: which key and model were last tried, and any assessment already paid for. */
+  backoff: maybe(
+    json(
+      z.object({ untilMs: z.number(), failures: z.number(), account: z.string(), assessment: Assessment.optional() }),
+    ),
+  ),
   /** The reading that later runs keep to. */
   remembered: maybe(json(Remembered)),
 });

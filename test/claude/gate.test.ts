@@ -214,3 +214,74 @@ test('a dry run shows the diff, and changes and opens nothing', async () => {
   ]);
   expect([read(home.path('a.txt')), await home.entries()]).toEqual(['first line\n', []]);
 });
+
+test('a blocking question is asked even if its recipe matches nothing today', async () => {
+  const more = {
+    findings: [verified('Two files', 1, 'b.txt  11 B')],
+    decisions: [{ question: 'Which client?', finding: 1, blocking: true }],
+  };
+  const home = await claudeHome('- Do the thing', FILES, [
+    call('list', { path: '.' }),
+    assessed([chore({ verb: 'move', to: 'x' }, { names: [named('*.pdf')] })], more),
+  ]);
+  expect(await home.outcomes()).toEqual(['waiting']);
+});
+
+test('a file that the person creates while the same name is staged is not replaced', async () => {
+  const [assess, look, write, end] = editing(
+    'a.txt',
+    'first line',
+    call('write', { path: 'notes.md', content: 'staged' }),
+  );
+  const home = await claudeHome('- Do the thing', FILES, [
+    assess,
+    look,
+    write,
+    () => home.addFiles({ 'notes.md': 'mine' }) ?? call('read', { path: 'notes.md' }),
+    end,
+  ]);
+  expect([await home.outcomes(), read(home.path('notes.md'))]).toEqual([['failed'], 'mine']);
+});
+
+test('deleting a file is no way to replace it unread', async () => {
+  const home = await claudeHome(
+    '- Do the thing',
+    FILES,
+    editing('a.txt', 'first line', call('delete', { path: 'b.txt' }), call('write', { path: 'b.txt', content: '' })),
+  );
+  expect([await home.outcomes(), read(home.path('b.txt'))]).toEqual([['waiting'], 'other file\n']);
+});
+
+test('a change that the fence refused is not done', async () => {
+  const home = await claudeHome('- Do the thing', FILES, editing('a.txt', 'first line', EDIT), 'protect: [a.txt]');
+  expect(await home.pass()).toMatchObject([
+    { outcome: 'waiting', body: { summary: expect.stringContaining('a.txt is protected') } },
+  ]);
+});
+
+test('nothing is deleted once a file that the plan relied on has changed', async () => {
+  const home = await claudeHome(
+    '- Do the thing',
+    FILES,
+    editing('a.txt', 'first line', call('delete', { path: 'b.txt' })),
+  );
+  await home.pass();
+  appendFileSync(home.path('a.txt'), 'more');
+  expect([(await home.resolve(1, 'yes'))?.outcome, home.files()]).toEqual(['partial', ['a.txt', 'b.txt']]);
+});
+
+test.each(['site/nginx.conf', 'site/.env'])("a model's recipe that moves a folder with %s waits", async (name) => {
+  const home = await claudeHome('- Do the thing', { [name]: 1 }, [
+    assessed([chore({ verb: 'move', to: 'x' }, { what: 'folders' })]),
+  ]);
+  expect(await home.outcomes()).toEqual(['waiting']);
+});
+
+test('a recurring recipe of particular names is assessed afresh', async () => {
+  const pick = (name: string) => assessed([chore({ verb: 'move', to: 'x' }, { names: [named(name)] })]);
+  const home = await claudeHome('- task: Do the thing\n  every: 1d', FILES, [pick('a.txt'), pick('b.txt')]);
+  await home.pass();
+  home.travel(86_400_000);
+  await home.pass();
+  expect(home.files()).toEqual(['x/a.txt', 'x/b.txt']);
+});

@@ -48,7 +48,7 @@ test("changes land on a branch from HEAD, with hooks off, and the person's tree,
   const before = mine();
 
   expect(await home.pass()).toMatchObject([
-    { outcome: 'done', body: { summary: expect.stringContaining('demur/t-1') } },
+    { outcome: 'done', body: { notes: expect.arrayContaining([expect.stringContaining('show demur/t-1')]) } },
   ]);
   expect([mine(), existsSync(home.path('hooked'))]).toEqual([before, false]);
   expect(home.results(3).at(-1)).toContain('ignored by git');
@@ -86,7 +86,7 @@ test('uncommitted work is seen when assessing, and included only when the person
   ]);
   expect(home.sent()).not.toContain('HUSH');
 
-  await home.resolve(1, 'a');
+  expect((await home.resolve(1, 'a'))?.body.problems).toEqual(['Your uncommitted .env could not be included']);
   expect(readFileSync(home.path('.git/index'))).toEqual(index);
   expect(home.git('diff', '--name-only', 'main', 'demur/t-3').split('\n')).toEqual(['app.js', 'extra.js']);
   expect(home.git('show', 'demur/t-3:app.js')).toBe('begun code');
@@ -139,4 +139,18 @@ test('an ignored folder inside a repository is just a folder', async () => {
 test("a model's recipe does not reach into a working tree unasked", async () => {
   const home = await repository([assessed([chore({ verb: 'move', to: 'lib' })])]);
   expect([await home.outcomes(), home.git('status', '--short')]).toEqual([['waiting'], '']);
+});
+
+test('a commit never displaces a submodule or a hidden file, or gets round a filter', async () => {
+  const writes = ['vendor/lib/p.js', 'vendor/lib', 'certs', 'big.bin'].map((path) =>
+    call('write', { path, content: 'x' }),
+  );
+  const home = await repository(editing('app.js', 'committed text', EDIT, ...writes));
+  home.addFiles({ 'certs/server.pem': 1, '.gitattributes': '*.bin filter=other\n' });
+  home.git('add', '.');
+  home.git('update-index', '--add', '--cacheinfo', `160000,${home.git('rev-parse', 'HEAD')},vendor/lib`);
+  home.git('commit', '-m', 'Second');
+  home.git('branch', 'demur');
+  await home.pass();
+  expect(home.git('diff', '--name-only', 'main', 'demur-t-1')).toBe('app.js');
 });

@@ -114,6 +114,13 @@ describe.runIf(HAS_SANDBOX)('in the real sandbox', () => {
     expect(await home.pass()).toMatchObject([{ outcome: 'done', body: { checks: [{ result: 'passed' }] } }]);
   });
 
+  test("the model's own check is run again on the finished work, and a pipe hides no failure", async () => {
+    const check = call('run', { command: 'grep first a.txt | cat', is_check: true });
+    const home = await claudeHome(SHELL, FILES, editing('a.txt', 'first line', check, EDIT));
+    await home.pass();
+    expect(home.outbox()).toMatchObject([{ type: 'approval_needed', options: [{ checks: [{ result: 'failed' }] }] }]);
+  });
+
   test('a failed done_when applies nothing', async () => {
     const script = editing('a.txt', 'first line', EDIT);
     const home = await claudeHome('- task: Do the thing\n  done_when: cat a.txt; grep best a.txt', FILES, [

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { runPass } from '../../src/agent/pass.js';
-import { assessed, call, chore, claudeHome, KEY } from '../support/claude.js';
+import { assessed, call, chore, claudeHome, editing, KEY } from '../support/claude.js';
 import { DAY, listing } from '../support/files.js';
 import { eventsFor } from '../support/messages-server.js';
 
@@ -176,7 +176,7 @@ test('resolve works while the model is thinking, and a signal ends the wait clea
 
 test('a vague recurring task is assessed once while its question waits', async () => {
   const question = {
-    findings: [{ text: 'Empty', status: 'verified', call: 1, quote: '(0 entries)' }],
+    findings: [{ text: 'Empty', status: 'verified', cites: [{ call: 1, quote: '(0 entries)' }] }],
     decisions: [{ question: 'What?', finding: 1, blocking: true }],
   };
   const home = await claudeHome('- task: Improve things\n  every: 1d', {}, [LOOK, assessed([], question)]);
@@ -185,4 +185,21 @@ test('a vague recurring task is assessed once while its question waits', async (
     home.travel(DAY);
   }
   expect([home.outbox().length, home.api.requests.length]).toEqual([1, 2]);
+});
+
+test('an outage during the build does not have the assessment paid for again', async () => {
+  const [assess, ...building] = editing('a.txt', 'content of', call('write', { path: 'b.txt', content: 'b' }));
+  const home = await claudeHome('- Do the thing', { 'a.txt': 1 }, [
+    assess,
+    { raw: (response) => response.destroy() },
+    ...building,
+  ]);
+  await home.pass();
+  home.travel(DAY);
+  expect(await home.outcomes()).toEqual(['done']);
+});
+
+test("running out of time is the task's failure, not the network's", async () => {
+  const home = await claudeHome('- Tally things', {}, { raw: () => {} }, 'limits: {time: 1s}');
+  expect(await home.outcomes()).toEqual(['failed']);
 });

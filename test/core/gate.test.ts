@@ -33,7 +33,7 @@ const TABLE: Record<keyof typeof SHAPES, string> = {
   'ambiguous, all irreversible': 'clarify clarify clarify clarify',
   'ambiguous, the wider irreversible': 'clarify clarify clarify clarify',
   'the narrowest matches nothing': 'assume assume approve clarify',
-  'nothing matches': 'nothing_to_change nothing_to_change nothing_to_change nothing_to_change',
+  'nothing matches': 'nothing_to_change nothing_to_change nothing_to_change clarify',
 };
 
 const FLAGS = ['blocked', 'rejected', 'missingIntent', 'review', 'unproven', 'permitted'];

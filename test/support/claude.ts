@@ -58,8 +58,7 @@ export const together = (...turns: { calls: unknown[] }[]) => ({ calls: turns.fl
 export const verified = (text: string, number: number, quote: string) => ({
   text,
   status: 'verified',
-  call: number,
-  quote,
+  cites: [{ call: number, quote }],
 });
 export const guess = (text: string) => ({ text, status: 'hypothesis' });
 

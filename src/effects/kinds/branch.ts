@@ -33,7 +33,7 @@ type Branch = z.infer<typeof schema>;
 
 export const branch: EffectKind<Branch> = {
   schema,
-  past: ({ name }) => `committed on branch ${name}:`,
+  past: () => 'committed',
   isReversible: () => true,
   describe: ({ name, base, changes }) =>
     `branch ${name} from ${base.slice(0, 8)}: ${changes.map(({ file }) => file).join(', ')}`,

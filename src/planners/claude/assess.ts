@@ -22,13 +22,14 @@ const Submission = z.object({
         question: z.string().min(1).max(400),
         finding: z.int().describe('Which finding raises it, counting from 1'),
         blocking: z.boolean().describe('A wrong guess would get the work rejected'),
+        assumed: z.string().max(300).optional().describe('If not blocking: what the first reading does about it'),
       }),
     )
     .max(8),
   readings: z
     .array(z.object({ text: z.string().min(1).max(300), recipe: Recipe.optional(), contract: Contract.optional() }))
     .max(5)
-    .describe('Your recommendation first. Each has a recipe or a contract'),
+    .describe('First the one that you would have done. Each has a recipe or a contract'),
 });
 type Submission = z.infer<typeof Submission>;
 
@@ -76,10 +77,17 @@ function accept({ findings, fit, decisions, readings }: Submission, evidence: Ev
     doubts: [],
     explicitScope: false,
     ...(asks && { missingIntent: misfit }),
-    ...(fit === 'out_of_scope' && { outOfScope: 'Claude found that this is not something demur can do.' }),
+    ...(fit === 'out_of_scope' && {
+      outOfScope:
+        "Nothing was done. Claude judged this beyond demur, which only reads and changes the task's folders and can't send, browse or reach other machines.",
+    }),
     questions: decisions
       .toSorted((a, b) => Number(b.blocking) - Number(a.blocking))
-      .map(({ question, finding }) => ({ text: question, found: claims[finding - 1] })),
+      .map(({ question, finding, blocking, assumed }) => ({
+        text: question,
+        found: claims[finding - 1],
+        assumed: blocking ? undefined : assumed,
+      })),
     claims,
   };
 }

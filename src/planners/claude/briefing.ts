@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { localDay } from '../../core/time.js';
 import { readGuide, readSoul } from '../../home/guidance.js';
 import { tildePath } from '../../home/paths.js';
+import { nearestTop } from '../../sandbox/repository.js';
 import type { Request } from '../planner.js';
 
 export function systemPrompt(name: 'assess' | 'build', { desk }: Request): string {
@@ -17,14 +18,16 @@ export function systemPrompt(name: 'assess' | 'build', { desk }: Request): strin
 export function briefing({ task, answers, mandate, desk, ledger }: Request): string {
   const guides = task.guide.map((name) => readGuide(name, desk.home, mandate));
   for (const { path } of guides) ledger.sent(path);
+  const named = (folder: string): string =>
+    `${tildePath(folder)} (${nearestTop(folder) ? 'under git' : 'not under git'})`;
   const folders = [
-    ...mandate.change.map((folder) => `may change: ${tildePath(folder)}`),
-    ...mandate.read.map((folder) => `may only read: ${tildePath(folder)}`),
+    ...mandate.change.map((folder) => `may change: ${named(folder)}`),
+    ...mandate.read.map((folder) => `may only read: ${named(folder)}`),
   ];
   const facts = [
     ...folders,
     'Relative paths start at the first folder.',
-    `Commands during the build: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
+    `Commands may be run while carrying it out: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
     task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
     task.every && `It repeats: ${task.every.text}`,
     `Today: ${localDay(desk.now(), desk.settings.timezone)}`,

@@ -3,14 +3,15 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { describeContract } from '../../core/assessment.js';
-import { type Check, type Claim, describeClaim } from '../../core/evidence.js';
+import { type Check, type Claim, describeCheck, describeClaim } from '../../core/evidence.js';
 import { Halt } from '../../core/halt.js';
+import { shellWord } from '../../core/words.js';
 import { itemsOf, type Plan, shortPath } from '../../effects/plan.js';
 import type { Effect } from '../../effects/registry.js';
-import { commonFolder, expandTilde, isWithin } from '../../home/paths.js';
+import { commonFolder, expandTilde, isWithin, tildePath } from '../../home/paths.js';
 import { stagedEffects } from '../../sandbox/plan.js';
 import { Stage } from '../../sandbox/stage.js';
-import { Denied } from '../../sandbox/view.js';
+import { Denied, type View } from '../../sandbox/view.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Request } from '../planner.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
@@ -29,9 +30,11 @@ interface Finished {
   title: string;
   claims: Claim[];
   checks: Check[];
+  leftUndone: string[];
 }
 
 const TRIES_AT_DONE_WHEN = 3;
+const MOST_NAMED = 5;
 
 export async function build(request: Request, commission: Commission): Promise<Plan> {
   const { desk, mandate, task } = request;
@@ -47,7 +50,7 @@ export async function build(request: Request, commission: Commission): Promise<P
     const commands = commandsFor(stage, request, changes);
     const onBranch = view.checkouts.map(
       ({ folder }) =>
-        `${view.name(folder)} shows the last commit${contract.uses_uncommitted ? ' with the uncommitted work' : ', without uncommitted work'}. Changes there go to a new branch.`,
+        `${tildePath(folder)} shows the last commit${contract.uses_uncommitted ? ' with the uncommitted work' : ', without uncommitted work'}. Changes there go to a new branch.`,
     );
 
     const finished = await converse<Finished>(request, {
@@ -118,19 +121,24 @@ function finishTool({ task, desk }: Request, evidence: Evidence, commands: Comma
     input: z.object({
       title: z.string().min(1).max(100).describe('One line, as for a commit'),
       claims: z.array(Offered).min(1).max(40),
+      left_undone: z
+        .array(z.string().max(300))
+        .max(10)
+        .optional()
+        .describe('Parts of the reading that you could not do'),
     }),
     ends: true,
-    async run({ title, claims: offered }) {
+    async run({ title, claims: offered, left_undone: leftUndone = [] }) {
       const last = offered.at(-1)?.text ?? '';
       const open = [title, last].find((text) => /\?\s*$/.test(text));
       if (changes && open) throw asking([{ text: `[unverified] ${open}` }], []);
       const claims = evidence.judge(offered);
-      const own = commands.latest().filter(({ name }) => name !== task.doneWhen);
-      if (task.doneWhen === undefined) return { ending: { title, claims, checks: own } };
+      const own = await commands.latest();
+      if (task.doneWhen === undefined) return { ending: { title, claims, leftUndone, checks: own } };
 
       const check = await commands.check(task.doneWhen);
       if (desk.signal.aborted) throw stoppedBySignal();
-      if (check.result !== 'failed') return { ending: { title, claims, checks: [...own, check] } };
+      if (check.result !== 'failed') return { ending: { title, claims, leftUndone, checks: [...own, check] } };
       if (changes && ++failures < TRIES_AT_DONE_WHEN)
         throw new Denied(`Not accepted: \`${task.doneWhen}\` fails.\n${check.detail}`);
       const fix = 'Nothing was applied. Retry, or say more about what you want, in a sentence.';
@@ -162,12 +170,7 @@ function planOf(
     message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${desk.redact(task.text)}\n`,
     atMs: desk.now(),
   });
-  if (contract.gives === 'changes' && effects.length === 0 && !claims.some(({ status }) => status === 'verified')) {
-    throw unfinished(
-      'Claude said that it had finished, but it changed nothing and showed no evidence.',
-      claims[0]?.text,
-    );
-  }
+  if (contract.gives === 'changes' && effects.length === 0) requireNothingToDo(stage, finished);
 
   const base = commonFolder(stage.view.roots);
   const beyond = beyondContract(effects, contract.paths, stage.view.roots[0] ?? base).map((path) =>
@@ -180,13 +183,45 @@ function planOf(
     coupled: effects.some(({ kind }) => kind !== 'move' && kind !== 'delete'),
     claims,
     checks,
-    shortfalls: contract.outside_action ? [`Left to you, since demur can't do it: ${contract.outside_action}`] : [],
-    notes:
-      beyond.length > 0
-        ? [`Beyond the paths that it proposed: ${beyond.slice(0, 5).join(', ')}${beyond.length > 5 ? ', ...' : ''}`]
-        : [],
+    relies: effects.some(({ kind }) => kind === 'delete') ? reliedOn(stage.view) : undefined,
+    shortfalls: [
+      ...(contract.outside_action ? [`Left to you, since demur can't do it: ${contract.outside_action}`] : []),
+      ...finished.leftUndone.map((part) => `Left undone: ${part}`),
+      ...stage.leftOut.map((path) => `Your uncommitted ${shortPath(base, path)} could not be included`),
+    ],
+    notes: [
+      ...effects.flatMap((effect) =>
+        effect.kind === 'branch'
+          ? `It goes on a new branch, and yours stays as it is: git -C ${shellWord(effect.path)} show ${effect.name}`
+          : [],
+      ),
+      ...(beyond.length > 0
+        ? [
+            `Beyond the paths that it proposed: ${beyond.slice(0, MOST_NAMED).join(', ')}${beyond.length > MOST_NAMED ? ', ...' : ''}`,
+          ]
+        : []),
+      ...[...stage.refusals].slice(0, MOST_NAMED).map((refusal) => `Not allowed: ${refusal}`),
+    ],
     archives: [],
   };
+}
+
+/** Changing nothing counts as done only on evidence, and never when the reason is that it could not. */
+function requireNothingToDo({ refusals }: Stage, { claims, checks }: Finished): void {
+  const [refusal] = refusals;
+  const unpassed = checks.find(({ result }) => result !== 'passed');
+  if (refusal) throw unfinished(`Claude changed nothing: ${refusal}.`);
+  if (unpassed) throw unfinished(`Claude changed nothing. ${describeCheck(unpassed)}.`);
+  if (claims.some(({ status }) => status === 'verified')) return;
+  throw unfinished('Claude said that it had finished, but it changed nothing and showed no evidence.', claims[0]?.text);
+}
+
+/** Files that were read and are to stay. One of them may be why another can go. */
+function reliedOn(view: View): Plan['relies'] {
+  return [...view.consulted].flatMap((path) => {
+    const was = view.seen.get(path);
+    return was && !view.staged.has(path) && !view.checkoutOf(path) ? { path, was } : [];
+  });
 }
 
 function beyondContract(effects: Effect[], proposed: readonly string[], first: string): string[] {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { Halt } from '../../core/halt.js';
+import { roughly } from '../../core/time.js';
 import type { Tokens } from '../../store/spend.js';
 import type { Desk, Request } from '../planner.js';
 import { accountOf } from './account.js';
@@ -56,11 +57,8 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
     } catch (error) {
       settle(broken(begun, Math.min(maxTokens, streamedBytes / BYTES_PER_TOKEN)));
       if (desk.signal.aborted) throw stoppedBySignal();
-      const stopped = diagnose(
-        deadline.aborted ? new Error('no answer within limits.time') : error,
-        account.model,
-        desk.redact,
-      );
+      if (deadline.aborted) throw outOfTime(desk);
+      const stopped = diagnose(error, account.model, desk.redact);
       const isNetwork = stopped.verdict === 'deferred' && stopped.state === 'unreachable';
       const waitMs =
         isNetwork && isPassing(error) && RETRY_WAITS_MS[attempt] && (stopped.retryAfterMs ?? RETRY_WAITS_MS[attempt]);
@@ -81,6 +79,15 @@ export function clientFor({ variables, settings }: Desk): Anthropic {
     timeout: silenceMs,
     streamIdleTimeout: silenceMs,
     logLevel: 'off',
+  });
+}
+
+export function outOfTime({ settings }: Desk): Halt {
+  const reason = `Claude had not finished after ${roughly(settings.limits.timeMs)}.`;
+  return new Halt({
+    verdict: 'failed',
+    reason,
+    fix: 'Nothing was applied. Narrow the task or raise limits.time, then retry.',
   });
 }
 

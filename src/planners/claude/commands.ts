@@ -15,8 +15,8 @@ const MOST_REPORTED = 5;
 
 export interface Commands {
   tool: Tool;
-  /** The model's commands that ran on exactly what is staged now. */
-  latest(): Check[];
+  /** The model's own checks, run again wherever something has been staged since. */
+  latest(): Promise<Check[]>;
   /** Runs in a fresh copy, so that nothing but the plan's own changes can make it pass. */
   check(command: string): Promise<Check>;
 }
@@ -48,19 +48,30 @@ export function commandsFor(stage: Stage, request: Request, keepsChanges: boolea
     return result.ran ? { ...result, output: desk.redact(result.output) } : result;
   };
 
+  const check = async (command: string): Promise<Check> =>
+    checkOf(command, await execute(command, new Workspace(stage)));
+
   return {
-    latest: () =>
-      [...history.values()]
-        .filter((each) => each.state === state())
-        .map(({ check }) => check)
-        .slice(-MOST_REPORTED),
-    check: async (command) => checkOf(command, await execute(command, new Workspace(stage))),
+    async latest() {
+      const checks: Check[] = [];
+      for (const [command, last] of [...history]
+        .filter(([each]) => each !== request.task.doneWhen)
+        .slice(-MOST_REPORTED)) {
+        const current = last.state === state() ? last.check : await check(command);
+        history.set(command, { check: current, state: state() });
+        checks.push(current);
+      }
+      return checks;
+    },
+    check,
     tool: tool({
       name: 'run',
       description: `Runs a bash command in a copy of the first folder, with no network and no .git. ${keepsChanges ? 'Files that it changes are staged.' : 'What it changes is thrown away.'}`,
       input: z.object({
         command: z.string().min(1),
-        is_check: z.boolean().describe('True for a test or linter whose result the person should see'),
+        is_check: z
+          .boolean()
+          .describe('True for a test or linter. It is run again on the finished work, and that result is reported'),
       }),
       async run({ command, is_check }) {
         shared ??= new Workspace(stage);

@@ -2,12 +2,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Halt } from '../../core/halt.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import { roughly } from '../../core/time.js';
 import type { Redact } from '../../home/secrets.js';
 import { Denied } from '../../sandbox/view.js';
 import { isPaused } from '../../store/pause.js';
 import type { Request } from '../planner.js';
-import { callClaude, stoppedBySignal } from './call.js';
+import { callClaude, outOfTime, stoppedBySignal } from './call.js';
 import type { Evidence } from './evidence.js';
 import type { Tool } from './tools/tool.js';
 
@@ -54,13 +53,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
 
   for (let turn = 1; ; turn++) {
     if (desk.signal.aborted || isPaused(desk.store)) throw stoppedBySignal();
-    if (deadline.aborted) {
-      throw new Halt({
-        verdict: 'failed',
-        reason: `Claude had not finished after ${roughly(timeMs)}.`,
-        fix: 'Nothing was applied. Narrow the task or raise limits.time, then retry.',
-      });
-    }
+    if (deadline.aborted) throw outOfTime(desk);
     desk.progress(conversation.activity, turn);
     const reply = await callClaude(
       request,

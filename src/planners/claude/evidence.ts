@@ -7,8 +7,16 @@ import type { Shown } from './tools/tool.js';
 export const Offered = z.object({
   text: z.string().min(1).max(1000),
   status: z.enum(['verified', 'hypothesis']),
-  call: z.int().optional().describe('The N of the [call N] that shows it'),
-  quote: z.string().optional().describe('Copied exactly from that result'),
+  cites: z
+    .array(
+      z.object({
+        call: z.int().describe('The N of a [call N]'),
+        quote: z.string().describe('Copied exactly from that result'),
+      }),
+    )
+    .max(4)
+    .optional(),
+  aside: z.boolean().optional().describe('A hypothesis that the work does not rest on'),
 });
 export type Offered = z.infer<typeof Offered>;
 
@@ -46,21 +54,34 @@ export class Evidence {
         `Not accepted yet:\n${all.join('\n')}\nLook where you need to, then call this again. What still fails is shown as [unverified].`,
       );
     }
-    return offered.map(({ text: given, status, call = 0, quote = '' }, index): Claim => {
+    return offered.map(({ text: given, status, cites = [], aside }, index): Claim => {
       const text = flat(given.replace(/\[(un)?verified\]/gi, ''));
-      if (status === 'hypothesis') return { text, status };
+      if (status === 'hypothesis') return { text, status, ...(aside && { aside }) };
       if (flaws[index]) return { text, status: 'hypothesis', downgraded: true };
-      return { text, status, source: this.calls[call - 1]?.source, quote: flat(quote).slice(0, LONGEST_QUOTE) };
+      const source = [...new Set(cites.map(({ call }) => this.calls[call - 1]?.source))].join(', ');
+      return {
+        text,
+        status,
+        source,
+        quote: cites
+          .map(({ quote }) => flat(quote.trim().replaceAll('\n', ' | ')).slice(0, LONGEST_QUOTE))
+          .join('", "'),
+      };
     });
   }
 
-  private flawIn({ call, quote = '' }: Offered): string | undefined {
-    const shown = call === undefined ? undefined : this.calls[call - 1];
-    const words = flat(quote);
-    if (!shown) return 'it cites no call of this conversation';
+  private flawIn({ cites = [] }: Offered): string | undefined {
+    return cites.length === 0
+      ? 'it cites nothing'
+      : cites.map(({ call, quote }) => this.flawInCitation(call, flat(quote))).find(Boolean);
+  }
+
+  private flawInCitation(call: number, words: string): string | undefined {
+    const shown = this.calls[call - 1];
+    if (!shown) return `there is no call ${call} in this conversation`;
     if (words === '' || !flat(shown.text).includes(words)) return `its quote is not in call ${call}`;
     if (words.length < SHORTEST_QUOTE && words !== flat(shown.text)) return 'its quote is too short to show anything';
-    return flat(shown.echoes ?? '').includes(words) ? 'its quote comes from your own command' : undefined;
+    return flat(shown.echoes ?? '').includes(words) ? 'its quote is something that you wrote yourself' : undefined;
   }
 }
 

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
 import { plural } from '../../../core/words.js';
+import { everythingIn } from '../../../home/mandate.js';
 import { MASK, type Redact } from '../../../home/secrets.js';
 import type { Stage } from '../../../sandbox/stage.js';
 import { Denied, type View } from '../../../sandbox/view.js';
@@ -21,9 +22,14 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
       input: z.object({ path: z.string(), content: z.string() }),
       run({ path: written, content }) {
         const path = view.resolve(written);
-        if (view.node(path)?.type === 'file' && !wholeReads.has(path)) {
-          throw new Denied(`${written} exists, and you have not seen all of it. Read it first, or use edit.`);
+        const isMovedAway = [...view.staged].some(([other, file]) => other !== path && file?.origin === path);
+        const replaces = view.node(path)?.type === 'file' || (view.seen.has(path) && !isMovedAway);
+        if (replaces && !wholeReads.has(path)) {
+          throw new Denied(
+            `You have not seen all of ${written}: it is unread, long, not text, or has masked secrets. Use edit.`,
+          );
         }
+        refuseMask(content);
         stage.write(path, Buffer.from(content));
         wholeReads.add(path);
         return staged(`wrote ${view.name(path)}`);
@@ -47,6 +53,7 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
           throw new Denied('`old` does not occur in the file. Read it again and copy exactly.');
         if (count > 1 && !input.all)
           throw new Denied(`\`old\` occurs ${count} times. Give more of its surroundings, or set \`all\`.`);
+        if (!input.old.includes(MASK)) refuseMask(input.new);
         stage.write(path, Buffer.from(parts.join(spelled(input.new))));
         return staged(`${plural(count, 'replacement')} in ${view.name(path)}`);
       },
@@ -54,7 +61,7 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
     tool({
       name: 'move',
       description:
-        'Moves or renames a file, or the files in a folder. `to` is the whole new path. Folders are made as needed.',
+        'Moves or renames a file, or the files in a folder. `to` is the whole new path. Folders are made as needed, and emptied ones stay.',
       input: z.object({ from: z.string(), to: z.string() }),
       run(input) {
         const [from, to] = [view.resolve(input.from), view.resolve(input.to)];
@@ -81,6 +88,10 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
   ];
 }
 
+function refuseMask(text: string): void {
+  if (text.includes(MASK)) throw new Denied(`${MASK} stands for a value that you can't see, and must not be written.`);
+}
+
 function editableText(view: View, path: string): string {
   const node = view.node(path);
   if (node?.type !== 'file') throw new Denied(`${view.name(path)} is not a file.`);
@@ -95,9 +106,13 @@ function editableText(view: View, path: string): string {
 function filesAt(view: View, path: string): string[] {
   const node = view.node(path);
   if (!node) throw new Denied(`${view.name(path)} does not exist.`);
-  return node.type === 'folder'
-    ? [...view.walk(path)].filter(({ type }) => type === 'file').map((each) => each.path)
-    : [path];
+  if (node.type !== 'folder') return [path];
+  const nodes = [...view.walk(path)];
+  const isUnseen = (inside: string): boolean => view.mandate.isSecret(inside) || view.mandate.isOffLimits(inside);
+  if (nodes.some(({ type }) => type === 'other') || everythingIn(path).some(isUnseen)) {
+    throw new Denied(`${view.name(path)} holds links or files that you can't see, so it can't be handled whole.`);
+  }
+  return nodes.filter(({ type }) => type === 'file').map((each) => each.path);
 }
 
 function allOrNothing({ staged }: View, change: () => void): void {

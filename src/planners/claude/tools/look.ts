@@ -56,6 +56,7 @@ export function searchTool(view: View, { desk, ledger }: Request): Tool {
       if (!start) throw new Denied(`${path} does not exist.`);
       const found = start.type === 'folder' ? gather(view, start.path) : { nodes: [start], isWhole: true };
       const matches: string[] = [];
+      const own: string[] = [];
       let [budget, unsearched] = [MOST_SEARCHED_BYTES, 0];
       for (const node of found.nodes.filter(({ type }) => type === 'file').filter(fits(glob))) {
         const bytes = inspect(node.file)?.size ?? 0;
@@ -71,7 +72,9 @@ export function searchTool(view: View, { desk, ledger }: Request): Tool {
         // Masked first, so that a secret can't be found out by guessing at it.
         const hits = linesWith(desk.redact(content), text.toLowerCase());
         if (hits.length > 0 && matches.length < MOST_MATCHES) ledger.sent(node.path);
-        matches.push(...hits.map((hit) => `${view.name(node.path)}:${hit}`));
+        const lines = hits.map((hit) => `${view.name(node.path)}:${hit}`);
+        matches.push(...lines);
+        if (view.isOwnWork(node.path)) own.push(...lines);
       }
       const isCut = matches.length > MOST_MATCHES || !found.isWhole;
       const foot = [
@@ -80,6 +83,7 @@ export function searchTool(view: View, { desk, ledger }: Request): Tool {
       ];
       return {
         text: [...matches.slice(0, MOST_MATCHES), ...foot].join('\n').trim(),
+        echoes: own.join('\n'),
         source: `search for "${text}" in ${view.name(start.path)}`,
       };
     },

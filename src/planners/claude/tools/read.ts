@@ -54,8 +54,8 @@ export function readTool(view: View, { desk, ledger }: Request, wholeReads = new
         shown = { text };
       }
       ledger.sent(view.staged.get(path)?.origin ?? path);
-      const isOwn = view.staged.has(path) && node.file !== view.underneath(view.staged.get(path)?.origin ?? path);
-      return { ...shown, source: `read ${view.name(path)}${isOwn ? ' as staged' : ''}` };
+      view.consulted.add(path);
+      return { ...shown, source: `read ${view.name(path)}${view.isOwnWork(path) ? ' as staged' : ''}` };
     },
   });
 }

@@ -1,0 +1,152 @@
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { watch } from '../../src/agent/watch.js';
+import { homeAt } from '../../src/home/paths.js';
+import { DAY, listing, makeFiles, scratch } from '../support/files.js';
+import { makeHome } from '../support/home.js';
+import { interrupting } from '../support/interrupting.js';
+import { has, httpReceiver } from '../support/receivers.js';
+
+const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 40_000, interval: 200 });
+
+test('a daemon that lives but has stopped ticking: status exits 1, pings stop, and the watcher speaks', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('', {}, `${hook.setting}tick: "* * * * * *"\nheartbeat: {ping: "${hook.url}/ping"}`);
+  const daemon = home.cli(['daemon']);
+  onTestFinished(() => void daemon.kill('SIGKILL'));
+  await eventually(() => expect(hook.paths.length).toBeGreaterThan(1));
+  expect((await home.cli(['status'])).exitCode).toBe(0);
+
+  // Between two passes, so that it holds no lock on the database.
+  await eventually(async () => {
+    daemon.kill('SIGSTOP');
+    if (
+      (await home.cli(['outbox'], { timeout: 5000 })).exitCode === 0 &&
+      (await home.cli(['check'], { timeout: 5000 })).exitCode === 0
+    )
+      return;
+    daemon.kill('SIGCONT');
+    throw new Error('It was stopped in the middle of a pass');
+  });
+  const pings = hook.paths.length;
+  await eventually(async () => expect(await home.json('status')).toMatchObject({ healthy: false, overdue: true }));
+  expect([(await home.cli(['status'])).exitCode, hook.paths.length]).toEqual([1, pings]);
+
+  const looks = [];
+  for (let look = 0; look < 3; look++) looks.push((await home.json('service', 'watch')).watched);
+  expect([looks, hook.subjects(), hook.paths.at(-1)]).toEqual([
+    ['suspect', 'alarm', 'alarm'],
+    ['demur: something is wrong'],
+    '/ping/fail',
+  ]);
+  daemon.kill('SIGCONT');
+  await eventually(() => expect([hook.subjects().at(-1), home.outbox()]).toEqual(['demur: working again', []]));
+});
+
+test('a machine that has only just woken raises no alarm', async () => {
+  const home = makeHome('');
+  for (let night = 0; night < 2; night++) {
+    await home.pass();
+    home.travel(2 * DAY);
+    expect(await watch(homeAt(home.dir), { now: home.now })).toBe('suspect');
+  }
+});
+
+test('an unhealthy pass sends the failure ping, and broken settings still reach the person', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('', {}, `${hook.setting}heartbeat: {ping: "${hook.url}/ping/"}\nprotcet: x`);
+  await home.cli(['run']);
+  expect([hook.paths, hook.texts]).toEqual([['/ping/fail'], [expect.stringContaining('Did you mean "protect"')]]);
+});
+
+test('a damaged database reaches the person too, once a day', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('', {}, `${hook.setting}heartbeat: {ping: "${hook.url}/ping"}`);
+  await home.cli(['run']);
+  fs.writeFileSync(join(home.dir, 'state/demur.db'), 'rubbish'.repeat(999));
+  for (const args of [['run'], ['service', 'watch']]) expect((await home.cli(args)).exitCode).toBe(1);
+  expect([hook.subjects(), hook.paths]).toEqual([
+    ['demur: all work has stopped'],
+    ['/ping', '/ping/fail', '/ping/fail'],
+  ]);
+});
+
+test('pause at step 3 of 20 lets that step finish, and survives a restart', async () => {
+  const home = makeHome('- Move *.txt to out', {
+    ...Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`${index}.txt`, 1])),
+    'out/': 1,
+  });
+  const running = home.cli(['run'], interrupting(5, 'SIGSTOP'));
+  onTestFinished(() => void running.kill('SIGKILL'));
+  await new Promise((resolve) => running.stderr?.once('data', resolve));
+  expect((await home.cli(['pause'])).exitCode).toBe(0);
+  running.kill('SIGCONT');
+  await running;
+  expect((await home.cli(['run'])).stderr).toContain('paused');
+  expect([listing(home.path('out')).length, (await home.json('status')).paused]).toEqual([3, true]);
+  await home.cli(['resume']);
+  expect([await home.outcomes(), listing(home.path('out')).length]).toEqual([['done'], 20]);
+});
+
+test('a yes during a pause is saved, and applied after it', async () => {
+  const home = makeHome('- Delete *.log', { 'a.log': 1 });
+  await home.pass();
+  await home.cli(['pause']);
+  expect([(await home.cli(['resolve', '1', 'yes'])).stdout, home.files()]).toEqual([
+    expect.stringContaining('demur resume'),
+    ['a.log'],
+  ]);
+  await home.cli(['resume']);
+  expect([await home.outcomes(), home.files()]).toEqual([['done'], []]);
+});
+
+const ODD_NAME = 'my "100%" $HOME & <co>';
+
+test.runIf(process.platform === 'linux' && has('systemd-analyze'))(
+  'the systemd units pass systemd-analyze, and are started and removed',
+  async () => {
+    const root = scratch();
+    makeFiles(root, {
+      [`${ODD_NAME}/queue.yaml`]: '',
+      'bin/systemctl': { content: `#!/bin/sh\necho "$*" >> ${root}/calls\n`, mode: 0o755 },
+    });
+    const env = { XDG_CONFIG_HOME: root, PATH: `${root}/bin:${process.env.PATH}` };
+    const service = (...args: string[]) =>
+      makeHome('').cli(['service', ...args, '--home', join(root, ODD_NAME)], { env });
+    const units = () =>
+      listing(root)
+        .filter((name) => name.startsWith('systemd/') && !name.endsWith('/'))
+        .map((name) => join(root, name));
+
+    expect([(await service('install', '--print')).stdout, units()]).toEqual([
+      expect.stringContaining('Restart=always'),
+      [],
+    ]);
+    expect((await service('install')).exitCode).toBe(0);
+    expect(units()).toHaveLength(3);
+    const verified = spawnSync('systemd-analyze', ['verify', '--user', ...units()], {
+      encoding: 'utf8',
+      env: { ...process.env, XDG_RUNTIME_DIR: root },
+    });
+    expect([verified.status, verified.stderr.split('\n').filter((line) => line.includes('demur'))]).toEqual([0, []]);
+    expect(fs.readFileSync(join(root, 'calls'), 'utf8')).toMatch(
+      /--user enable --now demur-\w+\.service demur-\w+-watch\.timer/,
+    );
+    await service('uninstall');
+    expect(units()).toEqual([]);
+  },
+);
+
+test.runIf(has('python3'))('the launchd agents are property lists that keep odd paths whole', async () => {
+  const dir = join(scratch(), ODD_NAME);
+  const { files } = await makeHome('').json('service', 'install', '--print', '--for', 'launchd', '--home', dir);
+  const parse = 'import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))';
+  expect(
+    files.map(({ text }) => JSON.parse(spawnSync('python3', ['-c', parse], { input: text, encoding: 'utf8' }).stdout)),
+  ).toMatchObject([
+    { KeepAlive: true, ProgramArguments: expect.arrayContaining(['daemon', dir]) },
+    { StartInterval: 600, ProgramArguments: expect.arrayContaining(['watch', dir]) },
+  ]);
+});

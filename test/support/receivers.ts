@@ -1,0 +1,73 @@
+// Real servers on loopback, for demur to deliver to.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { simpleParser } from 'mailparser';
+import { SMTPServer } from 'smtp-server';
+import { onTestFinished, vi } from 'vitest';
+
+/** CI installs these, so there they must work. */
+export const has = (program: string) =>
+  Boolean(process.env.CI) || spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+
+/** Takes webhooks and pings. Set `status` to have it refuse them. */
+export async function httpReceiver() {
+  const receiver = { url: '', status: 200, tried: 0, texts: [] as string[], paths: [] as string[] };
+  const server = createServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray()).toString();
+    receiver.tried++;
+    if (receiver.status === 200 && body) receiver.texts.push(JSON.parse(body).text);
+    if (receiver.status === 200 && !body) receiver.paths.push(request.url ?? '');
+    response.writeHead(receiver.status, { location: '/elsewhere' }).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  receiver.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return Object.assign(receiver, {
+    setting: `notify: [{type: webhook, url: "${receiver.url}/hook"}]\n`,
+    subjects: () => receiver.texts.map((text) => text.split('\n')[0]),
+  });
+}
+
+export async function mailReceiver() {
+  const mails = [];
+  const server = new SMTPServer({
+    disabledCommands: ['STARTTLS'],
+    allowInsecureAuth: true,
+    disableReverseLookup: true,
+    closeTimeout: 100,
+    onAuth: ({ password }, _session, done) =>
+      password === 'right-password' ? done(null, { user: 'me' }) : done(new Error('Bad login')),
+    async onData(stream, { envelope }, done) {
+      mails.push({ ...(await simpleParser(stream)), recipients: envelope.rcptTo.map(({ address }) => address) });
+      done();
+    },
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const url = (password: string) => `smtp://me:${password}@127.0.0.1:${server.server.address().port}`;
+  return {
+    mails,
+    setting: (password = 'right-password') =>
+      `smtp: {url: "${url(password)}", from: demur@example.com}\nnotify: [{type: email, to: me@example.com}]\n`,
+  };
+}
+
+export async function ntfyServer() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const address = `127.0.0.1:${(probe.address() as AddressInfo).port}`;
+  await once(probe.close(), 'close');
+  const child = spawn('ntfy', ['serve', '--config', '/dev/null', '--listen-http', address], { stdio: 'ignore' });
+  onTestFinished(() => void child.kill());
+  await vi.waitFor(() => fetch(`http://${address}/v1/health`), { timeout: 20_000, interval: 100 });
+  return {
+    setting: `notify: [{type: ntfy, url: "http://${address}/chores"}]\n`,
+    pushes: async () =>
+      (await (await fetch(`http://${address}/chores/json?poll=1`)).text())
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+  };
+}
