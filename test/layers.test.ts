@@ -7,7 +7,7 @@ const LAYERS = [
   ['agent'],
   ['digest', 'health', 'notify'],
   ['planners'],
-  ['queue', 'outbox'],
+  ['queue', 'outbox', 'memory'],
   ['recipes', 'sandbox', 'effects'],
   ['store', 'home'],
   ['core'],

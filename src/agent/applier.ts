@@ -8,6 +8,7 @@ import { loadPlan } from '../effects/plan.js';
 import { releaseKeptFiles, undoJob } from '../effects/undo.js';
 import { mandateFor } from '../home/mandate.js';
 import { readSettings } from '../home/settings.js';
+import { allRules } from '../memory/rules.js';
 import { takeLock } from '../store/locks.js';
 import { isPaused } from '../store/pause.js';
 import { type Run, runById, updateRun } from '../store/runs.js';
@@ -89,7 +90,7 @@ function rechecking(agent: Agent, job: Job, first: Guard, interruption: AbortCon
 
 /** Checks the queue line and the settings as they are now, which may not be as they were when the plan was made. */
 function clearanceFor(agent: Agent, job: Job): { guard: Guard } | { stop: string } | { wait: true } {
-  const { approved, signature } = job.intent;
+  const { approved, signature, permission } = job.intent;
   const hasBegun = job.phase === 'applying';
   if (job.undoRunId !== undefined) return { stop: 'it was taken back' };
   const { settings, problems } = readSettings(agent.home);
@@ -104,6 +105,8 @@ function clearanceFor(agent: Agent, job: Job): { guard: Guard } | { stop: string
     return (hasBegun ? mistakes.some(isError) : approved) ? { wait: true } : { stop: 'the task left the queue' };
   if (isExpired(agent, task)) return { stop: 'the task has expired' };
   if (task.paused) return approved || hasBegun ? { wait: true } : { stop: 'the task is paused' };
+  if (permission !== undefined && !allRules(agent.store).some(({ id }) => id === permission))
+    return { stop: 'its rule was revoked' };
   if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };
   try {
     return { guard: guardOf(mandateFor(task, agent.home, settings)) };

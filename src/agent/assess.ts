@@ -3,6 +3,8 @@ import type { Assessment } from '../core/assessment.js';
 import { Halt, type Stopped } from '../core/halt.js';
 import { Blocked, explainError, Refusal } from '../core/refusal.js';
 import { mandateFor } from '../home/mandate.js';
+import { similarRejections } from '../memory/rejections.js';
+import { rulesFor } from '../memory/rules.js';
 import { builtinPlanner } from '../planners/builtin/planner.js';
 import { KEY_ADVICE } from '../planners/claude/account.js';
 import { claudePlanner } from '../planners/claude/planner.js';
@@ -34,7 +36,17 @@ export async function assessTask(agent: Agent, queued: Queued, isDry = false): P
 }
 
 export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLedger): Request {
-  return { task, answers: record.answers, mandate: mandateFor(task, agent.home, agent.settings), desk: agent, ledger };
+  const mandate = mandateFor(task, agent.home, agent.settings);
+  const rules = rulesFor(agent.store, [...mandate.change, ...mandate.read]);
+  return {
+    task,
+    answers: record.answers,
+    mandate,
+    rules,
+    rejections: similarRejections(agent.store, task.text),
+    desk: agent,
+    ledger,
+  };
 }
 
 /** Whatever stops one task's planning stops that task alone. Only trouble with demur's own state ends the pass. */
@@ -65,7 +77,7 @@ function recall({ task, record: { remembered, backoff } }: Queued): Assessment |
   const picksByName = reading.recipe?.select.names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
   return task.every && reading.fromModel && picksByName
     ? undefined
-    : { readings: [reading], doubts: [], explicitScope };
+    : { readings: [reading], doubts: [], explicitScope, rulesUsed: reading.fromModel ? undefined : reading.rules };
 }
 
 async function assess(request: Request): Promise<Assessment> {

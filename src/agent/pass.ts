@@ -152,7 +152,7 @@ async function runTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<
 }
 
 async function finishTask(agent: Agent, assessed: Assessed, isNamed: boolean): Promise<Run[]> {
-  const run = recordProposal(agent, assessed, await propose(agent, assessed));
+  const run = recordProposal(agent, assessed, await propose(agent, assessed, { isNamed }));
   if (!run) return isNamed ? latestRuns(agent.store, 1, assessed.queued.record.key) : [];
   const others = run.outcome === 'applying' ? await applyJournal(agent, APPLIER_WAIT_MS) : [];
   // A pass with Claude can be long, and a question should not wait for its end.

@@ -1,8 +1,6 @@
 // stage -> gate, for one assessed task. Nothing here changes a file of the person's.
 import type { Assessment, Reading } from '../core/assessment.js';
 import type { Check } from '../core/evidence.js';
-import { type Candidate, type Decision, gate } from '../core/gate.js';
-import type { Stopped } from '../core/halt.js';
 import { isReversible, itemsOf, type Plan, planDigest, writtenPaths } from '../effects/plan.js';
 import { everythingIn, type Mandate } from '../home/mandate.js';
 import { buildReading } from '../planners/claude/planner.js';
@@ -14,40 +12,21 @@ import { includesTracked } from '../sandbox/repository.js';
 import { knownArchives, sparedPaths } from '../store/left-alone.js';
 import type { Agent } from './agent.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
+import { decide, type Offer, type Proposal } from './decide.js';
 
-export interface Offer extends Candidate {
-  reading: Reading;
-  /** Absent for open-ended work that has not been built. */
-  plan: Plan | undefined;
-  /** Why it is not reversible, where the kinds of its effects don't say. */
-  hazard?: string;
-}
-
-export interface Staged {
-  verdict: Extract<Decision<Offer>, { options: unknown }>['verdict'];
-  assessment: Assessment;
-  /** One for each reading. */
-  offers: Offer[];
-  /** One for each distinct plan. */
-  options: Offer[];
-  /** Has a plan, unless the verdict is `clarify`. */
-  safest: Offer;
-}
-
-export type Proposal = Staged | Stopped;
-
-/** With `spares: false`, files that the person took back from this task are considered too. */
+/** `isNamed`: the person asked for this run, so what they took back from the task earlier is considered again. */
 export async function propose(
   agent: Agent,
   { queued, ledger, result }: Assessed,
-  { spares = true } = {},
+  { isNamed = false } = {},
 ): Promise<Proposal> {
   if ('verdict' in result) return result;
   return orStopped(agent, queued, async () => {
     const request = requestFor(agent, queued, ledger);
-    const spared = spares ? sparedPaths(agent.store, queued.record.key) : new Set<string>();
+    const spared = isNamed ? new Set<string>() : sparedPaths(agent.store, queued.record.key);
+    const history = { record: queued.record, spared, isNamed };
     const offers = result.outOfScope ? [] : await stageRecipes(request, result, spared);
-    const proposal = decide(request, result, offers, spared);
+    const proposal = decide(request, result, offers, history);
     if (!('safest' in proposal) || proposal.verdict === 'clarify' || proposal.safest.plan) return proposal;
 
     // The gate would let this reading go ahead, so it is built; then the gate judges what was really staged.
@@ -60,47 +39,9 @@ export async function propose(
       request,
       result,
       built.idle ? [built] : offers.map((offer) => (offer === proposal.safest ? built : offer)),
-      spared,
+      history,
     );
   });
-}
-
-function decide({ task, desk }: Request, given: Assessment, offers: Offer[], spared: ReadonlySet<string>): Proposal {
-  const [first] = offers.toSorted((a, b) => a.breadth - b.breadth);
-  const takesUncommitted = first?.reading.contract?.uses_uncommitted && !given.explicitScope;
-  // Once the person has taken a guess back, the task asks rather than guess again.
-  const wouldGuessAgain = spared.size > 0 && new Set(offers.map(({ digest }) => digest)).size > 1;
-  const assessment = takesUncommitted
-    ? { ...given, missingIntent: 'Your uncommitted work is included only if you choose that.' }
-    : given;
-  // The built-in planner's readings are all that the words can mean, so if none matches there is nothing to ask.
-  const isMoot = offers.every(({ idle, reading }) => idle && !reading.fromModel);
-  const decision = gate({
-    blocked: assessment.outOfScope !== undefined,
-    candidates: offers,
-    similarRejections: 0,
-    missingIntent: (assessment.missingIntent !== undefined && !isMoot) || wouldGuessAgain,
-    review: task.review || desk.settings.review,
-    permitted: false,
-  });
-  if ('options' in decision) return { ...decision, assessment, offers };
-
-  const { claims, questions = [], outOfScope = '', missingIntent } = assessment;
-  if (decision.verdict === 'blocked')
-    return {
-      verdict: 'blocked',
-      reason: outOfScope,
-      fix: 'Reword or remove the task.',
-      claims,
-    };
-  return {
-    verdict: 'ask',
-    reason: missingIntent || 'It does not say enough to start on.',
-    fix: 'Answer in a sentence, in quotes.',
-    questions,
-    claims,
-    choices: [],
-  };
 }
 
 async function stageRecipes(

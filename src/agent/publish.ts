@@ -1,6 +1,7 @@
 import { describeProblem, isError, type Problem } from '../core/problem.js';
 import { plural } from '../core/words.js';
 import { tildePath } from '../home/paths.js';
+import { publishRejections } from '../memory/rejections.js';
 import { setAlert } from '../outbox/entries.js';
 import { publishOutbox } from '../outbox/file.js';
 import type { Agent } from './agent.js';
@@ -9,6 +10,7 @@ const MOST_DETAILS = 20;
 
 /** Brings the plain-file views up to date. Returns what the person should be told about them. */
 export async function publishViews(agent: Agent): Promise<string[]> {
+  publishRejections(agent.home, agent.store);
   const aside = await publishOutbox(agent.home, agent.store, agent.now());
   if (!aside) return [];
   agent.log.warn({ aside }, 'outbox.json was changed by something else, and was rebuilt');

@@ -4,9 +4,10 @@ import type { Option } from '../core/entry.js';
 import { type Claim, describeQuestion } from '../core/evidence.js';
 import { plural } from '../core/words.js';
 import { countItems, diffOf, itemsOf, measureItems, type Plan, shortPath, totalBytes } from '../effects/plan.js';
+import { describeRule } from '../memory/rules.js';
 import { blobsOf } from '../store/blobs.js';
 import type { Agent } from './agent.js';
-import type { Offer, Staged } from './propose.js';
+import type { Offer, Staged } from './decide.js';
 
 const SAMPLE_SIZE = 5;
 const DIFF_LINES = 40;
@@ -48,9 +49,11 @@ export function openTerms({ assessment, offers }: Staged): string[] {
 /** Why the gate is holding it. */
 export function reasonFor(
   agent: Agent,
-  { offers, verdict, safest }: Staged,
+  { offers, verdict, safest, permission }: Staged,
   isTaskReviewed: boolean,
 ): string | undefined {
+  if (permission?.covers === false)
+    return `This run is larger than rule ${permission.rule.id} allows. ${describeRule(permission.rule)}`;
   const held = offers.filter(({ reversible }) => !reversible);
   const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
   const { keepDays, review } = agent.settings;

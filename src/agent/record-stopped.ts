@@ -4,7 +4,7 @@ import type { Option } from '../core/entry.js';
 import type { Stopped } from '../core/halt.js';
 import { isRefused } from '../core/health.js';
 import { noteCall } from '../health/heartbeat.js';
-import { closeTaskEntries, openEntry } from '../outbox/entries.js';
+import { closeTaskEntries, liveEntries, openEntry } from '../outbox/entries.js';
 import { accountDigest } from '../planners/claude/account.js';
 import type { Run } from '../store/runs.js';
 import { updateTask } from '../store/tasks.js';
@@ -59,7 +59,7 @@ function defer(agent: Agent, { queued: { record }, result }: Assessed, stopped: 
 function ask(
   agent: Agent,
   { record }: Queued,
-  { reason, fix, questions, choices, claims }: Of<'ask'>,
+  { reason, fix, questions, choices, claims, lessons }: Of<'ask'>,
   note: Note,
 ): Run {
   const options: Option[] = choices.map((text, index) => ({
@@ -67,15 +67,19 @@ function ask(
     text,
     ...(index === 0 && { recommended: true }),
   }));
-  if (questions.length === 0) options.push({ key: 'retry', text: 'Try again', recommended: true });
+  if (lessons) options.push({ key: 'go', text: 'Plan it all the same', recommended: true });
+  else if (questions.length === 0) options.push({ key: 'retry', text: 'Try again', recommended: true });
   const ambiguity = questions.map(({ text }) => text).join(' ') || reason;
-  const body = { task: record.text, ambiguity, reason, fix, questions, claims, options };
+  const body = { task: record.text, ambiguity, reason, fix, questions, claims, details: lessons, options };
   closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['approval_needed']);
   closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
-  const entry = openEntry(
-    agent.store,
-    { type: 'clarification_needed', taskKey: record.key, topic: digestOf(body), body },
-    agent.now(),
-  );
+  const same = liveEntries(agent.store, record.key).find(({ topic }) => topic === digestOf(body));
+  const entry =
+    same ??
+    openEntry(
+      agent.store,
+      { type: 'clarification_needed', taskKey: record.key, topic: digestOf(body), body },
+      agent.now(),
+    );
   return note('waiting', { summary: ambiguity, claims }, entry.id);
 }

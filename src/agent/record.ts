@@ -6,6 +6,7 @@ import { describeQuestion } from '../core/evidence.js';
 import type { Outcome, Standing } from '../core/task.js';
 import { queueJob } from '../effects/journal.js';
 import { itemsOf, measureItems, type Plan, planDigest, savePlan } from '../effects/plan.js';
+import { allRules, countUse, describeRule } from '../memory/rules.js';
 import { closeTaskEntries, liveEntries, openEntry } from '../outbox/entries.js';
 import { forgetSpared } from '../store/left-alone.js';
 import { insertRun, type Run, type RunBody, updateRun } from '../store/runs.js';
@@ -13,8 +14,8 @@ import { closeSpend } from '../store/spend.js';
 import { taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import type { Assessed } from './assess.js';
+import type { Proposal, Staged } from './decide.js';
 import { missedSlots, slotTaken } from './due.js';
-import type { Proposal, Staged } from './propose.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from './question.js';
 import { recordStopped } from './record-stopped.js';
 import { raiseSetback, shortfallSetback } from './setback.js';
@@ -80,10 +81,16 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
   const words = {
     ambiguity,
     terms: openTerms(staged),
+    details: staged.lessons.length > 0 ? staged.lessons : undefined,
     claims,
     questions: assessment.questions?.length ? assessment.questions : undefined,
   };
-  const evidence = { claims, checks: plan?.checks };
+  const permission = verdict === 'apply' && staged.permission?.covers ? staged.permission.rule.id : undefined;
+  const evidence = {
+    claims,
+    checks: plan?.checks,
+    rules: useRules(agent, [...(assessment.rulesUsed ?? []), permission]),
+  };
   forgetSpared(store, record.key, (path) => !existsSync(path));
 
   if (verdict === 'clarify' || verdict === 'approve' || !plan) {
@@ -103,7 +110,9 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
 
   closeTaskEntries(store, record.key, 'superseded', agent.now(), QUESTIONS);
   if (task.every && (verdict !== 'nothing_to_change' || reading.fromModel)) {
-    updateTask(store, record.key, { remembered: { reading, explicitScope: assessment.explicitScope } });
+    updateTask(store, record.key, {
+      remembered: { reading, explicitScope: assessment.explicitScope, isOwn: record.remembered?.isOwn },
+    });
   }
   if (verdict === 'nothing_to_change') {
     const problems = plan.shortfalls;
@@ -124,7 +133,13 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
     notes: decided,
     ...evidence,
   });
-  const intent = { signature: task.signature, approved: false, except: [], keepDays: agent.settings.keepDays };
+  const intent = {
+    signature: task.signature,
+    approved: false,
+    permission,
+    except: [],
+    keepDays: agent.settings.keepDays,
+  };
   queueJob(store, run.id, savePlan(store, plan), intent);
   if (verdict !== 'assume') return run;
   // In the same commit as the journal, so that no crash can leave a guess applied and unreported.
@@ -149,6 +164,12 @@ function raise(
   const options = offered.map(({ option, plan }) => ({ ...option, planId: plan && savePlan(agent.store, plan) }));
   const body = { task: record.text, ...words, options };
   return openEntry(agent.store, { type, taskKey: record.key, topic, body }, agent.now()).id;
+}
+
+function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): string[] | undefined {
+  const rules = ids.some(Boolean) ? allRules(store).filter(({ id }) => ids.includes(id)) : [];
+  for (const { id } of rules) countUse(store, id, now());
+  return rules.length > 0 ? rules.map((rule) => `Rule ${rule.id}: ${describeRule(rule)}`) : undefined;
 }
 
 function nothingChanged({ found, reading, shortfalls, notes }: Plan): string {

@@ -5,9 +5,10 @@ import { refuseBrokenSettings } from '../home/settings.js';
 import { closeSpend } from '../store/spend.js';
 import type { Agent } from './agent.js';
 import { assessTask, blockedBy } from './assess.js';
+import type { Proposal } from './decide.js';
 import { awaited, isDue } from './due.js';
 import { namedTask } from './pass.js';
-import { type Proposal, propose } from './propose.js';
+import { propose } from './propose.js';
 import { ambiguityOf, claimsOf, type Offered, offeredOptions } from './question.js';
 import { expectedOutcome } from './record.js';
 import { type Queued, syncQueue } from './sync.js';
@@ -38,9 +39,7 @@ export async function rehearsePass(agent: Agent, named?: string): Promise<Rehear
       rehearsals.push({ task, outcome: 'deferred', remark: `It comes after "${waitsFor}".`, options: [] });
       continue;
     }
-    // As `run TASK` would, this looks again at files that were taken back.
-    const spares = named === undefined && queued.record.standing !== 'new';
-    const proposal = waitsFor ? blockedBy(waitsFor) : await rehearseTask(agent, queued, spares);
+    const proposal = waitsFor ? blockedBy(waitsFor) : await rehearseTask(agent, queued, named !== undefined);
     const outcome = expectedOutcome(proposal);
     if ('safest' in proposal)
       rehearsals.push({
@@ -66,9 +65,9 @@ export async function rehearsePass(agent: Agent, named?: string): Promise<Rehear
 }
 
 /** A model's calls are paid for in a dry run too. They count against the month, and not against the real run. */
-async function rehearseTask(agent: Agent, queued: Queued, spares: boolean): Promise<Proposal> {
+async function rehearseTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<Proposal> {
   const assessed = await assessTask(agent, queued, true);
-  const proposal = await propose(agent, assessed, { spares });
+  const proposal = await propose(agent, assessed, { isNamed });
   if (assessed.ledger.isPaid()) closeSpend(agent.store, queued.task.signature);
   return proposal;
 }

@@ -10,9 +10,14 @@ export interface Reply {
   say?: string;
   note?: string;
   except?: number[];
+  /** Make a rule of it. */
+  always?: boolean;
 }
 
 export type Meaning = { means: 'choose'; option: Option } | { means: 'no' | 'ok' } | { means: 'say'; text: string };
+
+/** Options that only send the task round again. */
+const RETRIES = ['retry', 'go', 'forget'];
 
 /** A note that reads like a condition, or names a file. */
 const NARROWS =
@@ -24,6 +29,17 @@ const IN_OTHER_WORDS =
 export function interpret(entry: Entry, reply: Reply): Meaning {
   const meaning = meaningOf(entry, reply);
   const count = meaning.means === 'choose' && meaning.option.planId !== undefined ? meaning.option.count : undefined;
+  const teaches =
+    meaning.means === 'say' ||
+    (meaning.means === 'ok'
+      ? entry.type === 'assumption_made'
+      : meaning.means === 'choose' && !RETRIES.includes(meaning.option.key));
+  if (reply.always && !teaches)
+    throw refusal(
+      entry,
+      '--always makes a rule of a choice, a yes or a sentence, and this is none of those.',
+      'Answer without it.',
+    );
   const except = reply.except ?? [];
   if (except.length > 0 && count === undefined) throw refusal(entry, '--except goes with an option that has a plan.');
   const stray = except.find((number) => number < 1 || number > (count ?? 0));

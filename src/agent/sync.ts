@@ -2,6 +2,7 @@
 import { isError } from '../core/problem.js';
 import { isFinished, type Task } from '../core/task.js';
 import { DAY_MS, localDay } from '../core/time.js';
+import { removePermissions } from '../memory/rules.js';
 import { closeTaskEntries, setSuspended } from '../outbox/entries.js';
 import type { QueueFile } from '../queue/read.js';
 import { forgetSpared } from '../store/left-alone.js';
@@ -46,10 +47,11 @@ export function isExpired(agent: Agent, { expires }: Task): boolean {
   return expires !== undefined && localDay(agent.now(), agent.settings.timezone) > expires;
 }
 
-/** Forgets what was asked, answered and taken back. The history stays. */
+/** Forgets what was asked, answered, permitted and taken back. The history stays. */
 export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
   closeTaskEntries(agent.store, key, 'withdrawn', agent.now());
   forgetSpared(agent.store, key);
+  removePermissions(agent.store, key);
   const { id, signature, text } = task;
   const blank = {
     again: false,

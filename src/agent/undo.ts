@@ -8,12 +8,17 @@ import { allTasks, type TaskRecord, taskByKey, updateTask } from '../store/tasks
 import type { Agent } from './agent.js';
 import { applyJournal } from './applier.js';
 import { findTask } from './find.js';
+import { learnRejection } from './learn.js';
 import { publishViews } from './publish.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
 /** Takes back the task's last applied run, or the one numbered. Asked again, it tries only what it had to spare. */
-export async function undoTask(agent: Agent, name: string, runId?: number): Promise<{ run: Run; warnings: string[] }> {
+export async function undoTask(
+  agent: Agent,
+  name: string,
+  { runId, note }: { runId?: number; note?: string } = {},
+): Promise<{ run: Run; warnings: string[] }> {
   const { store } = agent;
   const { key } = findTask(allTasks(store), name);
 
@@ -31,6 +36,14 @@ export async function undoTask(agent: Agent, name: string, runId?: number): Prom
       job.phase !== 'undone' || [...stepResults(store, job.runId).values()].some(({ state }) => state === 'done');
     if (!isStanding) throw nothingToUndo(`Run ${job.runId} of "${record.text}" has been undone already.`, record);
 
+    const plan = loadPlan(store, job.planId);
+    if (job.phase !== 'undone')
+      learnRejection(agent, {
+        task: runById(store, job.runId).body.task,
+        plans: [plan],
+        reason: 'It was undone.',
+        note,
+      });
     const guess = liveEntries(store, key).find((entry) => entry.runId === job.runId);
     if (guess) closeEntry(store, guess.id, 'answered', agent.now(), { text: 'undo' });
     // If the line was edited since, the run belongs to the old wording, and the new one is left to take its course.
@@ -38,7 +51,7 @@ export async function undoTask(agent: Agent, name: string, runId?: number): Prom
       sparePaths(
         store,
         key,
-        itemsOf(loadPlan(store, job.planId)).map(({ path }) => path),
+        itemsOf(plan).map(({ path }) => path),
       );
       if (guess) updateTask(store, key, { remembered: undefined });
       if (job === jobs[0] && record.standing !== 'waiting') {

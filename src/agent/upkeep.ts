@@ -14,6 +14,7 @@ import { setAlert } from '../outbox/entries.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { taskById } from '../store/tasks.js';
 import type { Agent } from './agent.js';
+import { insightItem, insightsOf } from './insights.js';
 import { surveyTasks, understandTask, unfinishedTasks } from './survey.js';
 import { isExpired } from './sync.js';
 
@@ -73,7 +74,8 @@ export async function tellThePerson(agent: Agent): Promise<void> {
 export async function digestSoFar(agent: Agent): Promise<Digest> {
   const sinceMs = readMeta(agent.store, 'lastDigestMs') ?? agent.now() - 7 * DAY_MS;
   const { gatherDigest } = await import('../digest/gather.js');
-  const digest = gatherDigest(agent, sinceMs, statusOf(agent), unfinishedTasks(agent));
+  const recurring = (await insightsOf(agent)).insights.filter(({ questions }) => questions > 1);
+  const digest = gatherDigest(agent, sinceMs, statusOf(agent), unfinishedTasks(agent), recurring.map(insightItem));
   return JSON.parse(JSON.stringify(digest), (_key, value) => (typeof value === 'string' ? agent.redact(value) : value));
 }
 

@@ -35,7 +35,7 @@ export function standingTag(standing: Standing): Piece {
 
 /** A run as `run --json` gives it. Scripts know seven outcomes, so the states between them count as `deferred`. */
 export function runView({ taskId, outcome, entryId, body }: Run): Record<string, unknown> {
-  const { task, summary, reading, problems, notes, claims, checks } = body;
+  const { task, summary, reading, problems, notes, claims, checks, rules } = body;
   return {
     id: taskId,
     task,
@@ -47,6 +47,7 @@ export function runView({ taskId, outcome, entryId, body }: Run): Record<string,
     notes,
     claims,
     checks,
+    rules,
   };
 }
 
@@ -56,6 +57,7 @@ export function printRunBody(out: Output, { body }: Run, mostProblems = MOST_PRO
   for (const problem of problems.slice(0, mostProblems)) out.line(INDENT, styled('yellow', `- ${problem}`));
   if (problems.length > mostProblems)
     out.line(INDENT, `and ${problems.length - mostProblems} more, in \`demur log\` of the task.`);
+  for (const rule of body.rules ?? []) out.line(INDENT, styled('dim', rule));
   if (body.missedSlots)
     out.line(INDENT, styled('dim', `This run also stands for ${plural(body.missedSlots, 'missed slot')}.`));
   printEvidence(out, body, INDENT);

@@ -56,18 +56,32 @@ export function createProgram(): Command {
     .argument('[answer]', "an option's key, yes, no, ok, or a sentence in quotes")
     .argument('[note]', 'recorded with the answer; for no, the reason')
     .option('--except <n,n>', 'strike out these steps, as `show` numbers them; 3-9 is a range', stepNumbers)
+    .option('--always', 'make a rule of it: a meaning for these folders, or with yes, a standing permission')
     .option('--say <text>', 'answer in free text, even if it is one word')
     .action(async (id, answer, note, flags) =>
       (await import('./commands/resolve.js')).resolve(out(), id, { answer, note, ...flags }),
     );
 
-  command('undo <task>', "take back a task's last applied run", 'undo screenshots')
+  command('undo <task> [note]', "take back a task's last applied run", 'undo screenshots')
     .option('--run <n>', 'an earlier run, as `log` numbers them', wholeNumber)
-    .action(async (task, flags) => (await import('./commands/undo.js')).undo(out(), task, flags.run));
+    .action(async (task, note, flags) =>
+      (await import('./commands/undo.js')).undo(out(), task, { runId: flags.run, note }),
+    );
 
   command('log [task]', 'what was read, assumed and changed', 'log screenshots')
     .option('--limit <n>', 'how many runs to show', wholeNumber, 20)
     .action(async (task, flags) => (await import('./commands/log.js')).log(out(), task, flags));
+
+  command('rules', 'list remembered answers and standing permissions', 'rules rm 3')
+    .action(async () => (await import('./commands/rules.js')).rules(out()))
+    .command('rm')
+    .description('revoke one')
+    .argument('<n>', "the rule's number", entryId)
+    .action(async (id) => (await import('./commands/rules.js')).remove(out(), id));
+
+  command('insights', 'the words and tasks that keep causing questions, with rewordings', 'insights').action(async () =>
+    (await import('./commands/insights.js')).insights(out()),
+  );
 
   command('digest', 'print the digest so far', 'digest --send')
     .option('--send', 'also send it by every channel')

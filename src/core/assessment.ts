@@ -27,6 +27,8 @@ export const Reading = z.object({
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
   choices: z.record(z.string(), z.string()),
   fromModel: z.literal(true).optional(),
+  /** The rules that it may rest on. If one is revoked, it is no longer remembered. */
+  rules: z.array(z.number()).optional(),
 });
 export type Reading = z.infer<typeof Reading>;
 
@@ -50,6 +52,8 @@ export const Assessment = z.object({
   missingIntent: z.string().optional(),
   /** Set, to the reason, when this is not something that demur can do. */
   outOfScope: z.string().optional(),
+  /** The rules that settled something. */
+  rulesUsed: z.array(z.number()).optional(),
   questions: z.array(Question).optional(),
   claims: z.array(Claim).optional(),
 });

@@ -11,7 +11,7 @@ export type Stopped = {
   | { verdict: 'blocked' | 'failed'; isFreeToCheck?: true }
   /** Not the task's fault: it stays due. `state` is what the call showed of the key; absent, demur itself was stopped. */
   | { verdict: 'deferred'; state?: CredentialState; retryAfterMs?: number }
-  | { verdict: 'ask'; questions: Question[]; choices: string[] }
+  | { verdict: 'ask'; questions: Question[]; choices: string[]; lessons?: string[] }
 );
 
 export class Halt extends Error {

@@ -48,5 +48,10 @@ export function isFinished(standing: Standing): boolean {
 }
 
 /** Something that the person said about a task, and what they had been asked. */
-export const Exchange = z.object({ asked: z.string(), text: z.string() });
+export const Exchange = z.object({
+  asked: z.string(),
+  text: z.string(),
+  /** The rule that it was made into, and goes with. */
+  rule: z.number().optional(),
+});
 export type Exchange = z.infer<typeof Exchange>;

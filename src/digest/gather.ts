@@ -5,7 +5,7 @@ import { addDays, DAY_MS, localDay, localTime, roughly } from '../core/time.js';
 import { formatDollars, plural, shellWord } from '../core/words.js';
 import type { Status } from '../health/status.js';
 import { commandFor, gistOf } from '../notify/wording.js';
-import { entriesSince, openEntries } from '../outbox/entries.js';
+import { openEntries } from '../outbox/entries.js';
 import { nextCommand } from '../outbox/view.js';
 import type { Desk } from '../planners/planner.js';
 import { type Gap, gapsSince } from '../store/gaps.js';
@@ -49,9 +49,14 @@ export interface Unfinished {
 
 const MOST_ITEMS = 30;
 const MOST_DARK_GAPS = 3;
-const AMBIGUITY_DAYS = 90;
 
-export function gatherDigest(desk: Desk, sinceMs: number, status: Status, unfinished: readonly Unfinished[]): Digest {
+export function gatherDigest(
+  desk: Desk,
+  sinceMs: number,
+  status: Status,
+  unfinished: readonly Unfinished[],
+  ambiguities: readonly Item[],
+): Digest {
   const { store, settings, home } = desk;
   const nowMs = desk.now();
   const today = localDay(nowMs, settings.timezone);
@@ -61,7 +66,7 @@ export function gatherDigest(desk: Desk, sinceMs: number, status: Status, unfini
   const done = runs.filter(isWork);
   const healthy = status.troubles.length === 0;
   const itemOf = (entry: Entry, command: string): Item => ({
-    title: `#${entry.id} ${entry.task ?? 'Alert'} (${roughly(nowMs - entry.sinceMs)} old)`,
+    title: `#${entry.id} ${entry.task ?? 'Alert'} (${roughly(nowMs - entry.sinceMs)} ago)`,
     lines: gistOf(entry),
     command: commandFor(home, command),
   });
@@ -93,7 +98,7 @@ export function gatherDigest(desk: Desk, sinceMs: number, status: Status, unfini
     {
       heading: 'Recurring ambiguities',
       none: 'None.',
-      items: ambiguityItems(entriesSince(store, nowMs - AMBIGUITY_DAYS * DAY_MS)),
+      items: ambiguities.map((item) => ({ ...item, command: item.command && commandFor(home, item.command) })),
     },
   ];
   const needs =
@@ -170,23 +175,6 @@ function claimItems(runs: readonly Run[]): Item[] {
   const downgraded = claims.filter((claim) => claim.downgraded).length;
   const cited = downgraded > 0 ? ` (${downgraded} with a citation that did not hold)` : '';
   return claims.length > 0 ? [{ title: `${verified} verified, ${claims.length - verified} unverified${cited}.` }] : [];
-}
-
-function ambiguityItems(entries: readonly Entry[]): Item[] {
-  const asked = entries.filter(
-    ({ type, status }) => (type === 'clarification_needed' || type === 'assumption_made') && status !== 'superseded',
-  );
-  const byTerm = new Map<string, string[]>();
-  for (const { terms, task = '' } of asked) {
-    for (const term of terms?.length ? terms : [task]) byTerm.set(term, [...(byTerm.get(term) ?? []), task]);
-  }
-  return [...byTerm]
-    .filter(([, tasks]) => tasks.length > 1)
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([term, tasks]) => ({
-      title: `"${term}" was open ${tasks.length} times in ${AMBIGUITY_DAYS} days`,
-      lines: [...new Set(tasks)].filter((task) => task !== term).slice(0, 3),
-    }));
 }
 
 /** The last seven whole days, and today so far. */

@@ -10,6 +10,8 @@ const Intent = z.object({
   signature: z.string(),
   /** The person chose this plan. Otherwise the gate let it through. */
   approved: z.boolean(),
+  /** The standing permission that the gate let it through on. */
+  permission: z.number().optional(),
   /** Effects that the person struck out, counted from 1. */
   except: z.array(z.number()),
   keepDays: z.number(),

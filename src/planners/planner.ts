@@ -5,6 +5,8 @@ import type { Mandate } from '../home/mandate.js';
 import type { Redact } from '../home/secrets.js';
 import type { Settings } from '../home/settings.js';
 import type { Variables } from '../home/variables.js';
+import type { Rejection } from '../memory/rejections.js';
+import type { Rule } from '../memory/rules.js';
 
 /** What a planner needs from the agent. */
 export interface Desk extends Workbench {
@@ -30,6 +32,10 @@ export interface Request {
   /** What the person has said about it since, oldest first. */
   answers: readonly Exchange[];
   mandate: Mandate;
+  /** The person's rules about meaning that hold in the task's folders. */
+  rules: readonly Rule[];
+  /** What they have turned down in tasks like this one. */
+  rejections: readonly Rejection[];
   desk: Desk;
   ledger: Ledger;
 }

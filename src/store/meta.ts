@@ -10,6 +10,7 @@ const VALUES = {
   suspectedPulseMs: z.number(),
   lastDigestMs: z.number(),
   lastBatchMs: z.number(),
+  publishedRejection: z.number(),
   paused: z.boolean(),
   credentials: z.record(z.string(), CredentialRecord),
   lastIntegrityCheckMs: z.number(),

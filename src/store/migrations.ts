@@ -14,6 +14,7 @@ export const MIGRATIONS: readonly string[] = [
     slot_ms    INTEGER,
     absent_ms  INTEGER,
     backoff    TEXT,
+    heard      INTEGER NOT NULL DEFAULT 0,
     answers    TEXT NOT NULL DEFAULT '[]',
     remembered TEXT
   );
@@ -98,6 +99,27 @@ export const MIGRATIONS: readonly string[] = [
     tried_with TEXT,
     error      TEXT
   );
+
+  CREATE TABLE rules (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    body     TEXT NOT NULL,
+    made_ms  INTEGER NOT NULL,
+    entry_id INTEGER NOT NULL REFERENCES entries,
+    task     TEXT NOT NULL,
+    uses     INTEGER NOT NULL DEFAULT 0,
+    used_ms  INTEGER
+  );
+
+  CREATE TABLE rejections (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    at_ms   INTEGER NOT NULL,
+    task    TEXT NOT NULL,
+    attempt TEXT NOT NULL,
+    reason  TEXT NOT NULL,
+    lesson  TEXT NOT NULL,
+    plans   TEXT NOT NULL
+  );
+  CREATE VIRTUAL TABLE rejection_words USING fts5 (words, content = '');
 
   CREATE TABLE steps (
     run_id INTEGER NOT NULL REFERENCES journal,

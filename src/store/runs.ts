@@ -18,6 +18,8 @@ const RunBody = z.object({
   notes: z.array(z.string()).optional(),
   /** Earlier slots of the schedule, missed while asleep, paused or waiting, that this run stands for. */
   missedSlots: z.number().optional(),
+  /** The rules that it used, each with its number and words. */
+  rules: z.array(z.string()).optional(),
   contract: Contract.optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),

@@ -3,7 +3,12 @@ import { Assessment, Reading } from '../core/assessment.js';
 import { Exchange, Standing, type Task } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
-const Remembered = z.object({ reading: Reading, explicitScope: z.boolean() });
+const Remembered = z.object({
+  reading: Reading,
+  explicitScope: z.boolean(),
+  /** The person gave this answer to this task, so a newer rule does not change it. */
+  isOwn: z.boolean().optional(),
+});
 
 const TaskRecord = z.object({
   /** Stays the same when the task gains or loses an `id`. */
@@ -27,13 +32,15 @@ const TaskRecord = z.object({
       z.object({ untilMs: z.number(), failures: z.number(), account: z.string(), assessment: Assessment.optional() }),
     ),
   ),
+  /** The last rejection, of any task, that there was when the person last told this one to go on. */
+  heard: z.number(),
   /** The reading that later runs keep to. */
   remembered: maybe(json(Remembered)),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
 const SELECT = `SELECT key, id, signature, text, standing, again, seen_ms AS seenMs, slot_ms AS slotMs,
-  absent_ms AS absentMs, answers, backoff, remembered FROM tasks`;
+  absent_ms AS absentMs, answers, heard, backoff, remembered FROM tasks`;
 
 export function allTasks(store: Store): TaskRecord[] {
   return store.all(TaskRecord, `${SELECT} ORDER BY key`);
@@ -55,7 +62,7 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
     const task = { ...taskByKey(store, key), ...changes };
     store.run(
       `UPDATE tasks SET id = ?, signature = ?, text = ?, standing = ?, again = ?, seen_ms = ?, slot_ms = ?,
-        absent_ms = ?, answers = ?, backoff = ?, remembered = ? WHERE key = ?`,
+        absent_ms = ?, answers = ?, heard = ?, backoff = ?, remembered = ? WHERE key = ?`,
       task.id,
       task.signature,
       task.text,
@@ -65,6 +72,7 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
       task.slotMs ?? null,
       task.absentMs ?? null,
       JSON.stringify(task.answers),
+      task.heard,
       task.backoff ? JSON.stringify(task.backoff) : null,
       task.remembered ? JSON.stringify(task.remembered) : null,
       key,

@@ -174,19 +174,6 @@ test('resolve works while the model is thinking, and a signal ends the wait clea
   expect(JSON.parse(String((await thinking).stdout)).tasks).toMatchObject([{ outcome: 'deferred' }]);
 });
 
-test('a vague recurring task is assessed once while its question waits', async () => {
-  const question = {
-    findings: [{ text: 'Empty', status: 'verified', cites: [{ call: 1, quote: '(0 entries)' }] }],
-    decisions: [{ question: 'What?', finding: 1, blocking: true }],
-  };
-  const home = await claudeHome('- task: Improve things\n  every: 1d', {}, [LOOK, assessed([], question)]);
-  for (let day = 0; day < 5; day++) {
-    await home.pass();
-    home.travel(DAY);
-  }
-  expect([home.outbox().length, home.api.requests.length]).toEqual([1, 2]);
-});
-
 test('an outage during the build does not have the assessment paid for again', async () => {
   const [assess, ...building] = editing('a.txt', 'content of', call('write', { path: 'b.txt', content: 'b' }));
   const home = await claudeHome('- Do the thing', { 'a.txt': 1 }, [

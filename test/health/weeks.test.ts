@@ -80,7 +80,9 @@ test('the digest has its sections in order, each entry with its command', async 
     'Spend',
     'Claims',
     'Recurring ambiguities',
-    '"old" was open 2 times',
+    '"old", in 2 tasks, was open 2 times',
+    'Reword',
+    'always',
   ];
   expect(stdout).toMatch(new RegExp(order.join('.*'), 's'));
   const undo = /`demur (undo [^`]*)`/.exec(String(stdout))?.[1] ?? '';

@@ -5,9 +5,9 @@ import type { Output } from '../output.js';
 import { INDENT } from '../print-entry.js';
 import { printRun, runView } from '../print-run.js';
 
-export function undo(out: Output, name: string, runId?: number): Promise<void> {
+export function undo(out: Output, name: string, which: { runId?: number; note?: string }): Promise<void> {
   return acting(out, async (agent) => {
-    const { run, warnings } = await undoTask(agent, name, runId);
+    const { run, warnings } = await undoTask(agent, name, which);
     const isWhole = run.outcome === 'undone' && !run.body.problems?.length;
     out.warn(...warnings);
     if (out.json) {

@@ -3,6 +3,7 @@ import { namesFolder } from '../../recipes/places.js';
 import { hasKey } from '../claude/account.js';
 import type { Declined, Request } from '../planner.js';
 import { assess } from './readings.js';
+import { applyRules } from './ruled.js';
 import { parseSentence } from './sentence.js';
 
 const QUOTED_LENGTH = 60;
@@ -13,14 +14,18 @@ export async function builtinPlanner({
   answers,
   mandate,
   desk,
-}: Omit<Request, 'ledger'>): Promise<Assessment | Declined> {
+  rules,
+}: Omit<Request, 'ledger' | 'rejections'>): Promise<Assessment | Declined> {
   if (task.ticket || task.doneWhen || task.guide.length > 0) {
     return { declined: 'it takes no ticket, guide or done_when' };
   }
   const isFolder = (name: string): boolean => namesFolder(name, mandate);
-  const whole = understand([task, ...answers].map(({ text }) => text).join(' , '), isFolder);
+  const read = (more: string[]): Assessment | Declined =>
+    understand([...[task, ...answers].map(({ text }) => text), ...more].join(' , '), isFolder);
+  const whole = read([]);
+  if (!('declined' in whole)) return applyRules(whole, rules, read);
   const last = answers.at(-1)?.text;
-  if (!('declined' in whole) || last === undefined || hasKey(desk)) return whole;
+  if (last === undefined || hasKey(desk)) return whole;
   // An answer may add to the task ("older than 60 days"), or, with no Claude to weigh it, take the task's place.
   const restated = understand(last, isFolder);
   if ('declined' in restated) return whole;

@@ -16,6 +16,7 @@ import { tool } from './tools/tool.js';
 const Submission = z.object({
   findings: z.array(Offered).max(20),
   fit: z.enum(['fits', 'assumes_what_is_not_there', 'out_of_scope']),
+  rules_used: z.array(z.int()).optional().describe('The number of each <rule> that settled something'),
   decisions: z
     .array(
       z.object({
@@ -41,7 +42,13 @@ export function assess(request: Request): Promise<Assessment> {
     description: 'Ends the assessment.',
     input: Submission,
     ends: true,
-    run: (submission) => ({ ending: accept(submission, evidence) }),
+    run: (submission) => ({
+      ending: accept(
+        submission,
+        evidence,
+        request.rules.map(({ id }) => id),
+      ),
+    }),
   });
   return converse(request, {
     activity: 'Claude is assessing, turn',
@@ -58,7 +65,11 @@ export function assess(request: Request): Promise<Assessment> {
   });
 }
 
-function accept({ findings, fit, decisions, readings }: Submission, evidence: Evidence): Assessment {
+function accept(
+  { findings, fit, decisions, readings, rules_used = [] }: Submission,
+  evidence: Evidence,
+  rules: number[],
+): Assessment {
   const asks = fit === 'assumes_what_is_not_there' || decisions.some(({ blocking }) => blocking);
   if (readings.some(({ recipe, contract }) => Boolean(recipe) === Boolean(contract))) {
     throw new Denied('Each reading needs a recipe or a contract, and not both.');
@@ -73,7 +84,9 @@ function accept({ findings, fit, decisions, readings }: Submission, evidence: Ev
 
   const misfit = fit === 'assumes_what_is_not_there' ? 'The task seems to assume something that is not there.' : '';
   return {
-    readings: readings.map(readingOf),
+    // Any rule that it was shown may have shaped a reading, whether or not it says so.
+    readings: readings.map((reading, rank) => ({ ...readingOf(reading, rank), rules })),
+    rulesUsed: rules.filter((id) => rules_used.includes(id)),
     doubts: [],
     explicitScope: false,
     ...(asks && { missingIntent: misfit }),

@@ -3,8 +3,11 @@ import { readFileSync } from 'node:fs';
 import { localDay } from '../../core/time.js';
 import { readGuide, readSoul } from '../../home/guidance.js';
 import { tildePath } from '../../home/paths.js';
+import { describeRule } from '../../memory/rules.js';
 import { nearestTop } from '../../sandbox/repository.js';
 import type { Request } from '../planner.js';
+
+const MOST_LESSONS = 8;
 
 export function systemPrompt(name: 'assess' | 'build', { desk }: Request): string {
   const prompts = [name, 'evidence'].map((each) =>
@@ -15,7 +18,7 @@ export function systemPrompt(name: 'assess' | 'build', { desk }: Request): strin
 }
 
 /** Throws Blocked if a guide can't be loaded. */
-export function briefing({ task, answers, mandate, desk, ledger }: Request): string {
+export function briefing({ task, answers, mandate, desk, ledger, rules, rejections }: Request): string {
   const guides = task.guide.map((name) => readGuide(name, desk.home, mandate));
   for (const { path } of guides) ledger.sent(path);
   const named = (folder: string): string =>
@@ -36,6 +39,10 @@ export function briefing({ task, answers, mandate, desk, ledger }: Request): str
     tagged('task', task.text),
     tagged('mandate', facts.filter(Boolean).join('\n')),
     ...answers.map(({ asked, text }) => tagged('answer', `The person was asked: ${asked}\nThey answered: ${text}`)),
+    ...rules.map((rule) => tagged('rule', `${rule.id}: ${describeRule(rule)}`)),
+    ...rejections
+      .slice(-MOST_LESSONS)
+      .map((each) => tagged('lesson', `For "${each.task}", this was turned down: ${each.attempt}\n${each.lesson}`)),
     ...guides.map(({ text }) => tagged('guide', text)),
   ].join('\n');
 }

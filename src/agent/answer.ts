@@ -1,0 +1,221 @@
+// What each kind of answer sets off. All of it happens inside the one commit that saves the answer.
+import { type Answer, type Entry, type Option, recommendedOption } from '../core/entry.js';
+import { Blocked } from '../core/refusal.js';
+import type { Exchange, Standing } from '../core/task.js';
+import { guardOf } from '../effects/apply.js';
+import { effectiveJobs, queueJob } from '../effects/journal.js';
+import { itemsOf, loadPlan, type Plan } from '../effects/plan.js';
+import { mandateFor } from '../home/mandate.js';
+import { refuseBrokenSettings } from '../home/settings.js';
+import { lastRejectionId } from '../memory/rejections.js';
+import { closeTaskEntries } from '../outbox/entries.js';
+import { sparePaths } from '../store/left-alone.js';
+import { insertRun, type Run, type RunBody } from '../store/runs.js';
+import { type TaskRecord, updateTask } from '../store/tasks.js';
+import type { Agent } from './agent.js';
+import { type Learnt, learnAlways, learnRejection } from './learn.js';
+import { type Meaning, refusal } from './reply.js';
+import { isExpired, type Queued } from './sync.js';
+import { requestUndo } from './undo.js';
+
+/** What saving an answer has set off. */
+export interface Saved {
+  runs: Run[];
+  /** The task is to be planned again. */
+  again?: boolean;
+  learnt?: Learnt;
+}
+
+/** An answer, and what it is about. */
+interface Case {
+  agent: Agent;
+  entry: Entry;
+  record: TaskRecord;
+  answer: Answer;
+}
+
+export function saveAnswer(about: Case, meaning: Meaning, line: Queued | undefined, always: boolean): Saved {
+  const { agent, entry, record } = about;
+  if (meaning.means !== 'no')
+    updateTask(agent.store, record.key, {
+      heard: entry.type === 'blocked' || entry.type === 'report' ? record.heard : lastRejectionId(agent.store),
+    });
+  noteRejection(about, meaning);
+  const saved = save(about, meaning, line);
+  const answer =
+    meaning.means === 'say' ? meaning.text : meaning.means === 'choose' ? meaning.option : recommendedOption(entry);
+  return always && answer ? { ...saved, learnt: learnAlways(agent, entry, runnableLine(about, line), answer) } : saved;
+}
+
+/** A no turns down all that was offered. Any other answer to an assumption, except keeping it, turns down the guess. */
+function noteRejection({ agent, entry, record, answer }: Case, meaning: Meaning): void {
+  const isGuess = entry.type === 'assumption_made';
+  const instead =
+    meaning.means === 'say'
+      ? meaning.text
+      : meaning.means === 'choose' && !meaning.option.recommended
+        ? meaning.option.text
+        : undefined;
+  if (entry.type === 'blocked' || !(meaning.means === 'no' || (isGuess && instead))) return;
+  const options = entry.options.filter(({ recommended }) => recommended || !isGuess);
+  learnRejection(agent, {
+    task: record.text,
+    plans: options.flatMap(({ planId }) => (planId === undefined ? [] : loadPlan(agent.store, planId))),
+    unbuilt: options.flatMap(({ planId, reading }) => (planId === undefined && reading ? reading.text : [])),
+    reason: instead ? 'The guess was overturned.' : 'The answer was no.',
+    note: answer.note,
+    instead,
+  });
+}
+
+function save(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
+  const { entry, record } = about;
+  if (meaning.means === 'no') return reject(about);
+  const keepsGuess = meaning.means === 'choose' && entry.type === 'assumption_made' && meaning.option.recommended;
+  if (keepsGuess && about.answer.except?.length) {
+    throw refusal(entry, 'That option is applied already, so there is nothing to strike out.');
+  }
+  if (meaning.means === 'ok' || keepsGuess) return accept(about);
+
+  const current = runnableLine(about, line);
+  const said = (text: string): Exchange[] => [...record.answers, { asked: questionOf(entry), text }];
+  if (meaning.means !== 'choose') return sendRound(about, { answers: said(about.answer.text), remembered: undefined });
+  const { key, text, planId, reading } = meaning.option;
+  if (planId !== undefined) return choose(about, meaning.option, planId, current);
+  if (key === 'retry' || key === 'go') return sendRound(about, {});
+  if (key === 'forget') return sendRound(about, { answers: [], remembered: undefined });
+  return sendRound(about, { answers: said(text), remembered: reading && { reading, explicitScope: true } });
+}
+
+/** What the person was looking at, so that "the second one, but shorter" means something to a model. */
+function questionOf({ type, ambiguity, reason, options }: Entry): string {
+  const lead = type === 'assumption_made' ? 'This was assumed, and has now been undone.' : '';
+  return [lead, ambiguity ?? reason, ...options.map(({ key, text }) => `(${key}) ${text}`)].filter(Boolean).join(' ');
+}
+
+function accept(about: Case): Saved {
+  const { agent, entry, record } = about;
+  const again = entry.type === 'blocked' && record.standing === 'failed';
+  if (again) updateTask(agent.store, record.key, { again });
+  return { runs: [note(about, record.standing === 'applying' ? 'deferred' : record.standing, 'Closed.')], again };
+}
+
+function reject(about: Case): Saved {
+  const { agent, entry, record } = about;
+  const undo = undoGuess(about);
+  for (const { planId } of entry.options) {
+    const items = planId === undefined ? [] : itemsOf(loadPlan(agent.store, planId));
+    sparePaths(
+      agent.store,
+      record.key,
+      items.map(({ path }) => path),
+    );
+  }
+  const forgets = entry.type === 'assumption_made' && { remembered: undefined };
+  updateTask(agent.store, record.key, { standing: 'rejected', again: false, ...forgets });
+  return {
+    runs: [...undo, note(about, 'rejected', 'Rejected. It is not tried again on those files unless you run it.')],
+  };
+}
+
+function sendRound(about: Case, changes: Partial<Pick<TaskRecord, 'answers' | 'remembered'>>): Saved {
+  const undo = undoGuess(about);
+  updateTask(about.agent.store, about.record.key, {
+    standing: 'deferred',
+    again: true,
+    backoff: undefined,
+    ...changes,
+  });
+  return { runs: [...undo, note(about, 'deferred', 'The task goes round again.')], again: true };
+}
+
+function choose(about: Case, option: Option, planId: number, { task }: Queued): Saved {
+  const { agent, record, answer } = about;
+  const plan = loadPlan(agent.store, planId);
+  requireMandate(about, task, plan);
+  if (plan.coupled && answer.except?.length)
+    throw refusal(
+      about.entry,
+      'These changes were built together, so none can be struck out.',
+      'Say what to leave out in a sentence, and it is built again.',
+    );
+  const undo = undoGuess(about);
+  const except = answer.except ?? [];
+  sparePaths(
+    agent.store,
+    record.key,
+    except.flatMap((number) => plan.effects[number - 1]?.path ?? []),
+  );
+  closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['clarification_needed', 'approval_needed']);
+  updateTask(agent.store, record.key, {
+    standing: 'applying',
+    again: false,
+    remembered: { reading: plan.reading, explicitScope: true, isOwn: true },
+  });
+  const { claims, checks, reading } = plan;
+  const run = note(about, 'applying', 'Approved, and not applied yet.', {
+    reading: option.text,
+    contract: reading.contract,
+    claims,
+    checks,
+  });
+  queueJob(agent.store, run.id, planId, {
+    signature: task.signature,
+    approved: true,
+    except,
+    keepDays: agent.settings.keepDays,
+  });
+  return { runs: [...undo, run] };
+}
+
+/** A recurring task has kept to its guess since, so those later runs are taken back with it. */
+function undoGuess({ agent, entry: { runId }, record }: Case): Run[] {
+  if (runId === undefined) return [];
+  const later = effectiveJobs(agent.store, record.key).filter(
+    (job) => job.runId > runId && job.phase !== 'undone' && !job.intent.approved,
+  );
+  return [...later.map((job) => job.runId), runId].map((id) => requestUndo(agent, record, id));
+}
+
+function runnableLine({ agent, entry }: Case, line: Queued | undefined): Queued {
+  refuseBrokenSettings(agent.settingsProblems);
+  const stays = `Entry ${entry.id} stays open.`;
+  if (!line)
+    throw refusal(
+      entry,
+      "The task's line in queue.yaml can't be read.",
+      `Correct it; \`demur check\` says where. ${stays}`,
+    );
+  if (line.task.paused) throw refusal(entry, 'The task is paused.', `Remove "paused" in queue.yaml. ${stays}`);
+  if (isExpired(agent, line.task))
+    throw refusal(entry, 'The task has expired.', `Change "expires" in queue.yaml. ${stays}`);
+  return line;
+}
+
+/** An approval is not used up on a plan of which no step may go ahead. */
+function requireMandate({ agent, entry }: Case, task: Queued['task'], { effects }: Plan): void {
+  try {
+    const guard = guardOf(mandateFor(task, agent.home, agent.settings));
+    const [first] = effects;
+    if (!first || effects.some((effect) => guard(effect) === undefined)) return;
+    throw refusal(
+      entry,
+      `That plan is no longer allowed: ${first.path} ${guard(first)}.`,
+      `\`demur run ${task.id}\` makes a new one.`,
+    );
+  } catch (error) {
+    throw error instanceof Blocked
+      ? refusal(entry, error.reason, `Bring it back and answer again. Entry ${entry.id} stays open.`)
+      : error;
+  }
+}
+
+function note(
+  { agent, entry, record, answer }: Case,
+  outcome: Standing,
+  summary: string,
+  more: Partial<RunBody> = {},
+): Run {
+  const body = { task: record.text, summary, ...more, answer: [answer.text, answer.note].filter(Boolean).join(': ') };
+  return insertRun(agent.store, { taskKey: record.key, atMs: agent.now(), outcome, entryId: entry.id, body });
+}

@@ -1,0 +1,111 @@
+// Puts a task's plans, and what the person has said before, to the gate.
+import type { Assessment, Reading } from '../core/assessment.js';
+import { type Candidate, type Decision, gate } from '../core/gate.js';
+import type { Stopped } from '../core/halt.js';
+import { plural } from '../core/words.js';
+import type { Plan } from '../effects/plan.js';
+import { permissionFor } from '../memory/permissions.js';
+import { type Rejection, rejectionOfPlan } from '../memory/rejections.js';
+import type { Rule } from '../memory/rules.js';
+import type { Request } from '../planners/planner.js';
+import type { TaskRecord } from '../store/tasks.js';
+
+export interface Offer extends Candidate {
+  reading: Reading;
+  /** Absent for open-ended work that has not been built. */
+  plan: Plan | undefined;
+  /** Why it is not reversible, where the kinds of its effects don't say. */
+  hazard?: string;
+}
+
+export interface Staged {
+  verdict: Extract<Decision<Offer>, { options: unknown }>['verdict'];
+  assessment: Assessment;
+  /** One for each reading. */
+  offers: Offer[];
+  /** One for each distinct plan. */
+  options: Offer[];
+  /** Has a plan, unless the verdict is `clarify`. */
+  safest: Offer;
+  /** The standing permission for this recipe, if there is one. It may be too small for the plan. */
+  permission?: { rule: Rule; covers: boolean };
+  lessons: string[];
+}
+
+export type Proposal = Staged | Stopped;
+
+interface History {
+  record: TaskRecord;
+  spared: ReadonlySet<string>;
+  isNamed: boolean;
+}
+
+const MOST_LESSONS = 5;
+
+export function decide(
+  request: Request,
+  given: Assessment,
+  all: Offer[],
+  { record, spared, isNamed }: History,
+): Proposal {
+  const { task, desk, mandate } = request;
+  const rejections = request.rejections.filter(({ id }) => id > record.heard);
+  const repeats = all.map(({ plan }) =>
+    plan && !isNamed ? rejectionOfPlan(desk.store, plan, record.heard) : undefined,
+  );
+  const repeated = repeats.find(Boolean);
+  const offers = all.filter((_, index) => !repeats[index]);
+  if (repeated && offers.every(({ idle }) => idle))
+    return heldBack('This would do exactly what you turned down before.', [repeated]);
+
+  const [first] = offers.toSorted((a, b) => a.breadth - b.breadth);
+  const takesUncommitted = first?.reading.contract?.uses_uncommitted && !given.explicitScope;
+  const missingIntent = takesUncommitted
+    ? 'Your uncommitted work is included only if you choose that.'
+    : repeated
+      ? 'A reading that you turned down before is left out.'
+      : given.missingIntent;
+  const assessment = { ...given, missingIntent };
+  // Once the person has taken a guess back, the task asks rather than guess again.
+  const wouldGuessAgain = spared.size > 0 && new Set(offers.map(({ digest }) => digest)).size > 1;
+  // The built-in planner's readings are all that the words can mean, so if none matches there is nothing to ask.
+  const isMoot = offers.length > 0 && offers.every(({ idle, reading }) => idle && !reading.fromModel);
+  const needsPermission = first?.plan && !first.hazard && offers.some(({ reversible }) => !reversible);
+  const permission =
+    needsPermission && first.plan
+      ? permissionFor(desk.store, first.plan, record, [...mandate.change, ...mandate.read])
+      : undefined;
+
+  const decision = gate({
+    blocked: assessment.outOfScope !== undefined,
+    candidates: offers,
+    similarRejections: isMoot ? 0 : rejections.length,
+    missingIntent: (missingIntent !== undefined && !isMoot) || wouldGuessAgain,
+    review: task.review || desk.settings.review,
+    permitted: permission?.covers ?? false,
+  });
+  if ('options' in decision) return { ...decision, assessment, offers, permission, lessons: lessonsOf(rejections) };
+
+  const { claims, questions = [], outOfScope = '' } = assessment;
+  if (decision.verdict === 'blocked')
+    return { verdict: 'blocked', reason: outOfScope, fix: 'Reword or remove the task.', claims };
+  if (decision.because === 'rejected_before')
+    return heldBack(`You have turned down ${plural(rejections.length, 'attempt')} at tasks like this one.`, rejections);
+  return {
+    verdict: 'ask',
+    reason: missingIntent || 'It does not say enough to start on.',
+    fix: 'Answer in a sentence, in quotes.',
+    questions,
+    claims,
+    choices: [],
+  };
+}
+
+function heldBack(reason: string, rejections: readonly Rejection[]): Stopped {
+  const fix = 'Say what should be different in a sentence, in quotes; or let it go on.';
+  return { verdict: 'ask', reason, fix, questions: [], choices: [], lessons: lessonsOf(rejections) };
+}
+
+function lessonsOf(rejections: readonly Rejection[]): string[] {
+  return [...new Set(rejections.map(({ lesson }) => `Earlier: ${lesson}`))].slice(-MOST_LESSONS);
+}

@@ -1,0 +1,53 @@
+import { Refusal } from '../../core/refusal.js';
+import { localDay } from '../../core/time.js';
+import { plural } from '../../core/words.js';
+import { allRules, describeRule, type Rule, removeRule } from '../../memory/rules.js';
+import { acting, looking } from '../open.js';
+import { type Output, styled } from '../output.js';
+import { INDENT } from '../print-entry.js';
+
+export function rules(out: Output): Promise<void> {
+  return looking(out, ({ store, settings }) => {
+    const all = allRules(store);
+    if (out.json) out.data({ rules: all.map(ruleView) });
+    else if (all.length === 0) out.line('There are no rules. Add --always to an answer to make one.');
+    for (const rule of out.json ? [] : all) {
+      const day = (ms: number): string => localDay(ms, settings.timezone);
+      const used =
+        rule.usedMs === undefined ? 'not used yet' : `used ${plural(rule.uses, 'time')}, last on ${day(rule.usedMs)}`;
+      out.line(styled('bold', String(rule.id).padEnd(INDENT.length - 1)), ' ', describeRule(rule));
+      out.line(INDENT, styled('dim', `From #${rule.entryId} "${rule.task}" on ${day(rule.madeMs)}; ${used}.`));
+    }
+  });
+}
+
+export function remove(out: Output, id: number): Promise<void> {
+  return acting(out, async ({ store }) => {
+    const rule = allRules(store).find((each) => each.id === id);
+    if (!rule)
+      throw new Refusal({
+        reason: `There is no rule ${id}.`,
+        prevented: 'Nothing was revoked.',
+        fix: '`demur rules` lists them.',
+      });
+    removeRule(store, id);
+    if (out.json) out.data({ removed: ruleView(rule) });
+    else out.line(`Revoked rule ${id}: ${describeRule(rule)}`);
+  });
+}
+
+export function ruleView(rule: Rule): Record<string, unknown> {
+  const { id, body, entryId, task, uses, madeMs } = rule;
+  const limits = body.kind === 'permission' && { max_files: body.mostFiles, max_bytes: body.mostBytes };
+  return {
+    id,
+    kind: body.kind,
+    text: describeRule(rule),
+    folders: body.folders,
+    ...limits,
+    entry: entryId,
+    task,
+    uses,
+    timestamp: new Date(madeMs).toISOString(),
+  };
+}

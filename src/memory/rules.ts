@@ -1,0 +1,116 @@
+// What the person has said once, for always. Each rule is visible, bound to folders, and gone the moment it is removed.
+import { z } from 'zod';
+import { digestOf } from '../core/digest.js';
+import { formatBytes, joinWords, plural } from '../core/words.js';
+import { isWithin, tildePath } from '../home/paths.js';
+import { json, maybe, type Store } from '../store/database.js';
+import { allTasks, updateTask } from '../store/tasks.js';
+
+const Folders = z.array(z.string()).min(1);
+
+const RuleBody = z.discriminatedUnion('kind', [
+  /** One of the built-in planner's readings of a word. */
+  z.object({ kind: z.literal('meaning'), folders: Folders, term: z.string(), choice: z.string() }),
+  /** An answer in words. `terms` are the built-in planner's words that it was about, if any. */
+  z.object({
+    kind: z.literal('answer'),
+    folders: Folders,
+    terms: z.array(z.string()),
+    asked: z.string(),
+    text: z.string(),
+  }),
+  /** The only kind that lets something irreversible happen. */
+  z.object({
+    kind: z.literal('permission'),
+    folders: Folders,
+    taskKey: z.number(),
+    signature: z.string(),
+    /** A digest of the recipe, and the same in words. */
+    recipe: z.string(),
+    reading: z.string(),
+    mostFiles: z.number(),
+    mostBytes: z.number(),
+  }),
+]);
+export type RuleBody = z.infer<typeof RuleBody>;
+
+const Rule = z.object({
+  id: z.number(),
+  body: json(RuleBody),
+  madeMs: z.number(),
+  entryId: z.number(),
+  /** The task whose entry it came from. */
+  task: z.string(),
+  uses: z.number(),
+  usedMs: maybe(z.number()),
+});
+export type Rule = z.infer<typeof Rule>;
+
+export function allRules(store: Store): Rule[] {
+  return store.all(
+    Rule,
+    'SELECT id, body, made_ms AS madeMs, entry_id AS entryId, task, uses, used_ms AS usedMs FROM rules ORDER BY id',
+  );
+}
+
+/** A new rule replaces an older one about the same thing. Saying the same again changes nothing. */
+export function addRule(store: Store, rule: Pick<Rule, 'body' | 'madeMs' | 'entryId' | 'task'>): Rule {
+  const older = allRules(store).find(({ body }) => subjectOf(body) === subjectOf(rule.body));
+  if (older && digestOf(older.body) === digestOf(RuleBody.parse(rule.body))) return older;
+  if (older) removeRule(store, older.id, { keepOwnAnswers: true });
+  const sql = 'INSERT INTO rules (body, made_ms, entry_id, task) VALUES (?, ?, ?, ?)';
+  const id = store.run(sql, JSON.stringify(rule.body), rule.madeMs, rule.entryId, rule.task);
+  return { ...rule, id, uses: 0, usedMs: undefined };
+}
+
+/** Readings that rested on the rule are forgotten with it, or a recurring task would keep to it for good. */
+export function removeRule(store: Store, id: number, { keepOwnAnswers = false } = {}): void {
+  store.transaction(() => {
+    store.run('DELETE FROM rules WHERE id = ?', id);
+    for (const { key, remembered, backoff, answers } of allTasks(store)) {
+      if (remembered?.reading.rules?.includes(id) && !(keepOwnAnswers && remembered.isOwn))
+        updateTask(store, key, { remembered: undefined });
+      if (!keepOwnAnswers && answers.some(({ rule }) => rule === id))
+        updateTask(store, key, { answers: answers.filter(({ rule }) => rule !== id), remembered: undefined });
+      if (backoff?.assessment) updateTask(store, key, { backoff: { ...backoff, assessment: undefined } });
+    }
+  });
+}
+
+export function removePermissions(store: Store, taskKey: number): void {
+  for (const { id, body } of allRules(store))
+    if (body.kind === 'permission' && body.taskKey === taskKey) removeRule(store, id);
+}
+
+export function countUse(store: Store, id: number, nowMs: number): void {
+  store.run('UPDATE rules SET uses = uses + 1, used_ms = ? WHERE id = ?', nowMs, id);
+}
+
+/** The rules about meaning that hold in all of these folders. The one for the nearest folder comes first, then the newest. */
+export function rulesFor(store: Store, folders: readonly string[]): Rule[] {
+  const depth = ({ body }: Rule): number => Math.min(...body.folders.map((folder) => folder.length));
+  return allRules(store)
+    .filter(
+      ({ body }) =>
+        body.kind !== 'permission' && folders.every((folder) => body.folders.some((own) => isWithin(own, folder))),
+    )
+    .sort((a, b) => depth(b) - depth(a) || b.id - a.id);
+}
+
+export function describeRule({ body }: Pick<Rule, 'body'>): string {
+  const where = `In ${joinWords(body.folders.map(tildePath))}`;
+  switch (body.kind) {
+    case 'meaning':
+      return `${where}, "${body.term}" means ${body.choice}.`;
+    case 'answer':
+      return `${where}, the answer to "${body.asked}" is "${body.text}".`;
+    case 'permission':
+      return `${where}, that task may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run: ${body.reading}.`;
+  }
+}
+
+function subjectOf(body: RuleBody): string {
+  if (body.kind === 'permission') return `permission ${body.taskKey}`;
+  const about = body.kind === 'meaning' ? body.term : body.terms.join() || body.asked;
+  return JSON.stringify([body.folders.toSorted(), about]);
+}
