@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { createTask, type ScheduledTask } from 'node-cron';
 import { explainError, Refusal } from '../core/refusal.js';
+import { noteDaemonStopped } from '../health/pulse.js';
 import type { Home } from '../home/paths.js';
 import { readSettings, type Settings } from '../home/settings.js';
 import { lastingStore } from '../store/database.js';
@@ -59,6 +60,7 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
   if (!options.signal.aborted) await once(options.signal, 'abort');
   await timer?.task.destroy();
   await running;
+  await withAgent(home, options, noteDaemonStopped).catch(() => {});
 }
 
 /** The queue has settled when its time is old enough, or, if that time can't be trusted, it has been seen not to move. */

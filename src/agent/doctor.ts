@@ -7,6 +7,7 @@ import { NEVER_RAN, NO_CHANNEL, statusOf } from '../health/status.js';
 import { channelsOf } from '../notify/channels/registry.js';
 import { tryDelivery } from '../notify/deliveries.js';
 import { sandboxTrouble } from '../sandbox/command.js';
+import { readMeta } from '../store/meta.js';
 import type { Agent } from './agent.js';
 import { surveyTasks, understandTask } from './survey.js';
 
@@ -34,6 +35,7 @@ export async function examine(
         detail: [state.replaceAll('_', ' ') + (reason ? '.' : ''), reason, fix].filter(Boolean).join(' '),
       }),
     ),
+    ...examinePing(agent),
     ...(await examineSandbox(agent)),
     ...(await examineChannels(agent, sendTest)),
   ];
@@ -72,6 +74,20 @@ function examinePasses(agent: Agent): Examination {
     result: paused ? 'warning' : 'ok',
     detail: paused ? 'paused, until `demur resume`' : 'on time',
   };
+}
+
+/** A ping from here would tell the monitor that passes are running, so this goes by the last real one. */
+function examinePing({ settings, store }: Agent): Examination[] {
+  if (!settings.heartbeat.ping) return [];
+  const error = readMeta(store, 'pingError');
+  if (error === undefined) return [{ name: 'ping', result: 'warning', detail: 'not sent yet' }];
+  return [
+    {
+      name: 'ping',
+      result: error ? 'failed' : 'ok',
+      detail: error ? `the last one failed: ${error}` : 'the last one was accepted',
+    },
+  ];
 }
 
 async function examineSandbox(agent: Agent): Promise<Examination[]> {

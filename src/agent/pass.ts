@@ -1,10 +1,10 @@
 // One pass: probe, finish what was in flight, take each due task through the gate, and tell the person.
-import type { Problem } from '../core/problem.js';
-import { Refusal } from '../core/refusal.js';
+import { isError, type Problem } from '../core/problem.js';
+import { explainError, Refusal } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import { beat } from '../health/heartbeat.js';
 import { keepPulse, notePulse } from '../health/pulse.js';
-import { refuseBrokenSettings } from '../home/settings.js';
+import { keepGoodSettings, refuseBrokenSettings } from '../home/settings.js';
 import { setAlert } from '../outbox/entries.js';
 import { forgetSpared } from '../store/left-alone.js';
 import { takeLock } from '../store/locks.js';
@@ -23,7 +23,7 @@ import { propose } from './propose.js';
 import { alertOnProblems, publishViews } from './publish.js';
 import { recordProposal } from './record.js';
 import { isExpired, type Queued, syncQueue } from './sync.js';
-import { alertOnCredentials, tellThePerson } from './upkeep.js';
+import { alertOnHealth, tellThePerson } from './upkeep.js';
 import { STOPPED_ALERT } from './watch.js';
 
 export interface PassOptions {
@@ -64,9 +64,18 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
     try {
       refuseBrokenSettings(agent.settingsProblems);
       if (!options.queueUnsettled && !isPaused(agent.store)) await runTasks(agent, options, result);
-      if (isWhole) writeMeta(agent.store, 'lastPassMs', agent.now());
+      if (isWhole) {
+        agent.store.transaction(() => {
+          writeMeta(agent.store, 'lastPassMs', agent.now());
+          writeMeta(agent.store, 'passError', '');
+        });
+      }
+    } catch (error) {
+      const isMisuse = error instanceof Refusal && error.exitCode === 2;
+      if (!isMisuse) writeMeta(agent.store, 'passError', agent.redact(explainError(error)).replace(/\.$/, ''));
+      throw error;
     } finally {
-      await alertOnCredentials(agent);
+      await alertOnHealth(agent);
       result.warnings.push(...(await publishViews(agent)));
       if (isWhole) notePulse(agent, isDaemon);
       if (isWhole) await tellThePerson(agent);
@@ -83,6 +92,7 @@ async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
   if (readMeta(agent.store, 'lastDigestMs') === undefined) writeMeta(agent.store, 'lastDigestMs', agent.now());
   setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
   alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
+  if (!agent.settingsProblems.some(isError)) keepGoodSettings(agent.home, agent.variables);
   await beat(agent);
 }
 

@@ -1,6 +1,6 @@
 // The end of every pass, whether or not its tasks could run: alerts, the digest, deliveries and the ping.
 import { isFailing, isRefused } from '../core/health.js';
-import { errorWords } from '../core/refusal.js';
+import { errorWords, explainError } from '../core/refusal.js';
 import { nextSlot } from '../core/schedule.js';
 import { isDone, isFinished } from '../core/task.js';
 import { DAY_MS } from '../core/time.js';
@@ -8,8 +8,10 @@ import type { Digest } from '../digest/gather.js';
 import { CREDENTIALS, type CredentialStatus, credentialStatuses } from '../health/heartbeat.js';
 import { ping } from '../health/ping.js';
 import { publishHeartbeat, statusOf } from '../health/status.js';
-import { composeAlerts, composeDeadlines, composeQuestions } from '../notify/compose.js';
-import { deliverDue, queueMessage } from '../notify/deliveries.js';
+import { composeAlerts } from '../notify/alerts.js';
+import { channelsOf } from '../notify/channels/registry.js';
+import { composeDeadlines, composeQuestions } from '../notify/compose.js';
+import { deliverDue, noteLoudPass, queueMessage, undelivered } from '../notify/deliveries.js';
 import { setAlert } from '../outbox/entries.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { taskById } from '../store/tasks.js';
@@ -18,14 +20,18 @@ import { insightItem, insightsOf } from './insights.js';
 import { surveyTasks, understandTask, unfinishedTasks } from './survey.js';
 import { isExpired } from './sync.js';
 
-/** Being offline for a while is no incident. */
+/** Being offline for a while is no incident, and nor is a miss on either side of a night's sleep. */
+const FAILURES_THAT_COUNT = 3;
 const UNREACHABLE_FOR_MS = 3_600_000;
 
-export async function alertOnCredentials(agent: Agent): Promise<void> {
+export async function alertOnHealth(agent: Agent): Promise<void> {
+  alertOnChannels(agent);
   const statuses = credentialStatuses(agent);
   for (const { name } of CREDENTIALS) {
     const status = statuses.find((each) => each.name === name);
-    if (status?.state === 'unknown' && status.sinceMs === undefined) continue;
+    // Not being able to tell is no recovery.
+    const isUnsure = status?.state === 'unreachable' || (status?.state === 'unknown' && status.sinceMs === undefined);
+    if (status && isUnsure && !isIncident(agent, status)) continue;
     if (!status || !isIncident(agent, status)) {
       setAlert(agent.store, name, undefined, agent.now());
       continue;
@@ -57,6 +63,7 @@ export async function tellThePerson(agent: Agent): Promise<void> {
       );
     });
     store.transaction(() => {
+      noteLoudPass(agent);
       composeAlerts(agent);
       composeDeadlines(agent, open);
       composeQuestions(agent, isDigestSent);
@@ -65,9 +72,8 @@ export async function tellThePerson(agent: Agent): Promise<void> {
   }
   const status = statusOf(agent);
   publishHeartbeat(agent, status);
-  await ping(settings, status.troubles.length === 0).catch((error) =>
-    agent.log.warn(`The ping failed: ${errorWords(error)}`),
-  );
+  if (settings.heartbeat.ping)
+    writeMeta(store, 'pingError', await ping(settings, status.troubles.length === 0).then(() => '', errorWords));
 }
 
 /** From the last digest until now. */
@@ -87,17 +93,46 @@ async function sendDigestIfDue(agent: Agent): Promise<boolean> {
   const { digestMessage, writeDigest } = await import('../digest/publish.js');
   const digest = await digestSoFar(agent);
   const message = await digestMessage(digest);
-  await writeDigest(agent.home, digest);
+  // If it can't be saved it is still sent, and nothing else is held up.
+  const failure = await writeDigest(agent.home, digest).then(() => '', explainError);
   store.transaction(() => {
+    writeMeta(store, 'digestError', failure);
     queueMessage(agent, 'digest', message);
     writeMeta(store, 'lastDigestMs', agent.now());
   });
   return true;
 }
 
-function isIncident(agent: Agent, { state, sinceMs = agent.now() }: CredentialStatus): boolean {
+/** A channel that keeps failing is reported by the others. */
+function alertOnChannels(agent: Agent): void {
+  const channels = channelsOf(agent.settings);
+  const stuck = undelivered(agent.store).filter(({ attempts }) => attempts >= FAILURES_THAT_COUNT);
+  const details = channels.flatMap(({ key, label }) =>
+    stuck
+      .filter(({ channel }) => channel === key)
+      .slice(0, 1)
+      .map(({ error }) => `${label}: ${error}`),
+  );
+  const body = {
+    reason: 'A channel is not accepting messages.',
+    details,
+    fix: 'Check it with `demur doctor --send-test`. This closes by itself.',
+    options: [],
+  };
+  setAlert(
+    agent.store,
+    'channel',
+    channels.length > 1 && details.length > 0 ? body : undefined,
+    agent.now(),
+    'failing',
+  );
+}
+
+function isIncident(agent: Agent, { state, sinceMs = agent.now(), failures = 0 }: CredentialStatus): boolean {
   return (
-    isRefused(state) || state === 'expiring' || (state === 'unreachable' && agent.now() - sinceMs >= UNREACHABLE_FOR_MS)
+    isRefused(state) ||
+    state === 'expiring' ||
+    (state === 'unreachable' && agent.now() - sinceMs >= UNREACHABLE_FOR_MS && failures >= FAILURES_THAT_COUNT)
   );
 }
 

@@ -21,6 +21,8 @@ export const CredentialRecord = Finding.extend({
   probedMs: z.number(),
   /** Since when it has been in this state. */
   sinceMs: z.number(),
+  /** How many times in a row it has been found so. */
+  failures: z.number(),
   /** The state comes from a real call, which outranks a probe. */
   fromCall: z.boolean(),
   probePassed: z.boolean(),

@@ -66,7 +66,8 @@ function daysOf(words: string): string | undefined {
   const ordinal = /^(?:month(?:ly)? on )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?: of(?: the| each| every)? month)?$/.exec(
     words,
   );
-  if (ordinal) return `${ordinal[1]} * *`;
+  // A later day would skip the short months in silence.
+  if (ordinal) return Number(ordinal[1]) <= 28 ? `${ordinal[1]} * *` : undefined;
   const weekdays = words
     .replace(/^week(ly)? on /, '')
     .split(/ ?, ?(?:and )?| and | /)

@@ -17,6 +17,7 @@ const WARN_DAYS_AHEAD = 14;
 export interface CredentialStatus extends Finding {
   name: string;
   sinceMs?: number;
+  failures?: number;
   fromCall?: boolean;
 }
 
@@ -57,8 +58,8 @@ export function credentialStatuses(desk: Desk): CredentialStatus[] {
     const [digest, last] = [credential.digest(desk), recordOf(desk, name)];
     if (digest === undefined) return credential === anthropic ? [{ name, state: 'not_configured' }] : [];
     if (last?.digest !== digest) return [{ name, state: 'unknown', reason: 'It has not been probed yet.' }];
-    const { state, reason, fix, sinceMs, fromCall } = last;
-    return [withExpiry(desk, { name, state, reason, fix, sinceMs, fromCall })];
+    const { state, reason, fix, sinceMs, failures, fromCall } = last;
+    return [withExpiry(desk, { name, state, reason, fix, sinceMs, failures, fromCall })];
   });
 }
 
@@ -97,7 +98,7 @@ function recordOf({ store }: Desk, name: string): CredentialRecord | undefined {
   return readMeta(store, 'credentials')?.[name];
 }
 
-function save(desk: Desk, name: string, record: Omit<CredentialRecord, 'sinceMs'> | undefined): undefined {
+function save(desk: Desk, name: string, record: Omit<CredentialRecord, 'sinceMs' | 'failures'> | undefined): undefined {
   const { store } = desk;
   store.transaction(() => {
     const { [name]: last, ...others } = readMeta(store, 'credentials') ?? {};
@@ -108,7 +109,13 @@ function save(desk: Desk, name: string, record: Omit<CredentialRecord, 'sinceMs'
     }
     writeMeta(store, 'credentials', {
       ...others,
-      ...(record && { [name]: { ...record, sinceMs: isSame ? last.sinceMs : desk.now() } }),
+      ...(record && {
+        [name]: {
+          ...record,
+          sinceMs: isSame ? last.sinceMs : desk.now(),
+          failures: isFailing(record.state) ? (isSame ? last.failures : 0) + 1 : 0,
+        },
+      }),
     });
   });
   return undefined;

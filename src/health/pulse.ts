@@ -24,14 +24,25 @@ export function notePulse(desk: Desk, isDaemon: boolean): void {
         untilMs: nowMs,
       });
     }
-    writeMeta(store, 'pulse', { atMs: nowMs, dueMs: nextDue(desk, isDaemon) });
+    // A run by hand must not hide that the daemon has died, so it is held to the daemon's pace.
+    const daemonMs = isDaemon ? nowMs : last?.daemonMs;
+    const expectsDaemon = daemonMs !== undefined && nowMs - daemonMs < UNKNOWN_SCHEDULE_MS;
+    writeMeta(store, 'pulse', { atMs: nowMs, dueMs: nextDue(desk, expectsDaemon), daemonMs });
+  });
+}
+
+/** The daemon was stopped on purpose. Passes still fall overdue, unless something else takes them over. */
+export function noteDaemonStopped({ store }: Desk): void {
+  store.transaction(() => {
+    const last = readMeta(store, 'pulse');
+    if (last) writeMeta(store, 'pulse', { ...last, daemonMs: undefined });
   });
 }
 
 /** Keeps the pulse going through a long pass, but only while that pass reports progress now and then. */
 export function keepPulse(desk: Desk, isDaemon: boolean): { progress: Desk['progress']; stop(): void } {
   const { timeMs, commandMs } = desk.settings.limits;
-  const everyMs = Math.min(30_000, (nextDue(desk, isDaemon) - desk.now()) / 4);
+  const everyMs = Math.min(30_000, (nextDue(desk, true) - desk.now()) / 4);
   let [pulsedMs, movedMs] = [performance.now(), performance.now()];
   const pulse = (): void => {
     if (performance.now() - pulsedMs < everyMs || performance.now() - movedMs > timeMs + commandMs) return;

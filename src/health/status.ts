@@ -7,8 +7,9 @@ import { roughly } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { channelsOf } from '../notify/channels/registry.js';
 import { undelivered } from '../notify/deliveries.js';
-import { openEntries } from '../outbox/entries.js';
+import { isIncidentOngoing, openEntries } from '../outbox/entries.js';
 import type { Desk } from '../planners/planner.js';
+import type { Queue } from '../queue/read.js';
 import { readMeta } from '../store/meta.js';
 import { isPaused } from '../store/pause.js';
 import { type CredentialStatus, credentialStatuses } from './heartbeat.js';
@@ -32,7 +33,7 @@ export const NO_CHANNEL =
 export const NEVER_RAN =
   'No pass has run yet. Start one with `demur run`, or keep them going with `demur service install`.';
 
-export function statusOf(desk: Desk & { settingsProblems: Problem[] }): Status {
+export function statusOf(desk: Desk & { settingsProblems: Problem[]; readQueue(): Queue }): Status {
   const { store, settings } = desk;
   const pulse = readMeta(store, 'pulse');
   const overdue = !pulse || desk.now() > pulse.dueMs;
@@ -43,6 +44,10 @@ export function statusOf(desk: Desk & { settingsProblems: Problem[] }): Status {
   );
   const words = ({ reason, fix }: CredentialStatus): string => [reason, fix].filter(Boolean).join(' ');
   const paused = isPaused(store);
+  const trouble = (name: 'passError' | 'digestError' | 'pingError', what: string): string | false => {
+    const error = readMeta(store, name);
+    return error ? `${what}: ${error}.` : false;
+  };
 
   const troubles = [
     !pulse && NEVER_RAN,
@@ -50,6 +55,11 @@ export function statusOf(desk: Desk & { settingsProblems: Problem[] }): Status {
       overdue &&
       `Passes have stopped: the last sign of life was ${roughly(desk.now() - pulse.atMs)} ago. Restart the daemon, or check its cron job.`,
     ...desk.settingsProblems.filter(isError).map(describeProblem),
+    isIncidentOngoing(store, 'queue.yaml') &&
+      desk.readQueue().tasks.length === 0 &&
+      'No task in queue.yaml can be read; `demur check` says why.',
+    trouble('passError', 'The last pass did not finish'),
+    trouble('digestError', 'The digest could not be saved'),
     ...credentials.filter(({ state }) => isFailing(state)).map(words),
     ...channels.map(({ key, label }) => {
       const stuck = failing.filter(({ channel }) => channel === key);
@@ -62,7 +72,8 @@ export function statusOf(desk: Desk & { settingsProblems: Problem[] }): Status {
   const remarks = [
     paused && 'demur is paused: no task runs until `demur resume`.',
     ...credentials.filter(({ state }) => state === 'expiring').map(words),
-    channels.length === 0 && NO_CHANNEL,
+    settings.heartbeat.ping !== undefined && trouble('pingError', 'The last ping did not get through'),
+    channels.length === 0 && !desk.settingsProblems.some(isError) && NO_CHANNEL,
   ];
   return {
     troubles: troubles.filter((line) => typeof line === 'string'),

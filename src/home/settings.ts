@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { validate as isCron } from 'node-cron';
+import writeFileAtomic from 'write-file-atomic';
 import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { describeProblem, isError, type Problem } from '../core/problem.js';
@@ -87,8 +89,32 @@ export interface SettingsFile {
 }
 
 export function readSettings(home: Home, variables: Variables = readVariables(home)): SettingsFile {
+  const file = readFrom(home.settings, variables);
+  if (!file.problems.some(isError) || file.settings.notify.length > 0) return file;
+  // The person has to hear that the file is broken, and the file is what says how to reach them.
+  const { notify, smtp, heartbeat, quiet, timezone, digest, tick } = readFrom(lastGoodPath(home), variables).settings;
+  const hasReach = notify.length > 0 || (heartbeat.ping !== undefined && file.settings.heartbeat.ping === undefined);
+  return hasReach
+    ? { ...file, settings: { ...file.settings, notify, smtp, heartbeat, quiet, timezone, digest, tick } }
+    : file;
+}
+
+/** Keeps a copy of settings that have no mistake, as they were typed. */
+export function keepGoodSettings(home: Home, variables: Variables): void {
+  const [text, kept] = [home.settings, lastGoodPath(home)].map((path) =>
+    existsSync(path) ? decodeText(readFileSync(path)) : '',
+  );
+  if (text === undefined || text === kept || parseSettings(text, variables).problems.some(isError)) return;
+  writeFileAtomic.sync(lastGoodPath(home), text, { mode: 0o600 });
+}
+
+function lastGoodPath(home: Home): string {
+  return join(home.stateDir, 'last-good-demur.yaml');
+}
+
+function readFrom(path: string, variables: Variables): SettingsFile {
   try {
-    return parseSettings(decodeText(readFileSync(home.settings)), variables);
+    return parseSettings(decodeText(readFileSync(path)), variables);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return parseSettings('');
     return broken(1, `The file can't be read: ${errorWords(error)}.`);
@@ -142,7 +168,9 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
   }
 
   const faults = fieldProblems(Settings.safeParse(Object.fromEntries(values)).error, Object.keys(Fields.shape));
+  const channels = [values.get('notify')].flat().filter((channel) => Channel.safeParse(channel).success);
   for (const { key } of faults) values.delete(key);
+  values.set('notify', channels);
   const settings = Settings.parse(Object.fromEntries(values));
   if (!lines.has('smtp') && settings.notify.some(({ type }) => type === 'email')) {
     faults.push({ key: 'notify', message: 'Email needs a mail server. Add smtp: { url: ..., from: ... }.' });

@@ -6,6 +6,7 @@ import { localTime } from '../core/time.js';
 import type { Desk } from '../planners/planner.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
+import { readMeta, writeMeta } from '../store/meta.js';
 import { channelsOf, type OpenChannel } from './channels/registry.js';
 import { Message } from './message.js';
 
@@ -21,6 +22,7 @@ const Delivery = z.object({
 });
 type Delivery = z.infer<typeof Delivery>;
 
+const LONGEST_QUIET_MS = 23.5 * 3_600_000;
 const QUICK_ATTEMPTS = 3;
 const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 3_600_000;
@@ -40,7 +42,21 @@ export function undelivered(store: Store): Delivery[] {
   return store.all(Delivery, `${sql} ORDER BY id`);
 }
 
-export function isQuiet({ settings: { quiet, timezone }, now }: Desk): boolean {
+/** Quiet hours give way if no pass ever runs outside them, as with a cron job at night: nothing would ever be sent. */
+export function isQuiet(desk: Desk): boolean {
+  return isInQuietHours(desk) && desk.now() - (readMeta(desk.store, 'lastLoudMs') ?? desk.now()) < LONGEST_QUIET_MS;
+}
+
+export function noteLoudPass(desk: Desk): void {
+  if (!isInQuietHours(desk) || readMeta(desk.store, 'lastLoudMs') === undefined)
+    writeMeta(desk.store, 'lastLoudMs', desk.now());
+}
+
+export function isWaitingToGo(store: Store, topic: string): boolean {
+  return store.get(z.unknown(), 'SELECT 1 FROM deliveries WHERE topic = ?', topic) !== undefined;
+}
+
+function isInQuietHours({ settings: { quiet, timezone }, now }: Desk): boolean {
   if (!quiet) return false;
   const time = localTime(now(), timezone).slice(-5);
   return quiet.from < quiet.until ? time >= quiet.from && time < quiet.until : time >= quiet.from || time < quiet.until;

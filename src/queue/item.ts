@@ -12,7 +12,10 @@ const Item = z.strictObject({
   task: Text.optional(),
   in: OneOrMany.refine((folders) => folders.length > 0, 'is an empty list. Name a folder or remove it').default([]),
   read: OneOrMany.default([]),
-  every: parsedWith(parseSchedule, 'needs a schedule that can fire, such as "sunday 03:00" or "0 3 * * 0"').optional(),
+  every: parsedWith(
+    parseSchedule,
+    'needs a schedule that can fire, such as "sunday 03:00", "last day" or "0 3 * * 0"',
+  ).optional(),
   allow: OneOrMany.pipe(
     z.array(
       z.string().regex(/^(shell|mail|(web|command|mcp):\S+)$/, 'takes shell, mail, web:HOST, command:NAME or mcp:NAME'),

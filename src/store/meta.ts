@@ -4,13 +4,19 @@ import { json, type Store } from './database.js';
 
 const VALUES = {
   lastPassMs: z.number(),
-  /** The last sign of life, and by when the next must come. */
-  pulse: z.object({ atMs: z.number(), dueMs: z.number() }),
+  /** The last sign of life, by when the next must come, and the last from a daemon that has not been stopped. */
+  pulse: z.object({ atMs: z.number(), dueMs: z.number(), daemonMs: z.number().optional() }),
   /** The sign of life that the watcher last found overdue. */
   suspectedPulseMs: z.number(),
   lastDigestMs: z.number(),
   lastBatchMs: z.number(),
   publishedRejection: z.number(),
+  /** The last pass outside quiet hours. */
+  lastLoudMs: z.number(),
+  /** What went wrong with each of these the last time; empty if nothing did. */
+  passError: z.string(),
+  digestError: z.string(),
+  pingError: z.string(),
   paused: z.boolean(),
   credentials: z.record(z.string(), CredentialRecord),
   lastIntegrityCheckMs: z.number(),
@@ -25,5 +31,7 @@ export function readMeta<Name extends keyof Values>(store: Store, name: Name): V
 }
 
 export function writeMeta<Name extends keyof Values>(store: Store, name: Name, value: Values[Name]): void {
-  store.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', name, JSON.stringify(value));
+  const sql =
+    'INSERT INTO meta VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value WHERE value != excluded.value';
+  store.run(sql, name, JSON.stringify(value));
 }

@@ -25,7 +25,7 @@ test.each([
   expect(schedule && localTime(nextSlot(schedule, FRIDAY_NOON_IN_BERLIN, 'Europe/Berlin'), 'Europe/Berlin')).toBe(next);
 });
 
-test.each(['sometimes', '25:00', '13pm', '0 0 30 2 *', '0h', '6m', '3 months', '32nd', 'other monday'])(
+test.each(['sometimes', '25:00', '13pm', '0 0 30 2 *', '0h', '6m', '3 months', '31st', 'other monday'])(
   '%s is refused',
   (words) => {
     expect(parseSchedule(words)).toBeUndefined();

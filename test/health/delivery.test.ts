@@ -10,7 +10,7 @@ const LOGS = { 'a.log': 1, 'b.tmp': 1, 'c.bak': 1 };
 
 test('an alert that gets 500 shows as undelivered, is retried, and is marked only after the 200', async () => {
   const hook = await httpReceiver();
-  const home = makeHome('- task: x\n  oops: 1', {}, hook.setting);
+  const home = makeHome('- Move *.pdf to docs\n- task: x\n  oops: 1', {}, hook.setting);
   for (const status of [500, 302]) {
     hook.status = status;
     await home.pass();
@@ -39,7 +39,8 @@ test('one dead channel holds up no other', async () => {
     `notify: [{type: webhook, url: "${dead.url}"}, {type: webhook, url: "${live.url}"}]`,
   );
   for (let pass = 0; pass < 10; pass++) await home.pass();
-  expect([dead.tried, live.tried]).toEqual([4, 1]);
+  expect([dead.tried, live.tried]).toEqual([8, 2]);
+  expect(live.subjects()[1]).toBe('demur: a channel is failing');
   expect(await home.json('doctor', '--send-test')).toMatchObject({
     healthy: false,
     checks: expect.arrayContaining([expect.objectContaining({ name: 'notify', result: 'ok' })]),
@@ -72,16 +73,15 @@ test('questions go as one batch, at most daily, and an ignored one is raised at 
 
 test('quiet hours hold questions, and not a new alert', async () => {
   const hook = await httpReceiver();
-  const home = makeHome(
-    '- Delete *.log\n- task: x\n  oops: 1',
-    LOGS,
-    `${hook.setting}quiet: 22:00-07:00\ntimezone: Europe/Berlin`,
-  );
+  const settings = `${hook.setting}quiet: 22:00-07:00\ntimezone: Europe/Berlin`;
+  const home = makeHome('- Delete *.log', LOGS, settings);
   home.travelTo('2027-02-02T05:30Z');
   await home.pass();
-  expect(hook.subjects()).toEqual(['demur: something is wrong']);
+  home.setSettings(`${settings}\noops: 1`);
+  await home.pass().catch(() => {});
+  expect(hook.subjects()).toEqual(['demur: a mistake in demur.yaml stops all work']);
   home.travel(HOUR);
-  await home.pass();
+  await home.pass().catch(() => {});
   expect(hook.subjects().slice(1)).toEqual(['demur: 1 thing for you']);
 });
 
@@ -98,6 +98,39 @@ test('a near deadline goes at once: two days before, and on the day', async () =
     'demur: a task is due on 2027-02-05',
     'demur: a task is due today',
   ]);
+});
+
+test('a cron job that only runs in quiet hours still delivers', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('- Delete *.log', LOGS, `${hook.setting}quiet: 22:00-07:00`);
+  for (const day of ['02', '03']) {
+    home.travelTo(`2027-02-${day}T03:00Z`);
+    await home.pass();
+  }
+  expect(hook.subjects()).toEqual(['demur: 1 thing for you']);
+});
+
+test('a mistake that comes and goes is announced once', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('', {}, `${hook.setting}digest: yearly`);
+  for (let edit = 0; edit < 10; edit++) {
+    home.setQueue(edit % 2 ? '' : '- task: x\n  oops: 1');
+    await home.pass();
+  }
+  expect(hook.subjects()).toEqual(['demur: a mistake in queue.yaml', 'demur: working again']);
+});
+
+test('a batch that replaces an undelivered one says what that said', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('- Delete *.log', LOGS, hook.setting);
+  home.travelTo('2027-02-02T12:00Z');
+  hook.status = 500;
+  await home.pass();
+  home.setQueue('- Delete *.log\n- Delete *.tmp');
+  home.travel(25 * HOUR);
+  hook.status = 200;
+  await home.pass();
+  expect(hook.subjects()).toEqual(['demur: 2 things for you']);
 });
 
 describe('a task named with markup, escapes, a mention and a line break stays text', () => {

@@ -60,7 +60,10 @@ test('being offline is no bad key, and an incident only when it lasts', async ()
   home.api.close();
   await home.pass();
   expect([await stateOf(home), home.outbox()]).toEqual(['unreachable', []]);
-  home.travel(2 * HOUR);
+  home.travel(9 * HOUR);
+  await home.pass();
+  expect(home.outbox()).toEqual([]);
+  home.travel(HOUR);
   await home.pass();
   expect(home.outbox()).toMatchObject([{ type: 'alert', reason: expect.stringContaining('could not be reached') }]);
 });
@@ -97,8 +100,8 @@ test('a key that gives 401 for two days: one alert, no lost attempts, recovery b
   home.travelTo('2027-01-11T09:00Z');
   await home.pass();
   expect(hook.subjects().slice(0, -1)).toEqual([
-    'demur: something is wrong',
-    'demur: still wrong after 1 day',
+    'demur: the API key needs you',
+    'demur: the API key needs you, after 1 day',
     'demur: working again',
   ]);
   expect(hook.texts.at(-1)).toMatch(
@@ -137,8 +140,8 @@ test('the same error for 200 passes: one alert, spaced reminders, one notice of 
   home.api.account.key = KEY;
   for (let pass = 0; pass < 3; pass++) await home.pass();
   expect(await home.entries()).toMatchObject([{ status: 'cleared' }]);
-  const reminders = ['1 day', '4 days', '11 days'].map((age) => `demur: still wrong after ${age}`);
-  expect(hook.subjects()).toEqual(['demur: something is wrong', ...reminders, 'demur: working again']);
+  const reminders = ['1 day', '4 days', '11 days'].map((age) => `demur: the API key needs you, after ${age}`);
+  expect(hook.subjects()).toEqual(['demur: the API key needs you', ...reminders, 'demur: working again']);
 });
 
 test('the mail login is probed too', async () => {
@@ -147,4 +150,24 @@ test('the mail login is probed too', async () => {
   await home.pass();
   expect((await status(home)).credentials[1]).toMatchObject({ name: 'smtp', state: 'rejected' });
   expect(JSON.stringify([home.outbox(), await status(home)])).not.toContain('wrong-password');
+});
+
+test('a key that dies after its warning is news at once, and removing it is no recovery', async () => {
+  const hook = await httpReceiver();
+  const home = await claudeHome(
+    '',
+    {},
+    [],
+    `${hook.setting}heartbeat: {every: 1h, expires: {anthropic: 2020-01-01}}\ndigest: yearly`,
+  );
+  home.travelTo('2027-02-01T10:00Z');
+  await home.pass();
+  home.api.account.key = 'revoked';
+  home.travel(2 * HOUR);
+  await home.pass();
+  home.setKey('');
+  await home.pass();
+  expect(hook.texts).toEqual(
+    ['expires on', 'rejected the API key', 'was removed'].map((words) => expect.stringContaining(words)),
+  );
 });

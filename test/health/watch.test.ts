@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { runPass } from '../../src/agent/pass.js';
 import { watch } from '../../src/agent/watch.js';
 import { homeAt } from '../../src/home/paths.js';
 import { DAY, listing, makeFiles, scratch } from '../support/files.js';
@@ -38,7 +39,7 @@ test('a daemon that lives but has stopped ticking: status exits 1, pings stop, a
   for (let look = 0; look < 3; look++) looks.push((await home.json('service', 'watch')).watched);
   expect([looks, hook.subjects(), hook.paths.at(-1)]).toEqual([
     ['suspect', 'alarm', 'alarm'],
-    ['demur: something is wrong'],
+    ['demur: passes have stopped'],
     '/ping/fail',
   ]);
   daemon.kill('SIGCONT');
@@ -59,6 +60,34 @@ test('an unhealthy pass sends the failure ping, and broken settings still reach 
   const home = makeHome('', {}, `${hook.setting}heartbeat: {ping: "${hook.url}/ping/"}\nprotcet: x`);
   await home.cli(['run']);
   expect([hook.paths, hook.texts]).toEqual([['/ping/fail'], [expect.stringContaining('Did you mean "protect"')]]);
+});
+
+test('settings that are not even YAML reach the person by the last good channel', async () => {
+  const hook = await httpReceiver();
+  const home = makeHome('', {}, hook.setting);
+  await home.pass();
+  home.setSettings(`${hook.setting}quiet: [`);
+  await home.cli(['run']);
+  expect(hook.subjects()).toEqual(['demur: a mistake in demur.yaml stops all work']);
+});
+
+test('a run by hand does not hide that the daemon has died', async () => {
+  const home = makeHome('');
+  await home.open((agent) => runPass(agent, { isDaemon: true }));
+  await home.pass();
+  home.travel(DAY / 24);
+  expect(await watch(homeAt(home.dir), { now: home.now })).toBe('suspect');
+});
+
+test('a queue that is gone is unhealthy, and doctor shows a ping that fails', async () => {
+  const hook = await httpReceiver();
+  hook.status = 404;
+  const home = makeHome('', {}, `heartbeat: {ping: "${hook.url}"}`);
+  await home.pass();
+  expect(await home.cli(['doctor'])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('it answered 404') });
+  fs.rmSync(join(home.dir, 'queue.yaml'));
+  await home.pass();
+  expect((await home.cli(['status', '--home', home.dir])).exitCode).toBe(1);
 });
 
 test('a damaged database reaches the person too, once a day', async () => {

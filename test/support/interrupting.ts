@@ -5,7 +5,7 @@ export function interrupting(at: number, signal = 'SIGKILL') {
       NODE_OPTIONS: `--import=${new URL('./interrupt.js', import.meta.url)}`,
       INTERRUPT_AT: String(at),
       INTERRUPT_SIGNAL: signal,
-      INTERRUPT_UNDER: 'demur-test-\\w+/(?!home/(outbox|queue|state/demur))',
+      INTERRUPT_UNDER: 'demur-test-\\w+/(?!home/(?!state/kept))',
     },
   };
 }

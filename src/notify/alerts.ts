@@ -1,0 +1,66 @@
+// One message when an incident begins, spaced reminders while it lasts, and one when it is over.
+import type { Entry } from '../core/entry.js';
+import { localTime, roughly } from '../core/time.js';
+import { isIncidentOngoing, openEntries } from '../outbox/entries.js';
+import type { Desk } from '../planners/planner.js';
+import { readMeta } from '../store/meta.js';
+import { queueMessage } from './deliveries.js';
+import { textOf } from './message.js';
+import { forgetNotice, isReminderDue, markTold, noticesOf } from './notices.js';
+import { commandFor, gistOf } from './wording.js';
+
+/** Enough for a lock screen. `each` incidents are new again in each new state; `mild` ones keep to quiet hours. */
+const INCIDENTS: Record<string, { subject: string; each?: true; mild?: true }> = {
+  anthropic: { subject: 'the API key needs you', each: true },
+  smtp: { subject: 'the mail login needs you', each: true },
+  stopped: { subject: 'passes have stopped' },
+  channel: { subject: 'a channel is failing', mild: true },
+  'demur.yaml': { subject: 'a mistake in demur.yaml stops all work' },
+  'queue.yaml': { subject: 'a mistake in queue.yaml', mild: true },
+};
+
+/** An incident that comes back soon after it was over has to last a while before it is announced again. */
+const SOON_MS = 6 * 3_600_000;
+const A_WHILE_MS = 3_600_000;
+
+export function composeAlerts(desk: Desk): void {
+  for (const entry of openEntries(desk.store).filter(({ type }) => type === 'alert')) announce(desk, entry);
+  for (const { topic, about } of noticesOf(desk.store, 'alert').values()) {
+    const incident = topic.slice('alert '.length);
+    if (isIncidentOngoing(desk.store, incident)) continue;
+    const isRemoved = INCIDENTS[incident]?.each && !readMeta(desk.store, 'credentials')?.[incident];
+    const subject = isRemoved ? `demur: the ${incident} credential was removed` : 'demur: working again';
+    queueMessage(desk, topic, {
+      subject,
+      text: textOf([`No longer so: ${about.slice(about.indexOf(' ') + 1)}`]),
+      urgent: false,
+    });
+    forgetNotice(desk.store, topic);
+    markTold(desk.store, `over ${incident}`, desk.now());
+  }
+}
+
+function announce(desk: Desk, entry: Entry): void {
+  const { store } = desk;
+  const [incident = ''] = entry.topic.split(':');
+  const { subject = 'something is wrong', each, mild } = INCIDENTS[incident] ?? {};
+  const topic = `alert ${incident}`;
+  const told = noticesOf(store, 'alert').get(topic);
+  const notice = each && !told?.about.startsWith(`${entry.topic} `) ? undefined : told;
+  const lastedMs = desk.now() - entry.sinceMs;
+  const isFlapping = entry.sinceMs - (noticesOf(store, 'over').get(`over ${incident}`)?.lastMs ?? -Infinity) < SOON_MS;
+  if (notice ? !isReminderDue('alert', notice, desk.now()) : isFlapping && lastedMs < A_WHILE_MS) return;
+
+  queueMessage(desk, topic, {
+    subject: `demur: ${subject}${notice ? `, after ${roughly(lastedMs)}` : ''}`,
+    text: textOf([...gistOf(entry), commandFor(desk.home, 'demur status')]),
+    urgent: !notice && !mild,
+  });
+  if (!notice) forgetNotice(store, topic);
+  markTold(
+    store,
+    topic,
+    desk.now(),
+    `${entry.topic} ${entry.reason} (Since ${localTime(entry.sinceMs, desk.settings.timezone)}.)`,
+  );
+}
