@@ -9,7 +9,7 @@ import { mandateFor } from '../home/mandate.js';
 import { refuseBrokenSettings } from '../home/settings.js';
 import { lastRejectionId } from '../memory/rejections.js';
 import { closeTaskEntries } from '../outbox/entries.js';
-import { sparePaths } from '../store/left-alone.js';
+import { releasePaths, sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, type RunBody } from '../store/runs.js';
 import { type TaskRecord, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -141,6 +141,10 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
     );
   const undo = undoGuess(about);
   const except = answer.except ?? [];
+  releasePaths(
+    agent.store,
+    itemsOf(plan).map(({ path }) => path),
+  );
   sparePaths(
     agent.store,
     record.key,
@@ -150,7 +154,11 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
   updateTask(agent.store, record.key, {
     standing: 'applying',
     again: false,
-    remembered: { reading: plan.reading, explicitScope: true, isOwn: true },
+    remembered: {
+      reading: plan.reading,
+      explicitScope: true,
+      isOwn: about.entry.type !== 'approval_needed' || record.remembered?.isOwn,
+    },
   });
   const { claims, checks, reading } = plan;
   const run = note(about, 'applying', 'Approved, and not applied yet.', {

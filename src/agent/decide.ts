@@ -4,9 +4,8 @@ import { type Candidate, type Decision, gate } from '../core/gate.js';
 import type { Stopped } from '../core/halt.js';
 import { plural } from '../core/words.js';
 import type { Plan } from '../effects/plan.js';
-import { permissionFor } from '../memory/permissions.js';
+import { type Permission, permissionFor } from '../memory/permissions.js';
 import { type Rejection, rejectionOfPlan } from '../memory/rejections.js';
-import type { Rule } from '../memory/rules.js';
 import type { Request } from '../planners/planner.js';
 import type { TaskRecord } from '../store/tasks.js';
 
@@ -27,8 +26,8 @@ export interface Staged {
   options: Offer[];
   /** Has a plan, unless the verdict is `clarify`. */
   safest: Offer;
-  /** The standing permission for this recipe, if there is one. It may be too small for the plan. */
-  permission?: { rule: Rule; covers: boolean };
+  /** The standing permission for this recipe, if there is one. It may fall short of the plan. */
+  permission?: Permission;
   lessons: string[];
 }
 
@@ -73,7 +72,10 @@ export function decide(
   const needsPermission = first?.plan && !first.hazard && offers.some(({ reversible }) => !reversible);
   const permission =
     needsPermission && first.plan
-      ? permissionFor(desk.store, first.plan, record, [...mandate.change, ...mandate.read])
+      ? permissionFor(desk.store, first.plan, record, {
+          folders: [...mandate.change, ...mandate.read],
+          keepDays: desk.settings.keepDays,
+        })
       : undefined;
 
   const decision = gate({
@@ -82,7 +84,7 @@ export function decide(
     similarRejections: isMoot ? 0 : rejections.length,
     missingIntent: (missingIntent !== undefined && !isMoot) || wouldGuessAgain,
     review: task.review || desk.settings.review,
-    permitted: permission?.covers ?? false,
+    permitted: permission !== undefined && permission.shortOf === undefined,
   });
   if ('options' in decision) return { ...decision, assessment, offers, permission, lessons: lessonsOf(rejections) };
 

@@ -21,6 +21,8 @@ export interface Insight {
   rewordings: { task: string; as: string }[];
   /** The command that would make a rule. */
   adopt?: string;
+  /** The option that this command chooses, with its consequence. */
+  adopts?: string;
   /** Rules about this word that exist already. */
   rules: number[];
 }
@@ -32,14 +34,24 @@ export async function insightsOf(agent: Agent): Promise<{ insights: Insight[]; g
   return { insights, ...guessesAmong(entries.filter(({ status }) => status !== 'superseded')) };
 }
 
-export function insightItem({ term, tasks, questions, guesses, overturned, rewordings, adopt, rules }: Insight): Item {
+export function insightItem({
+  term,
+  tasks,
+  questions,
+  guesses,
+  overturned,
+  rewordings,
+  adopt,
+  adopts,
+  rules,
+}: Insight): Item {
   const where = term === undefined ? `"${tasks[0]}"` : `"${term}", in ${plural(tasks.length, 'task')},`;
   return {
     title: `${where} was open ${plural(questions, 'time')}${guesses > 0 ? `; ${overturned} of ${plural(guesses, 'guess', 'guesses')} overturned` : ''}`,
     lines: [
       ...rewordings.map(({ task, as }) => `Reword "${task}" as: ${as}`),
       ...(rules.length > 0 ? [`Settled in some folders by rule ${rules.join(', ')}.`] : []),
-      ...(adopt ? ['Or answer it for always:'] : []),
+      ...(adopt && adopts ? [`Or answer it for always, which also approves this now: ${adopts}`] : []),
       ...(rewordings.length + rules.length === 0 && !adopt ? ['Next time, add --always to your answer.'] : []),
     ],
     command: adopt,
@@ -56,7 +68,7 @@ async function insightOf(agent: Agent, { term, entries, guesses, overturned }: C
   const open = latest.findLast(
     (entry) => entry.status === 'open' && favouredOption(entry)?.key !== 'retry' && favouredOption(entry)?.key !== 'go',
   );
-  const key = open && favouredOption(open)?.key;
+  const { key, text, consequence } = (open && favouredOption(open)) ?? {};
   const rules = allRules(agent.store).filter(
     ({ body }) =>
       term && (body.kind === 'meaning' ? body.term === term : body.kind === 'answer' && body.terms.includes(term)),
@@ -69,6 +81,7 @@ async function insightOf(agent: Agent, { term, entries, guesses, overturned }: C
     overturned,
     rewordings,
     adopt: key && `demur resolve ${open?.id} ${key} --always`,
+    adopts: text && [text, consequence].filter(Boolean).join(', '),
     rules: rules.map(({ id }) => id),
   };
 }

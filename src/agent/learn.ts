@@ -1,11 +1,14 @@
 // What an answer teaches: rules, when it comes with --always, and a rejection, when it turns something down.
 import type { Entry, Option } from '../core/entry.js';
+import { Blocked } from '../core/refusal.js';
 import { findPlan, itemsOf, measureItems, type Plan } from '../effects/plan.js';
 import { mandateFor } from '../home/mandate.js';
 import { permissionFrom } from '../memory/permissions.js';
 import { recordRejection } from '../memory/rejections.js';
-import { addRule, describeRule, type Rule, type RuleBody } from '../memory/rules.js';
-import { taskByKey, updateTask } from '../store/tasks.js';
+import { addRule, allRules, describeRule, type Rule, type RuleBody, removeRule, rulesFor } from '../memory/rules.js';
+import { closeEntry, openEntries } from '../outbox/entries.js';
+import { scopeOf } from '../recipes/places.js';
+import { taskById, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import type { Queued } from './sync.js';
 
@@ -18,13 +21,18 @@ export interface Learnt {
 /** `answer` is the option that was chosen, or the person's own words. */
 export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued, answer: Option | string): Learnt {
   const { store } = agent;
-  const { change, read } = mandateFor(task, agent.home, agent.settings);
-  const folders = [...change, ...read];
+  const mandate = mandateFor(task, agent.home, agent.settings);
+  const folders = [...mandate.change, ...mandate.read];
   const plan = typeof answer === 'string' || answer.planId === undefined ? undefined : findPlan(store, answer.planId);
   const isPermission = entry.type === 'approval_needed' && plan !== undefined;
   const bodies = isPermission
-    ? [permissionFrom(plan, record, folders) ?? []].flat()
-    : meaningsOf(entry, answer, plan, folders);
+    ? [permissionFrom(plan, record, { folders, keepDays: agent.settings.keepDays }) ?? []].flat()
+    : meaningsOf(
+        entry,
+        answer,
+        plan,
+        scopeOf(entry.options.flatMap(({ planId }) => (planId && findPlan(store, planId)) || [])[0]?.reading, mandate),
+      );
   const rules = bodies.map((body) => addRule(store, { body, madeMs: agent.now(), entryId: entry.id, task: task.text }));
 
   // The task's own memory of this answer now rests on the rule, and goes with it.
@@ -43,6 +51,7 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
     });
   }
 
+  if (!isPermission) followRules(agent, rules);
   const isReviewed = task.review || agent.settings.review;
   const remarks = [
     ...rules.map((rule) => `Rule ${rule.id}: ${describeRule(rule)} Revoke it with \`demur rules rm ${rule.id}\`.`),
@@ -51,17 +60,20 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
         ? 'This yes is for this plan only. Open-ended work is different every time, so no rule can cover it.'
         : 'No rule was made: this answer settles no open word.'),
     rules.length > 0 && isPermission && isReviewed && 'While "review: always" is set, it still asks every time.',
-    rules.length > 0 && !isPermission && "That is about meaning only. What can't be undone still waits for a yes.",
+    rules.length > 0 &&
+      !isPermission &&
+      "It settles meaning only: in later runs, what can't be undone still waits for a yes.",
   ];
   return { rules, remarks: remarks.filter((remark) => typeof remark === 'string') };
 }
 
 function meaningsOf(
-  { terms = [], task, ambiguity, reason }: Entry,
+  { type, terms = [], task, ambiguity, reason }: Entry,
   answer: Option | string,
   plan: Plan | undefined,
   folders: string[],
 ): RuleBody[] {
+  if (type !== 'clarification_needed' && type !== 'assumption_made') return [];
   if (plan && !plan.reading.fromModel) {
     return terms.flatMap((term): RuleBody[] => {
       const choice = plan.reading.choices[term];
@@ -73,6 +85,43 @@ function meaningsOf(
       ? `What does "${terms.join('", "')}" mean?`.replaceAll('"', "'")
       : `${task}: ${ambiguity ?? reason}`;
   return [{ kind: 'answer', folders, terms, asked, text: typeof answer === 'string' ? answer : answer.text }];
+}
+
+export function revokeRule(agent: Agent, id: number): void {
+  agent.store.transaction(() => {
+    removeRule(agent.store, id);
+    followRules(agent, []);
+  });
+}
+
+/** After the rules have changed: questions and guesses that they bear on are planned again, at the next pass. */
+function followRules(agent: Agent, made: readonly Rule[]): void {
+  const { store } = agent;
+  const existing = allRules(store).map(({ id }) => id);
+  const terms = made.flatMap(({ body }) =>
+    body.kind === 'meaning' ? body.term : body.kind === 'answer' ? body.terms : [],
+  );
+  for (const { id, type, taskKey, options, terms: open = [] } of openEntries(store)) {
+    if (taskKey === undefined || (type !== 'clarification_needed' && type !== 'approval_needed')) continue;
+    const [{ planId, reading } = { planId: undefined, reading: undefined }] = options;
+    const restsOn = (reading ?? (planId === undefined ? undefined : findPlan(store, planId)?.reading))?.rules ?? [];
+    const isStale = restsOn.some((rule) => !existing.includes(rule));
+    if (isStale) closeEntry(store, id, 'superseded', agent.now());
+    if (isStale || open.some((term) => terms.includes(term))) updateTask(store, taskKey, { again: true });
+  }
+
+  for (const task of terms.length > 0 ? agent.readQueue().tasks : []) {
+    const record = taskById(store, task.id);
+    const { reading, isOwn } = record?.remembered ?? {};
+    if (!record || !reading || isOwn || !terms.some((term) => term in reading.choices)) continue;
+    try {
+      const held = rulesFor(store, scopeOf(reading, mandateFor(task, agent.home, agent.settings)));
+      if (made.some(({ id }) => held.some((rule) => rule.id === id)))
+        updateTask(store, record.key, { remembered: undefined });
+    } catch (error) {
+      if (!(error instanceof Blocked)) throw error;
+    }
+  }
 }
 
 export interface TurnedDown {

@@ -52,8 +52,7 @@ export function reasonFor(
   { offers, verdict, safest, permission }: Staged,
   isTaskReviewed: boolean,
 ): string | undefined {
-  if (permission?.covers === false)
-    return `This run is larger than rule ${permission.rule.id} allows. ${describeRule(permission.rule)}`;
+  if (permission?.shortOf) return `${permission.shortOf} ${describeRule(permission.rule)}`;
   const held = offers.filter(({ reversible }) => !reversible);
   const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
   const { keepDays, review } = agent.settings;

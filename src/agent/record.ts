@@ -85,7 +85,7 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
     claims,
     questions: assessment.questions?.length ? assessment.questions : undefined,
   };
-  const permission = verdict === 'apply' && staged.permission?.covers ? staged.permission.rule.id : undefined;
+  const permission = verdict === 'apply' ? staged.permission?.rule.id : undefined;
   const evidence = {
     claims,
     checks: plan?.checks,

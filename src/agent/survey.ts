@@ -5,7 +5,6 @@ import type { Exchange, Standing, Task } from '../core/task.js';
 import type { Unfinished } from '../digest/gather.js';
 import { readGuide } from '../home/guidance.js';
 import { mandateFor } from '../home/mandate.js';
-import { rulesFor } from '../memory/rules.js';
 import { openEntries } from '../outbox/entries.js';
 import { builtinPlanner } from '../planners/builtin/planner.js';
 import { sourcesOf } from '../recipes/places.js';
@@ -63,13 +62,15 @@ export async function understandTask(
     const mandate = mandateFor(task, agent.home, agent.settings);
     const folders = [...mandate.change, ...mandate.read];
     for (const guide of task.guide) readGuide(guide, agent.home, mandate);
-    const result = await builtinPlanner({
-      task,
-      answers,
-      mandate,
-      desk: agent,
-      rules: withRules ? rulesFor(agent.store, folders) : [],
-    });
+    const result = await builtinPlanner(
+      {
+        task,
+        answers,
+        mandate,
+        desk: agent,
+      },
+      { withRules },
+    );
     if ('declined' in result) return { folders, open: [], declined: result.declined };
     const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
     if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);

@@ -71,6 +71,7 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
   const isRetyped = wasLongGone && isFinished(record.standing) && !task.every;
   if (record.signature !== task.signature || isRetyped) return startAfresh(agent, task, key);
 
+  if (wasLongGone) removePermissions(agent.store, key);
   if (absentMs !== undefined) setSuspended(agent.store, key, false);
   const isWithdrawn = isExpired(agent, task) && (record.standing === 'waiting' || record.standing === 'failed');
   // It is due again if the date is ever put back.

@@ -1,6 +1,7 @@
 import { Refusal } from '../core/refusal.js';
 import { effectiveJobs, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
 import { itemsOf, loadPlan } from '../effects/plan.js';
+import { allRules } from '../memory/rules.js';
 import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, runById } from '../store/runs.js';
@@ -74,7 +75,11 @@ export function requestUndo(agent: Agent, record: TaskRecord, runId: number): Ru
   const pending = jobOfRun(store, runId)?.undoRunId;
   if (pending !== undefined) return runById(store, pending);
   const { task, reading } = runById(store, runId).body;
-  const body = { task, reading, summary: 'To be undone.' };
+  const standing = allRules(store).filter(({ body }) => body.kind === 'permission' && body.taskKey === record.key);
+  const notes = standing.map(
+    ({ id }) => `Rule ${id} still lets later runs do this to other files. \`demur rules rm ${id}\` ends that.`,
+  );
+  const body = { task, reading, notes, summary: 'To be undone.' };
   const run = insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome: 'applying', body });
   setUndoRun(store, runId, run.id);
   return run;

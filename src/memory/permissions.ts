@@ -1,8 +1,9 @@
 // A standing permission covers one task's one recipe, in the same folders, up to a size.
 import { digestOf } from '../core/digest.js';
 import { Recipe } from '../core/recipe.js';
-import { itemsOf, type Plan, totalBytes } from '../effects/plan.js';
+import { itemsOf, type Plan, shortPath, totalBytes } from '../effects/plan.js';
 import type { Store } from '../store/database.js';
+import { withheldPaths } from '../store/left-alone.js';
 import type { TaskRecord } from '../store/tasks.js';
 import { allRules, type Rule, type RuleBody } from './rules.js';
 
@@ -11,10 +12,25 @@ const GROWTH = 3;
 const LEAST_FILES = 25;
 const LEAST_BYTES = 10_000_000;
 
+interface Setting {
+  folders: string[];
+  keepDays: number;
+}
+
+export interface Permission {
+  rule: Rule;
+  /** Why it does not cover this plan, if it does not. */
+  shortOf?: string;
+}
+
 type Owner = Pick<TaskRecord, 'key' | 'signature'>;
 
 /** Undefined for open-ended work: its next plan could be anything, so no yes can stand for it. */
-export function permissionFrom(plan: Plan, { key, signature }: Owner, folders: string[]): RuleBody | undefined {
+export function permissionFrom(
+  plan: Plan,
+  { key, signature }: Owner,
+  { folders, keepDays }: Setting,
+): RuleBody | undefined {
   const { recipe, text } = plan.reading;
   const items = itemsOf(plan);
   const size = {
@@ -29,18 +45,19 @@ export function permissionFrom(plan: Plan, { key, signature }: Owner, folders: s
       signature,
       recipe: recipeDigest(recipe),
       reading: text,
+      keepDays,
       ...size,
     }
   );
 }
 
-/** The permission for this very recipe, and whether the plan is within its size. */
+/** The permission for this very recipe. */
 export function permissionFor(
   store: Store,
   plan: Plan,
   owner: Owner,
-  folders: string[],
-): { rule: Rule; covers: boolean } | undefined {
+  { folders, keepDays }: Setting,
+): Permission | undefined {
   const { recipe } = plan.reading;
   const items = itemsOf(plan);
   for (const rule of recipe ? allRules(store) : []) {
@@ -48,7 +65,16 @@ export function permissionFor(
     if (body.kind !== 'permission' || body.taskKey !== owner.key || body.signature !== owner.signature) continue;
     if (body.recipe !== recipeDigest(recipe) || body.folders.toSorted().join('\0') !== folders.toSorted().join('\0'))
       continue;
-    return { rule, covers: items.length <= body.mostFiles && totalBytes(items) <= body.mostBytes };
+    const withheld = withheldPaths(store);
+    const refused = items.find(({ path }) => withheld.has(path));
+    const shortOf = [
+      (items.length > body.mostFiles || totalBytes(items) > body.mostBytes) &&
+        `This run is larger than rule ${rule.id} allows.`,
+      refused &&
+        `You kept ${shortPath(plan.base, refused.path)} out of an earlier plan, so rule ${rule.id} does not cover it.`,
+      keepDays < body.keepDays && `keep_days is lower than when you made rule ${rule.id}.`,
+    ].find((why) => typeof why === 'string');
+    return { rule, shortOf };
   }
   return undefined;
 }

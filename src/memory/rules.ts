@@ -28,6 +28,8 @@ const RuleBody = z.discriminatedUnion('kind', [
     /** A digest of the recipe, and the same in words. */
     recipe: z.string(),
     reading: z.string(),
+    /** How long undo was on offer when the person said yes. */
+    keepDays: z.number(),
     mostFiles: z.number(),
     mostBytes: z.number(),
   }),
@@ -97,7 +99,7 @@ export function rulesFor(store: Store, folders: readonly string[]): Rule[] {
     .sort((a, b) => depth(b) - depth(a) || b.id - a.id);
 }
 
-export function describeRule({ body }: Pick<Rule, 'body'>): string {
+export function describeRule({ body, task }: Rule): string {
   const where = `In ${joinWords(body.folders.map(tildePath))}`;
   switch (body.kind) {
     case 'meaning':
@@ -105,7 +107,7 @@ export function describeRule({ body }: Pick<Rule, 'body'>): string {
     case 'answer':
       return `${where}, the answer to "${body.asked}" is "${body.text}".`;
     case 'permission':
-      return `${where}, that task may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run: ${body.reading}.`;
+      return `${where}, "${task}" may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run: ${body.reading}.`;
   }
 }
 

@@ -11,8 +11,8 @@ const UNTELLING =
   please up out rid it them this these those file folder subfolder including recursively day week month year hour kb mb gb`);
 
 const SYNONYMS = Object.entries({
-  delete: 'remove purge erase wipe trash rm prune',
-  move: 'put relocate mv',
+  delete: 'remove purge erase wipe trash rm prune clear deleting removing purging',
+  move: 'put relocate mv moving',
   compress: 'gzip zip',
   sort: 'organise organize group',
   clean: 'tidy cleanup declutter',
@@ -27,12 +27,15 @@ const SYNONYMS = Object.entries({
 const USUAL = new Map(SYNONYMS);
 
 export function tellingWords(task: string): string[] {
+  const text = task
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/\bget rid of\b/g, 'delete');
+  // In a chore, the folders would outweigh what it is about.
   const words =
-    task
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/\bget rid of\b/g, 'delete')
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
+    (/^(move|put|copy|archive)\b/.test(text) ? text.replace(/ (from|to|into) (the )?\S+/g, '') : text).match(
+      /[\p{L}\p{N}]+/gu,
+    ) ?? [];
   const stems = words.map((word) => (UNTELLING.has(word) ? word : word.replace(/(?<=\p{L}{2}[^s])s$/u, '')));
   // A number with a # names a thing, such as a ticket.
   const telling = stems.filter(

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, resolve } from 'node:path';
+import type { Reading } from '../core/assessment.js';
 import type { Recipe } from '../core/recipe.js';
 import { Blocked } from '../core/refusal.js';
 import { joinWords } from '../core/words.js';
@@ -37,6 +38,14 @@ export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[
     `There is no folder "${name}" in ${joinWords(roots.map(tildePath), 'or')}.`,
     'Correct the name in queue.yaml, or create the folder. The task then runs by itself.',
   );
+}
+
+/** The folders that a reading is about: the one that it names, or else all that the task was granted. */
+export function scopeOf(reading: Reading | undefined, mandate: Mandate): string[] {
+  const recipe = reading?.recipe;
+  return recipe?.select.folder
+    ? sourcesOf(recipe, mandate).map(({ folder }) => folder)
+    : [...mandate.change, ...mandate.read];
 }
 
 /** Whether a bare word in a task names a folder that the task can see. */

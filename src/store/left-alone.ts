@@ -8,8 +8,22 @@ export function sparedPaths(store: Store, taskKey: number): Set<string> {
   return new Set(store.all(PathRow, 'SELECT path FROM spared WHERE task_key = ?', taskKey));
 }
 
+/** They are spared by this task, and withheld from every standing permission. */
 export function sparePaths(store: Store, taskKey: number, paths: readonly string[]): void {
-  for (const path of paths) store.run('INSERT OR IGNORE INTO spared VALUES (?, ?)', taskKey, path);
+  for (const path of paths) {
+    store.run('INSERT OR IGNORE INTO spared VALUES (?, ?)', taskKey, path);
+    store.run('INSERT OR IGNORE INTO withheld VALUES (?)', path);
+  }
+}
+
+export function withheldPaths(store: Store): Set<string> {
+  return new Set(store.all(PathRow, 'SELECT path FROM withheld'));
+}
+
+/** The person has now said yes to a plan with these in it. */
+export function releasePaths(store: Store, paths: readonly string[]): void {
+  const withheld = withheldPaths(store);
+  for (const path of paths.filter((each) => withheld.has(each))) store.run('DELETE FROM withheld WHERE path = ?', path);
 }
 
 export function forgetSpared(store: Store, taskKey: number, which: (path: string) => boolean = () => true): void {

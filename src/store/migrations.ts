@@ -25,6 +25,8 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (task_key, path)
   ) WITHOUT ROWID;
 
+  CREATE TABLE withheld (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
   CREATE TABLE archives (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
   CREATE TABLE plans (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);

@@ -9,6 +9,7 @@ import { makeHome } from '../support/home.js';
 test.each([
   ['purge old logs', 'delete the old log files'],
   ['Get rid of stale logfiles', 'Delete *.log files older than 30 days'],
+  ['Clear out old logs', 'Deleting old logs'],
   ['Tidy up my pictures', 'clean the photos folder'],
   ['Repair the failing checkout test', 'fix failing checkout tests please'],
 ])('"%s" is like "%s"', (one, other) => expect(areSimilar(one, other)).toBe(true));
@@ -19,6 +20,8 @@ test.each([
   ['Delete old logs', 'Why is the log in page slow?'],
   ['Delete *.log files older than 30 days', 'Delete *.tmp files older than 30 days'],
   ['Move *.pdf to docs', 'Move *.png to docs'],
+  ['Move old screenshots to archive', 'Move old invoices to archive'],
+  ['Move *.png from inbox/scans to done', 'Move *.txt from inbox/scans to done'],
   ['fix #212', 'fix #213'],
   ['all the files', 'the folders'],
 ])('"%s" is not like "%s"', (one, other) => expect(areSimilar(one, other)).toBe(false));

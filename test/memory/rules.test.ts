@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { addRule } from '../../src/memory/rules.js';
 import { assessed, call, chore, claudeHome, editing, named } from '../support/claude.js';
 import { DAY } from '../support/files.js';
 import { makeHome } from '../support/home.js';
@@ -93,6 +94,7 @@ test.each([
   ['an edited task', 1, (home) => home.setQueue('- {id: t, task: Delete all *.log, every: 1d}'), 'waiting'],
   ['another task with the same recipe', 1, (home) => home.setQueue('- Remove *.log'), 'waiting'],
   ['review: always', 1, (home) => home.setSettings('review: always'), 'waiting'],
+  ['a shorter keep_days', 1, (home) => home.setSettings('keep_days: 0'), 'waiting'],
   ['a revoked permission', 1, (home) => home.cli(['rules', 'rm', '1']), 'waiting'],
 ])('under a standing permission: %s', async (_, count, change, outcome) => {
   const home = await permitted();
@@ -185,4 +187,82 @@ test('a task keeps its own answer when a newer rule says otherwise', async () =>
   home.travel(DAY);
   await home.pass();
   expect([home.files().includes('a/mid.png'), (await home.json('rules')).rules.length]).toEqual([true, 1]);
+});
+
+test('a permission never covers a file that the person has kept out of any plan', async () => {
+  const struck = makeHome('- {id: t, task: Delete *.log, every: 1d}', { 'a.log': 1, 'keep.log': 1 });
+  await struck.pass();
+  await struck.resolve(1, 'yes', { always: true, except: [2] });
+  expect([await struck.outcomes('t'), struck.files()]).toEqual([['waiting'], ['keep.log']]);
+
+  const refused = await permitted();
+  await refused.pass();
+  refused.addFiles({ 'audit.log': 1 });
+  refused.setQueue('- {id: t, task: Delete *.log, every: 1d}\n- Remove audit.log');
+  await refused.pass();
+  await refused.resolve(2, 'no');
+  refused.addFiles({ 'z.log': 1 });
+  refused.travel(DAY);
+  expect([await refused.outcomes(), refused.outbox()[0].reason]).toEqual([
+    ['waiting'],
+    expect.stringContaining('You kept audit.log out'),
+  ]);
+});
+
+test('a permission lapses when its line has been gone for over a day', async () => {
+  const home = await permitted();
+  home.setQueue('');
+  await home.pass();
+  home.travel(2 * DAY);
+  home.addFiles({ 'a.log': 1 });
+  home.setQueue('- {id: t, task: Delete *.log, every: 1d}');
+  expect(await home.outcomes()).toEqual(['waiting']);
+});
+
+test('a permitted delete asks again when the meaning that it rested on is replaced', async () => {
+  const home = await taught();
+  home.setQueue(line('Delete old *.log', 'a', ', every: 1d'));
+  await home.pass();
+  await home.resolve(2, 'yes', ALWAYS);
+  home.addFiles({ 'a/later.log': 45, 'a/ancient.log': 200 });
+  await home.open(({ store }) =>
+    addRule(store, {
+      body: { kind: 'meaning', folders: [home.path('a')], term: 'old', choice: '90 days' },
+      madeMs: 0,
+      entryId: 1,
+      task: '',
+    }),
+  );
+  home.travel(DAY);
+  await home.pass();
+  expect(home.outbox()[0]).toMatchObject({ type: 'approval_needed', options: [{ sample: ['ancient.log'] }] });
+});
+
+test('a new rule reaches open questions, and a revoked one leaves them', async () => {
+  const home = makeHome(line('Delete old *.log', 'a') + line('Delete old *.pdf', 'a'), {
+    ...aged('a', 'log'),
+    ...aged('a', 'pdf'),
+  });
+  await home.pass();
+  await home.resolve(1, 'a', ALWAYS);
+  await home.pass();
+  expect(home.outbox()).toMatchObject([{ id: 3, type: 'approval_needed' }]);
+  await home.cli(['rules', 'rm', '1']);
+  await expect(home.resolve(3, 'yes')).rejects.toThrow('superseded');
+  await home.pass();
+  expect(home.outbox()).toMatchObject([{ type: 'clarification_needed' }]);
+});
+
+test('a rule is bound to the folder that its task names, and a sentence to the words that were open', async () => {
+  const home = makeHome('- Move old *.png in ./a to x\n- Move old *.txt to x', {
+    ...aged('a', 'png'),
+    ...aged('a', 'pdf'),
+    ...aged('b', 'pdf'),
+    'mid.txt': 45,
+  });
+  await home.pass();
+  await home.resolve(1, 'a', ALWAYS);
+  await home.resolve(2, 'older than 40 days, including subfolders', ALWAYS);
+  home.setQueue('- Compress old *.pdf in ./a\n- Compress old *.pdf in ./b');
+  expect(await home.outcomes()).toEqual(['done', 'done_on_assumption']);
 });

@@ -12,7 +12,9 @@ export function insights(out: Output): Promise<void> {
       return;
     }
     const guesses = `${found.overturned} of ${plural(found.guesses, 'guess', 'guesses')} overturned`;
-    out.line(`In the last ${INSIGHT_DAYS} days: ${found.insights.length === 0 ? 'nothing was ambiguous' : guesses}.`);
+    out.line(
+      `In the last ${INSIGHT_DAYS} days: ${found.insights.length === 0 ? 'nothing was ambiguous' : found.guesses > 0 ? guesses : 'no guesses were made'}.`,
+    );
     for (const { title, lines = [], command } of found.insights.map(insightItem)) {
       out.gap();
       out.line(styled('bold', title));

@@ -1,7 +1,9 @@
+import { revokeRule } from '../../agent/learn.js';
+import { publishViews } from '../../agent/publish.js';
 import { Refusal } from '../../core/refusal.js';
 import { localDay } from '../../core/time.js';
 import { plural } from '../../core/words.js';
-import { allRules, describeRule, type Rule, removeRule } from '../../memory/rules.js';
+import { allRules, describeRule, type Rule } from '../../memory/rules.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { INDENT } from '../print-entry.js';
@@ -22,15 +24,16 @@ export function rules(out: Output): Promise<void> {
 }
 
 export function remove(out: Output, id: number): Promise<void> {
-  return acting(out, async ({ store }) => {
-    const rule = allRules(store).find((each) => each.id === id);
+  return acting(out, async (agent) => {
+    const rule = allRules(agent.store).find((each) => each.id === id);
     if (!rule)
       throw new Refusal({
         reason: `There is no rule ${id}.`,
         prevented: 'Nothing was revoked.',
         fix: '`demur rules` lists them.',
       });
-    removeRule(store, id);
+    revokeRule(agent, id);
+    out.warn(...(await publishViews(agent)));
     if (out.json) out.data({ removed: ruleView(rule) });
     else out.line(`Revoked rule ${id}: ${describeRule(rule)}`);
   });

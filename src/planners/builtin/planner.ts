@@ -1,5 +1,6 @@
 import type { Assessment } from '../../core/assessment.js';
-import { namesFolder } from '../../recipes/places.js';
+import { rulesFor } from '../../memory/rules.js';
+import { namesFolder, scopeOf } from '../../recipes/places.js';
 import { hasKey } from '../claude/account.js';
 import type { Declined, Request } from '../planner.js';
 import { assess } from './readings.js';
@@ -9,13 +10,10 @@ import { parseSentence } from './sentence.js';
 const QUOTED_LENGTH = 60;
 
 /** Everyday file chores, offline and free. It understands every word of a task or declines it. */
-export async function builtinPlanner({
-  task,
-  answers,
-  mandate,
-  desk,
-  rules,
-}: Omit<Request, 'ledger' | 'rejections'>): Promise<Assessment | Declined> {
+export async function builtinPlanner(
+  { task, answers, mandate, desk }: Pick<Request, 'task' | 'answers' | 'mandate' | 'desk'>,
+  { withRules = true } = {},
+): Promise<Assessment | Declined> {
   if (task.ticket || task.doneWhen || task.guide.length > 0) {
     return { declined: 'it takes no ticket, guide or done_when' };
   }
@@ -23,7 +21,8 @@ export async function builtinPlanner({
   const read = (more: string[]): Assessment | Declined =>
     understand([...[task, ...answers].map(({ text }) => text), ...more].join(' , '), isFolder);
   const whole = read([]);
-  if (!('declined' in whole)) return applyRules(whole, rules, read);
+  if (!('declined' in whole))
+    return withRules ? applyRules(whole, rulesFor(desk.store, scopeOf(whole.readings[0], mandate)), read) : whole;
   const last = answers.at(-1)?.text;
   if (last === undefined || hasKey(desk)) return whole;
   // An answer may add to the task ("older than 60 days"), or, with no Claude to weigh it, take the task's place.

@@ -24,7 +24,10 @@ export function applyRules(
     );
     if (nearer.some((rule) => rule.body.kind === 'meaning' && body.terms.includes(rule.body.term))) continue;
     const again = reread([...added, body.text]);
-    if ('declined' in again || again.doubts.length >= assessment.doubts.length) continue;
+    if ('declined' in again) continue;
+    // A sentence that says more than what its words mean was for its own task.
+    const settled = assessment.doubts.filter(({ term }) => !isOpen(again, term));
+    if (settled.length === 0 || settled.some(({ term }) => !body.terms.includes(term))) continue;
     assessment = { ...again, explicitScope: given.explicitScope };
     added.push(body.text);
     used.push(id);

@@ -170,7 +170,7 @@ function planOf(
     message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${desk.redact(task.text)}\n`,
     atMs: desk.now(),
   });
-  if (contract.gives === 'changes' && effects.length === 0) requireNothingToDo(stage, finished);
+  if (contract.gives === 'changes' && effects.length === 0) requireReasonToStop(stage, finished);
 
   const base = commonFolder(stage.view.roots);
   const beyond = beyondContract(effects, contract.paths, stage.view.roots[0] ?? base).map((path) =>
@@ -207,7 +207,7 @@ function planOf(
 }
 
 /** Changing nothing counts as done only on evidence, and never when the reason is that it could not. */
-function requireNothingToDo({ refusals }: Stage, { claims, checks }: Finished): void {
+function requireReasonToStop({ refusals }: Stage, { claims, checks }: Finished): void {
   const [refusal] = refusals;
   const unpassed = checks.find(({ result }) => result !== 'passed');
   if (refusal) throw unfinished(`Claude changed nothing: ${refusal}.`);
