@@ -4,7 +4,7 @@ import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
 import { nextCommand } from '../outbox/view.js';
 import { type Output, type Style, styled } from './output.js';
-import { printDiff, printEvidence } from './print-evidence.js';
+import { printDiffStart, printEvidence } from './print-evidence.js';
 
 export const INDENT = '    ';
 
@@ -18,7 +18,6 @@ const HEADINGS: Record<Entry['type'], [string, Style]> = {
 };
 
 const SAMPLE_NAMES = 3;
-const DIFF_LINES = 14;
 const AGE_SHOWN_AFTER_MS = 3_600_000;
 
 /** `below` prints what goes under each option; by default, a few of its files. */
@@ -85,7 +84,7 @@ function printSample(
     out.line(indent, styled('dim', `Not built yet. It would change: ${reading.contract.paths.join(', ')}`));
   const names = [...sample.slice(0, SAMPLE_NAMES), ...(count > SAMPLE_NAMES ? ['...'] : [])].join(', ');
   if (consequence) out.line(indent, consequence, styled('dim', names && `: ${names}`));
-  printDiff(out, diff.length > DIFF_LINES ? [...diff.slice(0, DIFF_LINES), '...'] : diff, indent);
+  printDiffStart(out, diff, indent);
 }
 
 function printCommands(out: Output, entry: Entry): void {

@@ -2,14 +2,21 @@ import { type Check, type Claim, describeCheck } from '../core/evidence.js';
 import { type Output, styled } from './output.js';
 
 const FAILURE_LINES = 12;
+const DIFF_LINES = 14;
+const DIFF_COLUMNS = 200;
 
 export function printEvidence(
   out: Output,
   { claims = [], checks = [] }: { claims?: Claim[]; checks?: Check[] },
   indent: string,
 ): void {
-  for (const { text, status, source, quote } of claims) {
-    out.line(indent, status === 'verified' ? styled('green', '[verified] ') : styled('yellow', '[unverified] '), text);
+  for (const { text, status, source, quote, aside } of claims) {
+    out.line(
+      indent,
+      status === 'verified' ? styled('green', '[verified] ') : styled('yellow', '[unverified] '),
+      text,
+      styled('dim', aside ? ' (an aside)' : ''),
+    );
     if (status === 'verified') out.line(indent, styled('dim', `  ${source}: "${quote}"`));
   }
   for (const check of checks) {
@@ -30,4 +37,9 @@ export function printDiff(out: Output, lines: readonly string[], indent: string)
           : 'dim';
     out.line(indent, styled(style, line.replaceAll('\t', '  ')));
   }
+}
+
+export function printDiffStart(out: Output, lines: readonly string[], indent: string): void {
+  const start = lines.slice(0, DIFF_LINES).map((line) => line.slice(0, DIFF_COLUMNS));
+  printDiff(out, lines.length > DIFF_LINES ? [...start, '...'] : start, indent);
 }

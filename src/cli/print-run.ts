@@ -1,5 +1,6 @@
 import type { Agent } from '../agent/agent.js';
 import type { PassResult } from '../agent/pass.js';
+import { maskedDiff } from '../agent/question.js';
 import { describeProblem, isError } from '../core/problem.js';
 import { isDone, Outcome, type Standing } from '../core/task.js';
 import { plural, shellWord } from '../core/words.js';
@@ -9,7 +10,7 @@ import { entryById } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 import { type Output, type Piece, type Style, styled } from './output.js';
 import { INDENT, printEntry } from './print-entry.js';
-import { printEvidence } from './print-evidence.js';
+import { printDiffStart, printEvidence } from './print-evidence.js';
 
 const MOST_PROBLEMS = 20;
 const MOST_STEPS = 8;
@@ -80,12 +81,14 @@ export function printRun(out: Output, agent: Agent, run: Run): void {
 }
 
 /** A chore does what its words say. Open-ended work has to show what it did. */
-function printSteps(out: Output, { store }: Agent, run: Run): void {
-  const job = jobOfRun(store, run.id);
+function printSteps(out: Output, agent: Agent, run: Run): void {
+  const job = jobOfRun(agent.store, run.id);
   if (!job) return;
-  const steps = describeEffects(loadPlan(store, job.planId));
+  const plan = loadPlan(agent.store, job.planId);
+  const steps = describeEffects(plan);
   for (const step of [...steps.slice(0, MOST_STEPS), ...(steps.length > MOST_STEPS ? ['...'] : [])])
     out.line(INDENT, step);
+  printDiffStart(out, maskedDiff(agent, plan), INDENT);
   out.line(INDENT, 'undo it:  ', out.command(`demur undo ${shellWord(run.taskId)}`));
 }
 

@@ -29,7 +29,9 @@ test('a vague edit is applied on an assumption, and undone', async () => {
       call('read', { path: 'hello.txt' }),
       assessed([work('Warm up the first line'), work('Rewrite the whole letter')], {
         findings: [verified('The letter opens formally', 1, 'Dear customer,')],
-        decisions: [{ question: 'Only the first line, or all of it?', finding: 1, blocking: false }],
+        decisions: [
+          { question: 'Only the first line, or all of it?', finding: 1, blocking: false, assumed: 'the first line' },
+        ],
       }),
       call('read', { path: 'hello.txt' }),
       call('edit', { path: 'hello.txt', old: 'Dear customer,', new: 'Hi there!' }),
@@ -48,6 +50,8 @@ test('a vague edit is applied on an assumption, and undone', async () => {
       ],
     },
   ]);
+
+  expect(home.api.requests[2].raw).toContain('Assumed: the first line');
 
   const [run] = (await home.json('log')).runs;
   expect(run).toMatchObject({ sent_files: [home.path('hello.txt')], contract: { fallback: 'The files as they are' } });

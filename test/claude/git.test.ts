@@ -65,6 +65,11 @@ test("changes land on a branch from HEAD, with hooks off, and the person's tree,
   expect(home.git('ls-tree', 'demur/t-1', 'run.sh')).toMatch(/^100755/);
 });
 
+test('a run shows the change, and how to see the branch', async () => {
+  const home = await repository(editing('app.js', 'committed text', EDIT));
+  expect((await home.cli(['run'])).stdout).toMatch(/git -C .* show demur\/t-1.*\+committed code.*demur undo t/s);
+});
+
 test('uncommitted work is seen when assessing, and included only when the person chooses it', async () => {
   const home = await repository([
     together(...['status', 'diff', 'log'].map((show) => call('git', { show, path: '.' }))),

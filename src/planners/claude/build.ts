@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { describeContract } from '../../core/assessment.js';
-import { type Check, type Claim, describeCheck, describeClaim } from '../../core/evidence.js';
+import { type Check, type Claim, describeCheck, describeClaim, describeQuestion } from '../../core/evidence.js';
 import { Halt } from '../../core/halt.js';
 import { shellWord } from '../../core/words.js';
 import { itemsOf, type Plan, shortPath } from '../../effects/plan.js';
@@ -53,12 +53,14 @@ export async function build(request: Request, commission: Commission): Promise<P
         `${tildePath(folder)} shows the last commit${contract.uses_uncommitted ? ' with the uncommitted work' : ', without uncommitted work'}. Changes there go to a new branch.`,
     );
 
+    const assumed = (assessment.questions ?? []).filter((question) => question.assumed).map(describeQuestion);
+
     const finished = await converse<Finished>(request, {
       activity: 'Claude is working, turn',
       system: systemPrompt('build', request),
       opening: [
         briefing(request),
-        tagged('reading', [reading.text, ...describeContract(contract), ...onBranch].join('\n')),
+        tagged('reading', [reading.text, ...describeContract(contract), ...assumed, ...onBranch].join('\n')),
         tagged('assessment_notes', (assessment.claims ?? []).map(describeClaim).join('\n') || 'none'),
       ].join('\n'),
       tools: [

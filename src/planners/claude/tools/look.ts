@@ -79,7 +79,9 @@ export function searchTool(view: View, { desk, ledger }: Request): Tool {
       const isCut = matches.length > MOST_MATCHES || !found.isWhole;
       const foot = [
         isCut ? '[cut: there may be more. Narrow the path or glob.]' : `(${plural(matches.length, 'matching line')})`,
-        unsearched > 0 ? `[cut: ${plural(unsearched, 'file')} not searched: large, not text or unreadable]` : '',
+        unsearched > 0
+          ? `[cut: ${plural(unsearched, 'file')} not searched: large, unreadable, or not plain text. A PDF can be read.]`
+          : '',
       ];
       return {
         text: [...matches.slice(0, MOST_MATCHES), ...foot].join('\n').trim(),
@@ -114,7 +116,7 @@ function describe(view: View, { path, type, file }: Node, timezone: string): str
 function textOf({ file }: Node): string | undefined {
   try {
     const content = readFileSync(file);
-    return content.includes(0) ? undefined : content.toString();
+    return content.includes(0) || content.toString('latin1', 0, 5) === '%PDF-' ? undefined : content.toString();
   } catch {
     return undefined;
   }
