@@ -37,7 +37,7 @@ export async function assessTask(agent: Agent, queued: Queued, isDry = false): P
 
 export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLedger): Request {
   const mandate = mandateFor(task, agent.home, agent.settings);
-  const rules = rulesFor(agent.store, [...mandate.change, ...mandate.read]);
+  const rules = rulesFor(agent.store, mandate.folders);
   return {
     task,
     answers: record.answers,

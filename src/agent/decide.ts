@@ -73,7 +73,7 @@ export function decide(
   const permission =
     needsPermission && first.plan
       ? permissionFor(desk.store, first.plan, record, {
-          folders: [...mandate.change, ...mandate.read],
+          folders: mandate.folders,
           keepDays: desk.settings.keepDays,
         })
       : undefined;

@@ -22,7 +22,7 @@ export interface Learnt {
 export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued, answer: Option | string): Learnt {
   const { store } = agent;
   const mandate = mandateFor(task, agent.home, agent.settings);
-  const folders = [...mandate.change, ...mandate.read];
+  const folders = mandate.folders;
   const plan = typeof answer === 'string' || answer.planId === undefined ? undefined : findPlan(store, answer.planId);
   const isPermission = entry.type === 'approval_needed' && plan !== undefined;
   const bodies = isPermission

@@ -60,7 +60,7 @@ export async function understandTask(
 ): Promise<Understanding> {
   try {
     const mandate = mandateFor(task, agent.home, agent.settings);
-    const folders = [...mandate.change, ...mandate.read];
+    const folders = mandate.folders;
     for (const guide of task.guide) readGuide(guide, agent.home, mandate);
     const result = await builtinPlanner(
       {

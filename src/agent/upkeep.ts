@@ -8,6 +8,7 @@ import type { Digest } from '../digest/gather.js';
 import { CREDENTIALS, type CredentialStatus, credentialStatuses } from '../health/heartbeat.js';
 import { ping } from '../health/ping.js';
 import { publishHeartbeat, statusOf } from '../health/status.js';
+import { redactedJson } from '../home/secrets.js';
 import { composeAlerts } from '../notify/alerts.js';
 import { channelsOf } from '../notify/channels/registry.js';
 import { composeDeadlines, composeQuestions } from '../notify/compose.js';
@@ -52,14 +53,10 @@ export async function tellThePerson(agent: Agent): Promise<void> {
   const isDigestSent = await sendDigestIfDue(agent);
   if (settings.notify.length > 0) {
     const open = agent.readQueue().tasks.filter((task) => {
+      if (task.due === undefined) return false;
       const standing = taskById(store, task.id)?.standing;
       return (
-        task.due !== undefined &&
-        standing &&
-        !isExpired(agent, task) &&
-        !isDone(standing) &&
-        standing !== 'rejected' &&
-        standing !== 'undone'
+        standing && !isExpired(agent, task) && !isDone(standing) && standing !== 'rejected' && standing !== 'undone'
       );
     });
     store.transaction(() => {
@@ -82,7 +79,7 @@ export async function digestSoFar(agent: Agent): Promise<Digest> {
   const { gatherDigest } = await import('../digest/gather.js');
   const recurring = (await insightsOf(agent)).insights.filter(({ questions }) => questions > 1);
   const digest = gatherDigest(agent, sinceMs, statusOf(agent), unfinishedTasks(agent), recurring.map(insightItem));
-  return JSON.parse(JSON.stringify(digest), (_key, value) => (typeof value === 'string' ? agent.redact(value) : value));
+  return JSON.parse(redactedJson(digest, agent.redact));
 }
 
 async function sendDigestIfDue(agent: Agent): Promise<boolean> {

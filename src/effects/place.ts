@@ -161,7 +161,7 @@ export function syncToDisk(path: string): void {
 }
 
 /** For what some disks, or some users, simply can't do. */
-export function unlessRefused(work: () => void): void {
+function unlessRefused(work: () => void): void {
   try {
     work();
   } catch (error) {

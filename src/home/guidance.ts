@@ -27,9 +27,7 @@ export function soulProblems(home: Home): Problem[] {
 export function readGuide(name: string, home: Home, mandate: Mandate): { path: string; text: string } {
   const blocked = (why: string): Blocked =>
     new Blocked(`The guide "${name}" ${why}.`, 'Put it in place, or correct "guide". The task then runs by itself.');
-  const found = [...mandate.change, ...mandate.read, home.dir]
-    .map((folder) => resolve(folder, expandTilde(name)))
-    .find(existsSync);
+  const found = [...mandate.folders, home.dir].map((folder) => resolve(folder, expandTilde(name))).find(existsSync);
   if (!found) throw blocked("is not in the task's folders or in the home");
   const path = realPath(found);
   if (mandate.isSecret(path) || (mandate.isOffLimits(path) && path !== realPath(home.soul)))

@@ -13,6 +13,8 @@ export interface Mandate {
   change: string[];
   /** Folders that it may only read. */
   read: string[];
+  /** Both kinds, those that it may change first. */
+  folders: string[];
   isHomeFile(path: string): boolean;
   /** The home's own files and the insides of git repositories: never selected, entered or changed. */
   isOffLimits(path: string): boolean;
@@ -35,7 +37,8 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   const namesFolders = task.in.length > 0 || task.read.length > 0;
   const change = grantedFolders(namesFolders ? task.in : settings.folders, home);
   const read = grantedFolders(task.read, home);
-  if (change.length === 0 && read.length === 0) {
+  const folders = [...change, ...read];
+  if (folders.length === 0) {
     throw new Blocked(
       'This task has no folder to work in.',
       'Give it one in queue.yaml ("in: ~/Downloads"), or set "folders" in demur.yaml.',
@@ -57,12 +60,13 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   return {
     change,
     read,
+    folders,
     isHomeFile,
     isOffLimits,
     isProtected,
     isSecret: (path) => isListedSecret(path) && !isTemplate(path),
     isConfig: matcher([...CONFIG_FILES, ...settings.configFiles], home),
-    mayRead: (path) => !isOffLimits(path) && [...change, ...read].some((folder) => isWithin(folder, path)),
+    mayRead: (path) => !isOffLimits(path) && folders.some((folder) => isWithin(folder, path)),
     refuseContents: (path) =>
       settings.protect.length > 0 && everythingIn(path).some(isProtected)
         ? 'holds files that demur.yaml protects'

@@ -42,6 +42,11 @@ export function redactor(home: Home, variables: Variables): Redact {
   return (text) => values.reduce((masked, value) => masked.replaceAll(value, MASK), text).replace(shapes, MASK);
 }
 
+/** Each string is masked before it is escaped, since a secret with a quote or a line break would not match after. */
+export function redactedJson(data: unknown, redact: Redact): string {
+  return JSON.stringify(data, (_key, value) => (typeof value === 'string' ? redact(value) : value));
+}
+
 /** `.env.example` is there to be read. */
 export function isTemplate(path: string): boolean {
   return /^\.env\.(example|sample|template)$/.test(basename(path));

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { errorWords } from '../core/refusal.js';
 import { localTime } from '../core/time.js';
+import { redactedJson } from '../home/secrets.js';
 import type { Desk } from '../planners/planner.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
@@ -29,7 +30,7 @@ const LONGEST_WAIT_MS = 3_600_000;
 
 /** A message replaces one on the same topic that is still waiting, so an outage does not end in a flood. */
 export function queueMessage({ store, settings, redact }: Desk, topic: string, message: Message): void {
-  const body = JSON.stringify(message, (_key, value) => (typeof value === 'string' ? redact(value) : value));
+  const body = redactedJson(message, redact);
   for (const { key } of channelsOf(settings)) {
     store.run('DELETE FROM deliveries WHERE channel = ? AND topic = ?', key, topic);
     store.run('INSERT INTO deliveries (channel, topic, message) VALUES (?, ?, ?)', key, topic, body);

@@ -11,7 +11,7 @@ import { readMeta, writeMeta } from '../store/meta.js';
 import { openEntries } from './entries.js';
 import { entryView } from './view.js';
 
-export const EMPTY_OUTBOX = '[]\n';
+const EMPTY_OUTBOX = '[]\n';
 
 /** Returns the path that an odd file was moved to, if there was one. */
 export async function publishOutbox(home: Home, store: Store, nowMs: number): Promise<string | undefined> {

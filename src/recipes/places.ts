@@ -43,14 +43,12 @@ export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[
 /** The folders that a reading is about: the one that it names, or else all that the task was granted. */
 export function scopeOf(reading: Reading | undefined, mandate: Mandate): string[] {
   const recipe = reading?.recipe;
-  return recipe?.select.folder
-    ? sourcesOf(recipe, mandate).map(({ folder }) => folder)
-    : [...mandate.change, ...mandate.read];
+  return recipe?.select.folder ? sourcesOf(recipe, mandate).map(({ folder }) => folder) : mandate.folders;
 }
 
 /** Whether a bare word in a task names a folder that the task can see. */
 export function namesFolder(name: string, mandate: Mandate): boolean {
-  return locate(name, [...mandate.change, ...mandate.read]).some(isFolder);
+  return locate(name, mandate.folders).some(isFolder);
 }
 
 /** Where files from `source` go. The folder need not exist yet. */

@@ -19,7 +19,7 @@ const NAMES_IN_A_NOTE = 3;
 /** Throws Blocked if the recipe reaches outside the mandate or names a folder that is not there. */
 export async function planRecipe(reading: Reading, recipe: Recipe, world: Surroundings): Promise<Plan> {
   const { action, select, thenRemove } = recipe;
-  const base = commonFolder([...world.mandate.change, ...world.mandate.read]);
+  const base = commonFolder(world.mandate.folders);
   const passedOver = new Map<string, string[]>();
   const shortfalls: string[] = [];
   const asks = action.verb === 'list' || action.verb === 'count';

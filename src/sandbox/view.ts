@@ -45,7 +45,7 @@ export class View {
   readonly consulted = new Set<string>();
 
   constructor(readonly mandate: Mandate) {
-    this.roots = [...mandate.change, ...mandate.read];
+    this.roots = mandate.folders;
   }
 
   /** The live path for what the model wrote. Throws Denied unless it may be read. */

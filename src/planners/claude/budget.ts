@@ -19,7 +19,7 @@ export interface Reservation {
   settle(tokens: Tokens | undefined): void;
 }
 
-export function costOf({ price }: Account, { input, output, cacheWrite, cacheRead }: Tokens): number {
+function costOf({ price }: Account, { input, output, cacheWrite, cacheRead }: Tokens): number {
   return ((input + cacheWrite * CACHE_WRITE + cacheRead * CACHE_READ) * price.input + output * price.output) / 1e6;
 }
 

@@ -2,7 +2,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Halt } from '../../core/halt.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import type { Redact } from '../../home/secrets.js';
+import { type Redact, redactedJson } from '../../home/secrets.js';
 import { Denied } from '../../sandbox/view.js';
 import { isPaused } from '../../store/pause.js';
 import type { Request } from '../planner.js';
@@ -106,7 +106,7 @@ async function answer<Ending>(
       throw new Denied(`At most ${MOST_CALLS_PER_TURN} calls are made in one turn.`);
     if (tool.ends && earlier.some(({ is_error }) => is_error))
       throw new Denied('An earlier call of this turn failed. See to that first.');
-    const shown = await tool.call(tool.ends ? masked(input, redact) : input);
+    const shown = await tool.call(tool.ends ? JSON.parse(redactedJson(input ?? null, redact)) : input);
     if ('ending' in shown) return shown;
     const text = redact(shown.text).toWellFormed();
     const label = shown.source ? `[call ${evidence.add({ ...shown, text, source: redact(shown.source) })}]\n` : '';
@@ -117,13 +117,7 @@ async function answer<Ending>(
   }
 }
 
-function masked(input: unknown, redact: Redact): unknown {
-  return JSON.parse(JSON.stringify(input ?? null), (_key, value) =>
-    typeof value === 'string' ? redact(value) : value,
-  );
-}
-
-export function asksSomething(text: string): boolean {
+function asksSomething(text: string): boolean {
   return /\?["')*_]*(\s|$)|\b(let me know|your call|please confirm)\b/i.test(text.slice(-LONGEST_QUESTION));
 }
 
