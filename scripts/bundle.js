@@ -8,7 +8,15 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** Large, or with files of their own. Each is loaded from node_modules when it is first needed. */
-const APART = ['@anthropic-ai/*', '@modelcontextprotocol/*', '@photostructure/*', '@hono/*', 'nodemailer', 'node-cron'];
+const APART = [
+  '@anthropic-ai/*',
+  '@modelcontextprotocol/*',
+  '@photostructure/*',
+  '@napi-rs/*',
+  '@hono/*',
+  'nodemailer',
+  'node-cron',
+];
 
 const common = {
   bundle: true,

@@ -11,6 +11,7 @@ const LAYERS = [
   ['recipes', 'sandbox', 'effects'],
   ['connectors'],
   ['store', 'home'],
+  ['units'],
   ['core'],
 ];
 

@@ -2,19 +2,24 @@ import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
 import { soulProblems } from '../home/guidance.js';
 import { type Log, openLog } from '../home/log.js';
+import { requirePlainFiles } from '../home/own-files.js';
 import { type Home, requireHome } from '../home/paths.js';
 import { redactor } from '../home/secrets.js';
 import { readSettings } from '../home/settings.js';
 import { readVariables } from '../home/variables.js';
 import type { Desk } from '../planners/planner.js';
 import { type QueueFile, queueReader } from '../queue/file.js';
+import type { Foresight } from '../recipes/foresight.js';
 import { openStore, type Store } from '../store/database.js';
+import { useReserveIfFull } from '../store/reserve.js';
 
 /** One home, opened for one command or one pass. */
 export interface Agent extends Desk {
   settingsProblems: Problem[];
   log: Log;
   readQueue(): QueueFile;
+  /** In a dry run: what the tasks before this one would have done. */
+  foresight?: Foresight;
 }
 
 export interface AgentOptions {
@@ -37,7 +42,9 @@ export async function withAgent<T>(
   options: AgentOptions,
   work: (agent: Agent) => T | Promise<T>,
 ): Promise<T> {
-  const variables = readVariables(requireHome(home));
+  requirePlainFiles(requireHome(home));
+  useReserveIfFull(home);
+  const variables = readVariables(home);
   const { settings, problems } = readSettings(home, variables);
   const store = options.connect?.() ?? openStore(home, { create: !options.looksOnly });
   const readQueue = options.queueReader ?? queueReader(home);

@@ -2,9 +2,9 @@
 // queue's order, one task at a time.
 import pLimit from 'p-limit';
 import { hasKey } from '../planners/claude/account.js';
+import { awaited } from './after.js';
 import type { Agent } from './agent.js';
 import { type Assessed, assessTask } from './assess.js';
-import { awaited } from './due.js';
 import { understandTask } from './survey.js';
 import type { Queued } from './sync.js';
 

@@ -4,21 +4,27 @@ import { type Answer, describeAnswer, type Entry, type Option, recommendedOption
 import { Blocked } from '../core/refusal.js';
 import type { Exchange, Standing } from '../core/task.js';
 import { guardOf } from '../effects/apply.js';
-import { effectiveJobs, queueJob } from '../effects/journal.js';
+import { queueJob } from '../effects/journal.js';
 import { filePaths, loadPlan, type Plan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
+import { lackOfRoom } from '../effects/room.js';
+import { withTheirUnits } from '../effects/together.js';
 import { mandateFor } from '../home/mandate.js';
+import { tildePath } from '../home/paths.js';
 import { refuseBrokenSettings } from '../home/settings.js';
 import { lastRejectionId } from '../memory/rejections.js';
 import { closeTaskEntries } from '../outbox/entries.js';
+import { forgetDisk } from '../store/disks.js';
 import { releasePaths, sparePaths } from '../store/left-alone.js';
-import { insertRun, type Run, type RunBody } from '../store/runs.js';
+import { insertRun, lastRunOfEntry, type Run, type RunBody } from '../store/runs.js';
 import { type TaskRecord, updateTask } from '../store/tasks.js';
+import { undoneBefore } from './after.js';
 import type { Agent } from './agent.js';
 import { type Learnt, learnAlways, learnRejection } from './learn.js';
 import { type Meaning, refusal } from './reply.js';
 import { isExpired, type Queued } from './sync.js';
 import { requestUndo } from './undo.js';
+import { whereaboutsOf } from './whereabouts.js';
 
 /** What saving an answer has set off. */
 export interface Saved {
@@ -84,7 +90,10 @@ function save(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
   if (meaning.means !== 'choose') return sendRound(about, { answers: said(about.answer.text), remembered: undefined });
   const { key, text, planId, reading } = meaning.option;
   if (planId !== undefined) return choose(about, meaning.option, planId, current);
-  if (key === 'retry' || key === 'go') return sendRound(about, {});
+  if (key === 'gone') forgetDisk(about.agent.store, entry.missingDisk ?? '');
+  if (key === 'retry' || key === 'go' || key === 'gone') return sendRound(about, {});
+  if (key === 'both' && reading)
+    return sendRound(about, { remembered: { explicitScope: true, ...record.remembered, reading } });
   if (key === 'forget') return sendRound(about, { answers: [], remembered: undefined });
   return sendRound(about, { answers: said(text), remembered: reading && { reading, explicitScope: true } });
 }
@@ -97,10 +106,14 @@ function questionOf({ type, ambiguity, reason, options }: Entry): string {
 
 function accept(about: Case): Saved {
   const { agent, entry, record } = about;
-  const again =
-    entry.type === 'blocked' &&
-    record.standing === 'failed' &&
-    entry.options.every(({ planId }) => planId === undefined);
+  const fellShort = entry.type === 'blocked' && entry.options.every(({ planId }) => planId === undefined);
+  const problems = fellShort ? lastRunOfEntry(agent.store, entry.id)?.body.problems : undefined;
+  if (problems?.length && (record.standing === 'partial' || record.standing === 'failed')) {
+    const accepted = [...(record.shortfalls?.accepted ?? []), ...problems];
+    updateTask(agent.store, record.key, { standing: 'done', again: false, shortfalls: { accepted, inUseSinceMs: {} } });
+    return { runs: [note(about, 'done', 'Accepted as it is.')] };
+  }
+  const again = fellShort && record.standing === 'failed';
   if (again) updateTask(agent.store, record.key, { again });
   return { runs: [note(about, record.standing === 'applying' ? 'deferred' : record.standing, 'Closed.')], again };
 }
@@ -138,11 +151,24 @@ function sendRound(about: Case, changes: Partial<Pick<TaskRecord, 'answers' | 'r
   return { runs: [...undo, note(about, 'deferred', 'The task goes round again.')], again: true };
 }
 
-function choose(about: Case, option: Option, planId: number, { task }: Queued): Saved {
-  const { agent, record, answer } = about;
+function choose(about: Case, option: Option, planId: number, line: Queued): Saved {
+  const { agent, entry, record, answer } = about;
+  const { task } = line;
   const plan = loadPlan(agent.store, planId);
+  const except = withTheirUnits(plan.effects, answer.except ?? []);
+  // A longer keep_days takes nothing from what was shown.
+  const keepDays = Math.max(entry.keepDays ?? 0, agent.settings.keepDays);
+  requirePlace(about, plan);
   requireMandate(about, task, plan);
-  const except = answer.except ?? [];
+  const undone = undoneBefore(agent, line);
+  if (undone)
+    throw refusal(
+      entry,
+      `It comes after "${undone}", which has been undone since.`,
+      `Run "${undone}" again first. Entry ${entry.id} stays open.`,
+    );
+  const lack = lackOfRoom(plan, { keepDays, except }, agent.home);
+  if (lack) throw refusal(entry, lack.reason, `${lack.fix} Entry ${entry.id} stays open.`);
   const struck = except.flatMap((number) => plan.effects[number - 1] ?? []);
   if (struck.some(({ kind }) => kind === 'push') && !struck.some(({ kind }) => kind === 'pull_request'))
     throw refusal(about.entry, 'The pull request needs the push.', 'Strike out both, or neither.');
@@ -176,18 +202,26 @@ function choose(about: Case, option: Option, planId: number, { task }: Queued): 
     signature: task.signature,
     approved: true,
     except,
-    keepDays: agent.settings.keepDays,
+    keepDays,
   });
   return { runs: [...undo, run] };
 }
 
-/** A recurring task has kept to its guess since, so those later runs are taken back with it. */
-function undoGuess({ agent, entry: { runId }, record }: Case): Run[] {
+/** The later runs that the entry shows have kept to the guess, so they are taken back with it. */
+function undoGuess({ agent, entry: { runId, laterRuns = [] }, record }: Case): Run[] {
   if (runId === undefined) return [];
-  const later = effectiveJobs(agent.store, record.key).filter(
-    (job) => job.runId > runId && job.phase !== 'undone' && !job.intent.approved,
-  );
-  return [...later.map((job) => job.runId), runId].map((id) => requestUndo(agent, record, id));
+  return [...laterRuns.map((later) => later.runId), runId].map((id) => requestUndo(agent, record, id));
+}
+
+/** A yes is to the folders and disks that were shown. */
+function requirePlace({ agent, entry, record }: Case, plan: Plan): void {
+  const whereabouts = whereaboutsOf(agent, plan, record.signature);
+  if (whereabouts instanceof Blocked)
+    throw refusal(entry, whereabouts.reason, `Bring it back and answer again. Entry ${entry.id} stays open.`);
+  const [shift] = whereabouts;
+  if (!shift) return;
+  const reason = `That plan was made for ${tildePath(shift.from)}, and the task's folder is now ${tildePath(shift.to)}.`;
+  throw refusal(entry, reason, `\`demur run ${record.id}\` makes a new one.`);
 }
 
 function runnableLine({ agent, entry }: Case, line: Queued | undefined): Queued {

@@ -5,8 +5,10 @@ import { isError } from '../core/problem.js';
 import { Blocked } from '../core/refusal.js';
 import { applyJob, type Fence, type Guard, guardOf } from '../effects/apply.js';
 import { type Job, jobsKeptPast, unfinishedJobs } from '../effects/journal.js';
-import { loadPlan } from '../effects/plan.js';
+import { loadPlan, type Plan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
+import { lackOfRoom } from '../effects/room.js';
+import { shifted } from '../effects/site.js';
 import { releaseKeptFiles, undoJob } from '../effects/undo.js';
 import { mandateFor } from '../home/mandate.js';
 import { redactor } from '../home/secrets.js';
@@ -19,8 +21,11 @@ import { isPaused } from '../store/pause.js';
 import { type Run, runById, updateRun } from '../store/runs.js';
 import { taskByKey } from '../store/tasks.js';
 import type { Agent } from './agent.js';
-import { concludeApplied, concludeDropped, concludeUndone } from './conclude.js';
+import { concludeApplied, concludeDropped, concludeRefused, concludeUndone } from './conclude.js';
 import { isExpired } from './sync.js';
+import { isInPlace, whereaboutsOf } from './whereabouts.js';
+
+type Clearance = (Fence & { settings: Settings }) | { stop: string } | { wait: true };
 
 /** How long a pass waits for another process that is applying. */
 export const PATIENT_MS = 60_000;
@@ -54,20 +59,28 @@ export async function applyJournal(agent: Agent, waitMs: number, watched: readon
 
 /** Undefined if the job has to wait. */
 async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run | undefined> {
-  const plan = loadPlan(agent.store, job.planId);
+  const stored = loadPlan(agent.store, job.planId);
+  const whereabouts = whereaboutsOf(agent, stored, job.intent.signature);
+  const shifts = whereabouts instanceof Blocked ? [] : whereabouts;
+  const plan = shifted(stored, shifts);
   if (job.phase !== 'queued' && job.phase !== 'applying') {
-    const undone = await undoJob(agent, job, plan);
-    return undone && concludeUndone(agent, undone, plan);
+    if (whereabouts instanceof Blocked) return concludeUndone(agent, job, plan, whereabouts.reason);
+    const undone = await undoJob(agent, { ...job, folders: shifted(job.folders, shifts) }, plan);
+    return undone && concludeUndone(agent, { ...undone, folders: job.folders }, plan);
   }
 
-  const clearance = clearanceFor(agent, job);
+  const clearance = clearanceFor(agent, job, stored);
   if ('wait' in clearance) return undefined;
-  if ('stop' in clearance && job.phase === 'queued') return concludeDropped(agent, job, clearance.stop);
+  if (job.phase === 'queued') {
+    if ('stop' in clearance) return concludeDropped(agent, job, clearance.stop);
+    const lack = lackOfRoom(plan, job.intent, agent.home);
+    if (lack) return concludeRefused(agent, job, lack);
+  }
   const interruption = new AbortController();
   // A plan that has begun and may not go on still has its half-done step put in order.
   const { settings, guard, allows } =
     'guard' in clearance
-      ? { ...clearance, guard: rechecking(agent, job, clearance.guard, interruption) }
+      ? { ...clearance, guard: rechecking(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
       : { settings: agent.settings, guard: () => `was left, because ${clearance.stop}`, allows: () => false };
   const signal = AbortSignal.any([agent.signal, interruption.signal]);
   const redact = redactor(agent.home, readVariables(agent.home), settings);
@@ -79,11 +92,11 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
 }
 
 /** A long plan notices a new `protect` or `paused` as it goes. If it may not go on, the next pass sorts that out. */
-function rechecking(agent: Agent, job: Job, first: Guard, interruption: AbortController): Guard {
+function rechecking(check: () => Clearance, first: Guard, interruption: AbortController): Guard {
   let [guard, checkedMs] = [first, performance.now()];
   return (effect) => {
     if (isOutward(effect) || performance.now() - checkedMs > RECHECK_MS) {
-      const clearance = clearanceFor(agent, job);
+      const clearance = check();
       if ('guard' in clearance) guard = clearance.guard;
       else if (isOutward(effect))
         return `was left, because ${'stop' in clearance ? clearance.stop : 'work was paused, or the settings have a mistake'}`;
@@ -95,9 +108,11 @@ function rechecking(agent: Agent, job: Job, first: Guard, interruption: AbortCon
 }
 
 /** Checks the queue line and the settings as they are now, which may not be as they were when the plan was made. */
-function clearanceFor(agent: Agent, job: Job): (Fence & { settings: Settings }) | { stop: string } | { wait: true } {
+function clearanceFor(agent: Agent, job: Job, plan: Plan): Clearance {
   const { approved, signature, permission } = job.intent;
   const hasBegun = job.phase === 'applying';
+  const whereabouts = whereaboutsOf(agent, plan, signature);
+  if (hasBegun && whereabouts instanceof Blocked) return { wait: true };
   if (job.undoRunId !== undefined) return { stop: 'it was taken back' };
   const { settings, problems } = readSettings(agent.home);
   if (problems.some(isError) || isPaused(agent.store)) return { wait: true };
@@ -114,6 +129,7 @@ function clearanceFor(agent: Agent, job: Job): (Fence & { settings: Settings }) 
   if (permission !== undefined && !allRules(agent.store).some(({ id }) => id === permission))
     return { stop: 'its rule was revoked' };
   if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };
+  if (!hasBegun && !isInPlace(whereabouts)) return { stop: 'its folder is gone' };
   try {
     const mandate = mandateFor(task, agent.home, settings);
     return { guard: guardOf(mandate), allows: mandate.allows, settings };

@@ -5,7 +5,8 @@ import { reachesOutside } from '../core/grants.js';
 import { Halt, type Stopped } from '../core/halt.js';
 import { Blocked, explainError, Refusal } from '../core/refusal.js';
 import { departures } from '../effects/journal.js';
-import { mandateFor } from '../home/mandate.js';
+import { requireMounted } from '../effects/site.js';
+import { mandateFor, pathOfWritten, writtenFolders } from '../home/mandate.js';
 import { similarRejections } from '../memory/rejections.js';
 import { rulesFor } from '../memory/rules.js';
 import { builtinPlanner } from '../planners/builtin/planner.js';
@@ -39,7 +40,12 @@ export async function assessTask(agent: Agent, queued: Queued, isDry = false): P
 }
 
 export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLedger): Request {
-  const mandate = mandateFor(task, agent.home, agent.settings);
+  const { home, settings, foresight } = agent;
+  requireMounted(
+    agent.store,
+    writtenFolders(task, settings).map((written) => pathOfWritten(written, home.dir)),
+  );
+  const mandate = { ...mandateFor(task, home, settings), ...(foresight && { isFolder: foresight.isFolder }) };
   const rules = rulesFor(agent.store, mandate.folders);
   return {
     task,
@@ -70,8 +76,8 @@ export async function orStopped<T>(agent: Agent, { task }: Queued, work: () => P
   }
 }
 
-export function blockedBy({ reason, fix }: Blocked): Stopped {
-  return { verdict: 'blocked', reason, fix };
+export function blockedBy({ reason, fix, missingDisk }: Blocked): Stopped {
+  return { verdict: 'blocked', reason, fix, missingDisk };
 }
 
 function recall({ task, record: { remembered, backoff } }: Queued): Assessment | undefined {

@@ -1,19 +1,23 @@
 // Turns the journal's step results, which come from reading the disk back, into a run's outcome.
 
-import type { Standing } from '../core/task.js';
+import { isFinished, type Standing } from '../core/task.js';
 import { localDay } from '../core/time.js';
 import { capitalise, joinWords, plural } from '../core/words.js';
+import { NOTHING_UNDONE } from '../effects/account.js';
 import { inspect } from '../effects/fingerprint.js';
-import { type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../effects/journal.js';
+import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../effects/journal.js';
 import { countItems, itemsOf, measureItems, type Plan } from '../effects/plan.js';
 import { type Effect, kindOf } from '../effects/registry.js';
-import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
+import { closeEntry, closeTaskEntries, liveEntries, setLaterRuns } from '../outbox/entries.js';
+import { leaveTrail } from '../recipes/trail.js';
 import { forgetArchive, recordArchive } from '../store/left-alone.js';
+import { forgetMovesOfRun } from '../store/moves.js';
 import { type Run, runById, updateRun } from '../store/runs.js';
 import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { alertOfUnknown, followUpOf, nameOf, raiseFollowUp, type StepOutcome } from './follow-up.js';
 import { raiseSetback, shortfallSetback } from './setback.js';
+import { sortShortfalls } from './shortfalls.js';
 
 export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: boolean): Run {
   const { store } = agent;
@@ -23,23 +27,30 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     .map(({ effect }) => effect);
   const struck = steps.filter(({ result }) => result.state === 'struck').length;
   const isRolledBack = job.phase === 'undone';
-  const hadErrors = isRolledBack || steps.some(({ result }) => ['failed', 'unknown', 'differs'].includes(result.state));
   const followUp = followUpOf(plan, steps);
   const isAsking = followUp !== undefined && followUp.type !== 'blocked';
   const isUnknown = followUp?.type === 'clarification_needed';
-  const problems = [
-    ...steps.flatMap(({ effect, result }) => ('reason' in result ? `${nameOf(plan, effect)} ${result.reason}` : [])),
-    ...plan.shortfalls,
-  ];
+  const said = steps.flatMap(({ effect, result }) =>
+    'reason' in result
+      ? { sentence: `${nameOf(plan, effect)} ${result.reason}`, isError: result.state !== 'skipped' }
+      : [],
+  );
 
   return store.transaction(() => {
     const run = runById(store, job.runId);
+    const all = [...said.map(({ sentence }) => sentence), ...plan.shortfalls];
+    const sorted = sortShortfalls(taskByKey(store, run.taskKey), plan, all, agent.now());
+    const { problems, news } = sorted;
+    const open = new Set(problems);
+    const hadErrors = isRolledBack || said.some(({ sentence, isError }) => isError && open.has(sentence));
     const whole: Standing = run.body.assumed ? 'done_on_assumption' : 'done';
     const short: Standing = hadErrors && done.length === 0 ? 'failed' : 'partial';
-    const outcome = isAsking ? 'waiting' : problems.length === 0 ? whole : short;
+    const outcome = isAsking ? 'waiting' : problems.length === 0 && !isRolledBack ? whole : short;
     const notes = [
       ...(run.body.notes ?? []),
       ...plan.notes,
+      ...(plan.cautions ?? []).map(({ sentence }) => sentence),
+      ...sorted.notes,
       ...(isRolledBack ? ['The changes belong together, so none was made.'] : []),
       ...steps.flatMap(({ effect, result }) =>
         result.state === 'done' && result.receipt.said ? `${nameOf(plan, effect)}: ${result.receipt.said}` : [],
@@ -62,15 +73,32 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     let { entryId } = run;
     if (record) {
       // Someone who is watching is told of skipped files there and then.
-      const needsEntry = hadErrors || (problems.length > 0 && !isWatched);
-      if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp);
-      else if (needsEntry) entryId = raiseSetback(agent, record, shortfallSetback(problems, outcome === 'failed'));
+      const needsEntry = hadErrors || (news.length > 0 && !isWatched);
+      if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp, job.intent.keepDays);
+      else if (needsEntry) entryId = raiseSetback(agent, record, shortfallSetback(plan, news));
       else closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
-      updateTask(store, record.key, { standing: outcome });
+      updateTask(store, record.key, { standing: outcome, shortfalls: sorted.known, again: sorted.staysDue });
+      if (plan.reading.recipe && (record.recurs || sorted.staysDue)) leaveTrail(store, record.key, run.id, done);
     } else if (isUnknown) {
       alertOfUnknown(agent, { task: run.body.task, ...followUp.words }, `run-${run.id}`);
     }
-    return updateRun(store, { ...run, outcome, entryId, body: { ...run.body, summary, problems, notes, hadErrors } });
+    const body = { ...run.body, summary, problems, notes, hadErrors };
+    const concluded = updateRun(store, { ...run, outcome, entryId, body });
+    listLaterRuns(agent, run.taskKey);
+    return concluded;
+  });
+}
+
+/** The plan never began, for want of room. */
+export function concludeRefused(agent: Agent, job: Job, { reason, fix }: { reason: string; fix: string }): Run {
+  const { store } = agent;
+  return store.transaction(() => {
+    const record = awaitingRecord(agent, job, runById(store, job.runId));
+    const run = concludeDropped(agent, job, reason);
+    const entryId = record && raiseSetback(agent, record, { reason, fix: `${fix} Then retry.`, retries: true });
+    if (record) updateTask(store, record.key, { standing: 'failed', again: false });
+    const body = { ...run.body, summary: `${reason} Nothing was changed.`, hadErrors: true };
+    return updateRun(store, { ...run, outcome: 'failed', entryId, body });
   });
 }
 
@@ -95,21 +123,46 @@ export function concludeDropped(agent: Agent, job: Job, why: string): Run {
   });
 }
 
-export function concludeUndone(agent: Agent, job: Job, plan: Plan): Run {
+/** `obstacle` says why no step could even be tried. */
+export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: string): Run {
   const { store } = agent;
   const steps = stepsOf(agent, job, plan);
-  const undone = steps.filter(({ result }) => result.state === 'undone').map(({ effect }) => effect);
-  const problems = steps.flatMap(({ effect, result }) =>
-    result.state === 'done' ? `${nameOf(plan, effect)} ${result.spared}` : [],
+  const undone = steps.flatMap(({ effect, result }) =>
+    result.state === 'undone' && result.by === job.undoRunId ? effect : [],
   );
-  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : 'Nothing was taken back.';
+  const problems = obstacle
+    ? [obstacle]
+    : steps.flatMap(({ effect, result }) =>
+        result.state === 'done' ? `${nameOf(plan, effect)} ${result.spared}` : [],
+      );
+  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : NOTHING_UNDONE;
   return store.transaction(() => {
     updateJob(store, job);
     setUndoRun(store, job.runId, undefined);
     for (const archive of plan.archives) if (!inspect(archive)) forgetArchive(store, archive);
+    const original = runById(store, job.runId);
+    const stands = problems.length > 0 && steps.every(({ result }) => result.state !== 'undone');
+    if (!stands) forgetMovesOfRun(store, job.runId);
+    else if (taskByKey(store, original.taskKey).standing === 'undone' && isFinished(original.outcome))
+      updateTask(store, original.taskKey, { standing: original.outcome });
+    listLaterRuns(agent, original.taskKey);
     const run = runById(store, job.undoRunId ?? job.runId);
     return updateRun(store, { ...run, outcome: 'undone', body: { ...run.body, summary, problems } });
   });
+}
+
+/** Overturning a guess undoes the later runs that kept to it, so its entry has to show them. */
+function listLaterRuns({ store, settings }: Agent, taskKey: number): void {
+  const guess = liveEntries(store, taskKey).find(({ runId }) => runId !== undefined);
+  if (!guess) return;
+  const laterRuns = effectiveJobs(store, taskKey)
+    .filter(({ runId, phase, intent }) => runId > (guess.runId ?? 0) && phase === 'applied' && !intent.approved)
+    .map(({ runId }) => runById(store, runId))
+    .map(({ id, atMs, body }) => ({
+      runId: id,
+      line: `run ${id} on ${localDay(atMs, settings.timezone)}: ${body.summary}`,
+    }));
+  setLaterRuns(store, guess.id, laterRuns);
 }
 
 /** The task, unless it has been edited, or this run taken back, since the plan was queued. */

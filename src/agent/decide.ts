@@ -33,10 +33,12 @@ export interface Staged {
 
 export type Proposal = Staged | Stopped;
 
-interface History {
+export interface History {
   record: TaskRecord;
   spared: ReadonlySet<string>;
   isNamed: boolean;
+  /** It was asked for by name, ahead of a task that it comes after. */
+  isOutOfTurn: boolean;
 }
 
 const MOST_LESSONS = 5;
@@ -45,7 +47,7 @@ export function decide(
   request: Request,
   given: Assessment,
   all: Offer[],
-  { record, spared, isNamed }: History,
+  { record, spared, isNamed, isOutOfTurn }: History,
 ): Proposal {
   const { task, desk } = request;
   const rejections = request.rejections.filter(({ id }) => id > record.heard);
@@ -64,7 +66,14 @@ export function decide(
   const wouldGuessAgain = spared.size > 0 && new Set(offers.map(({ digest }) => digest)).size > 1;
   // The built-in planner's readings are all that the words can mean, so if none matches there is nothing to ask.
   const isMoot = offers.length > 0 && offers.every(({ idle, reading }) => idle && !reading.fromModel);
-  const permission = offers.every(({ reversible }) => reversible) ? undefined : permissionOf(request, first, record);
+  const standing = offers.every(({ reversible }) => reversible) ? undefined : permissionOf(request, first, record);
+  const permission =
+    standing && isOutOfTurn
+      ? {
+          ...standing,
+          shortOf: `It comes after "${task.after.join('" and "')}", and it is not its turn, so rule ${standing.rule.id} does not cover this run.`,
+        }
+      : standing;
   const decision = gate({
     blocked: assessment.outOfScope !== undefined,
     candidates: offers,

@@ -1,10 +1,7 @@
-import { Blocked } from '../core/refusal.js';
 import { nextSlot } from '../core/schedule.js';
-import { isDone, isFinished } from '../core/task.js';
 import { accountDigest } from '../planners/claude/account.js';
 import { latestRuns } from '../store/runs.js';
 import { runSpend } from '../store/spend.js';
-import { taskById } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { isExpired, type Queued } from './sync.js';
 
@@ -41,25 +38,7 @@ export function slotTaken(agent: Agent, { task, record }: Queued): number {
   return anchorMs + Math.floor((nowMs - anchorMs) / everyMs) * everyMs;
 }
 
-/** The id of a task that this one still waits for; or Blocked, if that wait can't end by itself. */
-export function awaited(agent: Agent, { task }: Queued): string | Blocked | undefined {
-  for (const id of task.after) {
-    const record = taskById(agent.store, id);
-    if (record && isDone(record.standing)) continue;
-    const earlier = agent.readQueue().tasks.find((each) => each.id === id);
-    if (!earlier || !record) {
-      return new Blocked(`It comes after "${id}", which is not a task in the queue.`, 'Correct or remove "after".');
-    }
-    const ending = isExpired(agent, earlier)
-      ? 'expired'
-      : isFinished(record.standing) && !earlier.every && record.standing;
-    if (!ending) return id;
-    return new Blocked(`It comes after "${id}", which ended as ${ending}.`, `Run "${id}" again, or remove "after".`);
-  }
-  return undefined;
-}
-
-function isWaitingOnClaude({ store }: Agent, key: number): boolean {
+export function isWaitingOnClaude({ store }: Agent, key: number): boolean {
   const [last] = latestRuns(store, 1, key);
   return last !== undefined && (runSpend(store, last.id).calls > 0 || last.body.contract !== undefined);
 }

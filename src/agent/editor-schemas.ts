@@ -34,6 +34,7 @@ const SETTINGS: Record<keyof typeof Fields.shape, string> = {
   review: '"always" holds every change for a yes.',
   never_read: 'More files that no model or command may see.',
   config_files: 'More configuration that Claude may change only after a yes.',
+  units: 'More folders and files that belong together, and that no chore takes apart.',
   model: 'The model for tasks that need Claude.',
   budget: 'Dollars for one run of a task, and for a calendar month.',
   prices: 'Dollars per million tokens, by model.',

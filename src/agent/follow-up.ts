@@ -75,6 +75,7 @@ export function raiseFollowUp(
   record: TaskRecord,
   plan: Plan,
   { type, words, choices }: FollowUp,
+  keepDays: number,
 ): number {
   const isApproval = type === 'approval_needed';
   const options = choices.map(({ key, text, effects, shortfall }) => {
@@ -96,7 +97,11 @@ export function raiseFollowUp(
     };
   });
   const body = { task: record.text, ...words, claims: isApproval ? plan.claims : undefined, options };
-  return openEntry(agent.store, { type, taskKey: record.key, topic: digestOf(body), body }, agent.now()).id;
+  return openEntry(
+    agent.store,
+    { type, taskKey: record.key, topic: digestOf(body), body: { ...body, keepDays } },
+    agent.now(),
+  ).id;
 }
 
 /** The question goes when its task is edited or removed. That something may have gone out must not go with it. */

@@ -12,6 +12,7 @@ import { forgetSpared } from '../store/left-alone.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { isPaused } from '../store/pause.js';
+import { holdReserve } from '../store/reserve.js';
 import type { Run } from '../store/runs.js';
 import { allTasks, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -24,6 +25,7 @@ import { isExpired, type Queued, syncQueue } from './sync.js';
 import { tendThreads } from './threads.js';
 import { alertOnHealth, tellThePerson } from './upkeep.js';
 import { STOPPED_ALERT } from './watch.js';
+import { followHome } from './whereabouts.js';
 
 export interface PassOptions {
   /** Run this task now, even if it ran before, and no other. */
@@ -59,6 +61,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
   try {
     followClock(agent.store, agent.now());
     await tendDaily(agent);
+    holdReserve(agent.home);
     if (isWhole) await begin(agent, isDaemon);
     try {
       refuseBrokenSettings(agent.settingsProblems);
@@ -115,6 +118,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   const { store } = agent;
   const queue = agent.readQueue();
   const queued = syncQueue(agent, queue);
+  result.warnings.push(...followHome(agent));
   result.problems = [...agent.settingsProblems, ...queue.problems];
   alertOnProblems(agent, 'queue.yaml', queue.problems);
   const add = (runs: readonly Run[]): void => {

@@ -3,18 +3,22 @@
 import type { Assessment, Reading } from '../core/assessment.js';
 import type { Check } from '../core/evidence.js';
 import type { Task } from '../core/task.js';
-import { isReversible, itemsOf, type Plan, planDigest, writtenPaths } from '../effects/plan.js';
+import { filePaths, isReversible, itemsOf, type Plan, planDigest, writtenPaths } from '../effects/plan.js';
+import { foldersOf, requireMounted, siteOf } from '../effects/site.js';
 import { everythingIn, type Mandate } from '../home/mandate.js';
 import { buildReading } from '../planners/claude/planner.js';
 import type { Request } from '../planners/planner.js';
-import { planRecipe } from '../recipes/plan.js';
-import type { Surroundings } from '../recipes/select.js';
+import { cautionsOf } from '../recipes/cautions.js';
+import { foldersOfRecipe, planRecipe } from '../recipes/plan.js';
 import { takeSnapshot } from '../recipes/snapshot.js';
+import { trailOf } from '../recipes/trail.js';
+import type { Surroundings } from '../recipes/walk.js';
 import { includesTracked } from '../sandbox/repository.js';
 import { knownArchives, sparedPaths } from '../store/left-alone.js';
+import { awaited } from './after.js';
 import type { Agent } from './agent.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
-import { decide, type Offer, type Proposal } from './decide.js';
+import { decide, type History, type Offer, type Proposal } from './decide.js';
 
 /** `isNamed`: the person asked for this run, so what they took back from the task earlier is considered again. */
 export async function propose(
@@ -26,8 +30,10 @@ export async function propose(
   return orStopped(agent, queued, async () => {
     const request = requestFor(agent, queued, ledger);
     const spared = isNamed ? new Set<string>() : sparedPaths(agent.store, queued.record.key);
-    const history = { record: queued.record, spared, isNamed };
-    const offers = result.outOfScope ? [] : await stageRecipes(request, result, spared);
+    const isOutOfTurn = isNamed && awaited(agent, queued) !== undefined;
+    const history = { record: queued.record, spared, isNamed, isOutOfTurn };
+    const look = (): Surroundings => surroundingsOf(agent, request, result, history);
+    const offers = result.outOfScope ? [] : await stageRecipes(request, result, look());
     const proposal = decide(request, result, offers, history);
     if (!('safest' in proposal) || proposal.verdict === 'clarify' || proposal.safest.plan) return proposal;
 
@@ -35,7 +41,8 @@ export async function propose(
     const { reading } = proposal.safest;
     if (!reading.contract) throw new Error('A reading has neither a recipe nor a contract');
     ledger.note({ reading: reading.text, contract: reading.contract });
-    const plan = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
+    const made = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
+    const plan = situated(made, request, look());
     const judge = (staged: Plan): Proposal => {
       const built = classify(staged, request.mandate, result, false);
       return decide(
@@ -53,30 +60,47 @@ export async function propose(
   });
 }
 
-async function stageRecipes(
-  { task, desk, mandate }: Request,
-  assessment: Assessment,
-  spared: ReadonlySet<string>,
-): Promise<Offer[]> {
-  const world: Surroundings = {
+function surroundingsOf(
+  { store, progress, settings, now, foresight }: Agent,
+  { mandate }: Request,
+  { readings }: Assessment,
+  { record, spared, isNamed }: History,
+): Surroundings {
+  return {
     // A model's recipe must not give a secret a name under which it could then be read.
-    mandate: assessment.readings.some(({ fromModel }) => fromModel)
+    mandate: readings.some(({ fromModel }) => fromModel)
       ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
       : mandate,
-    snapshot: takeSnapshot(desk.progress, { isShared: assessment.readings.length > 1 }),
-    progress: desk.progress,
-    archives: knownArchives(desk.store),
+    snapshot: takeSnapshot(progress, mandate.units, { isShared: readings.length > 1, foresight }),
+    progress,
+    archives: knownArchives(store),
     spared,
-    nowMs: desk.now(),
-    timezone: desk.settings.timezone,
+    trail: trailOf(store, record.key, isNamed),
+    nowMs: now(),
+    timezone: settings.timezone,
   };
+}
+
+/** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
+function situated(plan: Plan, { desk, mandate }: Request, world: Surroundings): Plan {
+  const { home, store, settings } = desk;
+  const { recipe } = plan.reading;
+  const touched = foldersOf([...filePaths(plan.effects), ...writtenPaths(plan)]);
+  const folders = [...touched, ...(recipe ? foldersOfRecipe(recipe, world) : [])];
+  requireMounted(store, folders);
+  const keepAt = settings.keepDays > 0 ? `${home.keptDir}/file` : undefined;
+  return { ...plan, site: siteOf(home, mandate.granted, folders), cautions: cautionsOf(plan, world, keepAt) };
+}
+
+async function stageRecipes(request: Request, assessment: Assessment, world: Surroundings): Promise<Offer[]> {
+  const { task, mandate } = request;
   const checks: Check[] | undefined = task.doneWhen
     ? [{ name: task.doneWhen, result: 'not run', detail: 'a file chore has no staged copy to run it in' }]
     : undefined;
   const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
   const plans: (Plan | undefined)[] = [];
   for (const reading of assessment.readings) {
-    const plan = reading.recipe && (await planRecipe(reading, reading.recipe, world));
+    const plan = reading.recipe && situated(await planRecipe(reading, reading.recipe, world), request, world);
     plans.push(plan && { ...plan, claims: assessment.claims, checks, shortfalls: [...plan.shortfalls, ...unread] });
   }
   const explicit =

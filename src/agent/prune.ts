@@ -63,7 +63,7 @@ function pruneRecords({ store, now }: Agent, undoableMs: number): void {
   const rememberedMs = Math.min(undoableMs, now() - HISTORY_DAYS * DAY_MS);
   store.transaction(() => {
     for (const id of store.all(Id, OLD_JOBS, undoableMs, rememberedMs))
-      for (const table of ['steps', 'journal']) store.run(`DELETE FROM ${table} WHERE run_id = ?`, id);
+      for (const table of ['moves', 'steps', 'journal']) store.run(`DELETE FROM ${table} WHERE run_id = ?`, id);
     store.run(`DELETE FROM plans WHERE id NOT IN (${NEEDED_PLANS})`, undoableMs);
     store.run(`DELETE FROM spend WHERE run_id IN (${OLD_RUNS})`, rememberedMs);
     store.run(`DELETE FROM runs WHERE id IN (${OLD_RUNS})`, rememberedMs);

@@ -3,7 +3,7 @@
 import type { Doubt } from '../core/assessment.js';
 import type { Option } from '../core/entry.js';
 import { type Claim, describeQuestion } from '../core/evidence.js';
-import { plural } from '../core/words.js';
+import { joinWords, plural } from '../core/words.js';
 import {
   countItems,
   diffOf,
@@ -33,10 +33,14 @@ export interface Offered {
 /** Under `approve`, only the plan that would have been applied is put to the person. */
 export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
   if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
-  return options.map((offer, index) => ({
-    option: optionOf(agent, keyAt(index), offer, offer === safest),
-    plan: offer.plan,
-  }));
+  return options.map((offer, index) => {
+    const option = optionOf(agent, keyAt(index), offer, offer === safest);
+    const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
+    return {
+      option: cautions ? { ...option, notes: [...cautions, ...(option.notes ?? [])] } : option,
+      plan: offer.plan,
+    };
+  });
 }
 
 /** Each doubt that makes a difference today, with the numbers. */
@@ -59,15 +63,23 @@ export function openTerms({ assessment, offers }: Staged): string[] {
 }
 
 /** Why the gate is holding it. */
-export function reasonFor(
-  agent: Agent,
-  { offers, verdict, safest, permission }: Staged,
-  isTaskReviewed: boolean,
-): string | undefined {
-  if (permission?.shortOf) return `${permission.shortOf} ${describeRule(permission.rule)}`;
+export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean): string | undefined {
+  const { permission, verdict, safest, options } = staged;
+  const cautions = (verdict === 'approve' ? [safest] : options).flatMap(({ plan }) => plan?.cautions ?? []);
+  // With several options, each says its own.
+  const warning =
+    verdict === 'approve' || options.length === 1
+      ? cautions.map(({ sentence }) => sentence).join(' ')
+      : cautions.length > 0 && `An option ${joinWords([...new Set(cautions.map(({ harm }) => harm))], 'or')}.`;
+  const why = permission?.shortOf
+    ? `${permission.shortOf} ${describeRule(permission.rule)}`
+    : (whatIsIrreversible(agent, staged) ?? (warning ? undefined : whyElse(agent, staged, isTaskReviewed)));
+  return [warning, why].filter(Boolean).join(' ') || undefined;
+}
+
+function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
   const held = offers.filter(({ reversible }) => !reversible);
   const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
-  const { keepDays, review } = agent.settings;
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
   if (kinds.has('delete'))
     return keepDays > 0
@@ -75,7 +87,15 @@ export function reasonFor(
       : "Deleting can't be undone.";
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
-  if (kinds.has('archive')) return 'Archiving on a guess is not safe.';
+  const isGuess = !assessment.explicitScope || new Set(offers.map(({ digest }) => digest)).size > 1;
+  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+}
+
+function whyElse(
+  { settings: { review } }: Agent,
+  { verdict, safest }: Staged,
+  isTaskReviewed: boolean,
+): string | undefined {
   if (verdict === 'clarify') return undefined;
   if (isTaskReviewed || review) return `${isTaskReviewed ? 'This task' : 'demur.yaml'} has "review: always".`;
   return safest.plan?.checks?.some(({ result }) => result !== 'passed')

@@ -29,10 +29,10 @@ export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped
   if (stopped.verdict === 'ask') return ask(agent, queued, stopped, note);
 
   const { record } = queued;
-  const { verdict, reason, fix, claims, checks } = stopped;
+  const { verdict, reason, fix, claims, checks, missingDisk } = stopped;
   // A blocker that costs nothing to check leaves the task due, and is reported once. One that a model found does not.
   const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
-  const setback: Setback = { reason, fix, claims, checks, retries: verdict === 'failed' };
+  const setback: Setback = { reason, fix, claims, checks, missingDisk, retries: verdict === 'failed' };
   if (staysDue && !wasPaidFor && record.standing === 'blocked' && isRepeat(agent, record, setback)) return undefined;
   const run = note(
     verdict,

@@ -1,17 +1,19 @@
 // Records what the gate decided: the run, its entry and, if something is to be applied, its place in the journal.
+
 import { existsSync } from 'node:fs';
 import { digestOf } from '../core/digest.js';
-import type { EntryBody, EntryType } from '../core/entry.js';
+import type { EntryBody, EntryType, Option } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import type { Outcome, Standing } from '../core/task.js';
 import { queueJob } from '../effects/journal.js';
-import { itemsOf, measureItems, type Plan, planDigest, savePlan } from '../effects/plan.js';
+import { itemsOf, loadPlan, measureItems, type Plan, planDigest, savePlan } from '../effects/plan.js';
 import { allRules, countUse, describeRule } from '../memory/rules.js';
 import { closeTaskEntries, liveEntries, openEntry } from '../outbox/entries.js';
-import { forgetSpared } from '../store/left-alone.js';
+import { rememberDisks } from '../store/disks.js';
+import { forgetSpared, sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, type RunBody, updateRun } from '../store/runs.js';
 import { closeSpend } from '../store/spend.js';
-import { taskByKey, updateTask } from '../store/tasks.js';
+import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import type { Assessed } from './assess.js';
 import type { Proposal, Staged } from './decide.js';
@@ -19,7 +21,9 @@ import { missedSlots, slotTaken } from './due.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from './question.js';
 import { recordStopped } from './record-stopped.js';
 import { raiseSetback, shortfallSetback } from './setback.js';
+import { sortShortfalls } from './shortfalls.js';
 import type { Queued } from './sync.js';
+import { isInPlace, whereaboutsOf } from './whereabouts.js';
 
 const QUESTIONS: readonly EntryType[] = ['clarification_needed', 'approval_needed'];
 
@@ -27,11 +31,11 @@ const QUESTIONS: readonly EntryType[] = ['clarification_needed', 'approval_neede
 export type Note = (outcome: Standing, body: Omit<RunBody, 'task'>, entryId?: number) => Run;
 
 /** The outcome that a proposal leads to, if applying it meets no trouble. */
-export function expectedOutcome(proposal: Proposal): Outcome {
+export function expectedOutcome(proposal: Proposal, { shortfalls }: TaskRecord): Outcome {
   if (proposal.verdict === 'ask' || proposal.verdict === 'clarify' || proposal.verdict === 'approve') return 'waiting';
   if (!('safest' in proposal)) return proposal.verdict;
   if (proposal.safest.plan?.afterwards) return 'waiting';
-  if (proposal.safest.plan?.shortfalls.length) return 'partial';
+  if (proposal.safest.plan?.shortfalls.some((each) => !shortfalls?.accepted.includes(each))) return 'partial';
   return proposal.verdict === 'assume' ? 'done_on_assumption' : 'done';
 }
 
@@ -72,7 +76,7 @@ export function recordProposal(agent: Agent, assessed: Assessed, proposal: Propo
   });
 }
 
-function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note): Run {
+function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note): Run | undefined {
   const { store } = agent;
   const { task, record } = queued;
   const { verdict, safest, assessment } = staged;
@@ -93,6 +97,11 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
     rules: useRules(agent, [...(assessment.rulesUsed ?? []), permission]),
   };
   forgetSpared(store, record.key, (path) => !existsSync(path));
+  sparePaths(store, record.key, plan?.putBack ?? []);
+  rememberDisks(
+    store,
+    staged.offers.flatMap((offer) => offer.plan?.site?.disks ?? []),
+  );
 
   if (verdict === 'clarify' || verdict === 'approve' || !plan) {
     const type = verdict === 'approve' ? 'approval_needed' : 'clarification_needed';
@@ -116,13 +125,17 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
     });
   }
   if (verdict === 'nothing_to_change') {
-    const problems = plan.shortfalls;
-    const setbackId = problems.length > 0 ? raiseSetback(agent, record, shortfallSetback(problems, false)) : undefined;
+    const { problems, news, notes, known, staysDue } = sortShortfalls(record, plan, plan.shortfalls, agent.now());
+    if (staysDue && record.again && digestOf(known) === digestOf(record.shortfalls ?? null)) return undefined;
+    const setbackId = news.length > 0 ? raiseSetback(agent, record, shortfallSetback(plan, news)) : undefined;
     if (setbackId === undefined) closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
     const isReport = plan.found !== undefined || reading.contract !== undefined;
     const reportId = isReport ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks }) : undefined;
-    const body = { summary: nothingChanged(plan), reading: reading.text, notes: plan.notes, problems, ...evidence };
-    return note(expectedOutcome(staged), body, setbackId ?? reportId);
+    const summary = nothingChanged({ ...plan, shortfalls: problems, notes: [...plan.notes, ...notes] });
+    const body = { summary, reading: reading.text, notes: [...plan.notes, ...notes], problems, ...evidence };
+    const run = note(expectedOutcome(staged, record), body, setbackId ?? reportId);
+    updateTask(store, record.key, { shortfalls: known, again: staysDue });
+    return run;
   }
 
   const assumed = verdict === 'assume' ? ambiguity : undefined;
@@ -161,9 +174,12 @@ function raise(
   const offered = offeredOptions(agent, staged);
   const topic = digestOf([words, offered.map(({ option, plan }) => (plan ? planDigest(plan) : option.text))]);
   const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && entry.topic === topic);
-  if (same) return same.id;
+  const isInItsPlace = ({ planId }: Option): boolean =>
+    planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
+  if (same?.options.every(isInItsPlace)) return same.id;
   const options = offered.map(({ option, plan }) => ({ ...option, planId: plan && savePlan(agent.store, plan) }));
-  const body = { task: record.text, ...words, options };
+  const deletes = offered.some(({ plan }) => plan?.effects.some(({ kind }) => kind === 'delete'));
+  const body = { task: record.text, ...words, options, ...(deletes && { keepDays: agent.settings.keepDays }) };
   return openEntry(agent.store, { type, taskKey: record.key, topic, body }, agent.now()).id;
 }
 

@@ -1,12 +1,16 @@
 // `run --dry-run`: the same planning and the same gate as a pass, with nothing recorded.
 import type { Claim } from '../core/evidence.js';
-import type { Outcome, Task } from '../core/task.js';
+import { Blocked } from '../core/refusal.js';
+import { isDone, type Outcome, type Task } from '../core/task.js';
+import { lackOfRoom } from '../effects/room.js';
 import { refuseBrokenSettings } from '../home/settings.js';
+import { Foresight } from '../recipes/foresight.js';
 import { closeSpend } from '../store/spend.js';
+import { awaited } from './after.js';
 import type { Agent } from './agent.js';
 import { assessTask, blockedBy } from './assess.js';
 import type { Proposal } from './decide.js';
-import { awaited, isDue } from './due.js';
+import { isDue } from './due.js';
 import { namedTask } from './pass.js';
 import { propose } from './propose.js';
 import { ambiguityOf, claimsOf, type Offered, offeredOptions } from './question.js';
@@ -22,46 +26,58 @@ export interface Rehearsal {
   claims?: Claim[];
 }
 
-export async function rehearsePass(agent: Agent, named?: string): Promise<Rehearsal[]> {
-  refuseBrokenSettings(agent.settingsProblems);
-  const due = agent.store.rehearse(() => {
-    const queued = syncQueue(agent);
-    if (named !== undefined) return [{ queued: namedTask(agent, queued, named), waitsFor: undefined }];
-    return queued
-      .filter((each) => isDue(agent, each))
-      .map((each) => ({ queued: each, waitsFor: awaited(agent, each) }));
-  });
+export async function rehearsePass(given: Agent, named?: string): Promise<Rehearsal[]> {
+  refuseBrokenSettings(given.settingsProblems);
+  const foresight = new Foresight();
+  const agent = { ...given, foresight };
+  const due = agent.store.rehearse(() =>
+    named === undefined
+      ? syncQueue(agent).filter((each) => isDue(agent, each))
+      : [namedTask(agent, syncQueue(agent), named)],
+  );
 
   const rehearsals: Rehearsal[] = [];
-  for (const { queued, waitsFor } of due) {
-    const { task } = queued;
-    if (typeof waitsFor === 'string') {
-      rehearsals.push({ task, outcome: 'deferred', remark: `It comes after "${waitsFor}".`, options: [] });
+  const succeeding = new Set<string>();
+  for (const queued of due) {
+    const { task, record } = queued;
+    const waitsFor =
+      named === undefined && task.after.length > 0
+        ? agent.store.rehearse(() => syncQueue(agent) && awaited(agent, queued, succeeding))
+        : undefined;
+    if (waitsFor && !(waitsFor instanceof Blocked)) {
+      rehearsals.push({ task, outcome: 'deferred', remark: waitsFor.sentence, options: [] });
       continue;
     }
     const proposal = waitsFor ? blockedBy(waitsFor) : await rehearseTask(agent, queued, named !== undefined);
-    const outcome = expectedOutcome(proposal);
-    if ('safest' in proposal)
-      rehearsals.push({
-        task,
-        outcome,
-        remark: ambiguityOf(proposal),
-        options: offeredOptions(agent, proposal),
-        claims: claimsOf(proposal),
-      });
-    else
-      rehearsals.push({
-        task,
-        outcome,
-        remark: [
-          proposal.reason,
-          ...('questions' in proposal ? proposal.questions.map(({ text }) => text) : [proposal.fix]),
-        ].join(' '),
-        options: [],
-        claims: proposal.claims,
-      });
+    const applied =
+      'safest' in proposal && ['apply', 'assume'].includes(proposal.verdict) ? proposal.safest.plan : undefined;
+    const lack = applied && lackOfRoom(applied, { keepDays: agent.settings.keepDays, except: [] }, agent.home);
+    const rehearsal = rehearsalOf(agent, queued, lack ? { verdict: 'failed', ...lack } : proposal);
+    rehearsals.push(rehearsal);
+    if (applied && !lack) foresight.add(applied.effects, agent.home);
+    if (isDone(rehearsal.outcome)) succeeding.add(record.id);
   }
   return rehearsals;
+}
+
+function rehearsalOf(agent: Agent, { task, record }: Queued, proposal: Proposal): Rehearsal {
+  const outcome = expectedOutcome(proposal, record);
+  if ('safest' in proposal) {
+    const cautions =
+      outcome === 'waiting' && proposal.options.length === 1 ? proposal.safest.plan?.cautions : undefined;
+    const remark = [ambiguityOf(proposal), ...(cautions ?? []).map(({ sentence }) => sentence)]
+      .filter(Boolean)
+      .join(' ');
+    return {
+      task,
+      outcome,
+      remark: remark || undefined,
+      options: offeredOptions(agent, proposal),
+      claims: claimsOf(proposal),
+    };
+  }
+  const more = 'questions' in proposal ? proposal.questions.map(({ text }) => text) : [proposal.fix];
+  return { task, outcome, remark: [proposal.reason, ...more].join(' '), options: [], claims: proposal.claims };
 }
 
 /** A model's calls are paid for in a dry run too. They count against the month, and not against the real run. */

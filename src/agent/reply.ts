@@ -17,7 +17,7 @@ export interface Reply {
 export type Meaning = { means: 'choose'; option: Option } | { means: 'no' | 'ok' } | { means: 'say'; text: string };
 
 /** Options that only move the task on, and say nothing of what it means. */
-const RETRIES = ['retry', 'go', 'forget', 'happened', 'again', 'rest'];
+const RETRIES = ['retry', 'go', 'forget', 'happened', 'again', 'rest', 'both', 'gone'];
 
 /** A note that reads like a condition, or names a file. */
 const NARROWS =

@@ -1,29 +1,35 @@
 // The one `blocked` entry of a task that could not start, failed or stopped short.
+import type { Reading } from '../core/assessment.js';
 import { digestOf } from '../core/digest.js';
 import type { Entry, EntryBody, Option } from '../core/entry.js';
 import { isDone } from '../core/task.js';
 import { plural } from '../core/words.js';
+import type { Plan } from '../effects/plan.js';
 import { lastEntryOfType, openEntry } from '../outbox/entries.js';
 import { latestRuns } from '../store/runs.js';
 import type { TaskRecord } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 
-export interface Setback extends Pick<EntryBody, 'details' | 'claims' | 'checks'> {
+export interface Setback extends Pick<EntryBody, 'details' | 'claims' | 'checks' | 'missingDisk'> {
   reason: string;
   fix: string;
   /** False if demur will notice by itself when the cause has gone. */
   retries: boolean;
+  /** The same chore, with numbered names where names are taken. */
+  keepingBoth?: Reading;
 }
 
 const MOST_DETAILS = 20;
 const RUNS_LOOKED_AT = 20;
 
-export function shortfallSetback(problems: readonly string[], hasFailed: boolean): Setback {
+export function shortfallSetback({ reading, hasClashes }: Plan, problems: readonly string[]): Setback {
+  const { recipe } = reading;
   return {
     reason: `${plural(problems.length, 'thing')} could not be done. Nothing was lost.`,
-    fix: `Put that right and retry, or answer "${hasFailed ? 'no' : 'ok'}" to leave it so.`,
+    fix: 'Put that right and retry. Or answer "ok" to accept the result: it then counts as done, for "after" too.',
     details: problems.slice(0, MOST_DETAILS),
     retries: true,
+    keepingBoth: hasClashes && recipe ? { ...reading, recipe: { ...recipe, keepBoth: true } } : undefined,
   };
 }
 
@@ -33,9 +39,12 @@ export function isRepeat(agent: Agent, record: TaskRecord, setback: Setback): bo
 }
 
 export function raiseSetback(agent: Agent, record: TaskRecord, setback: Setback): number {
-  const { retries, ...words } = setback;
+  const { retries, keepingBoth, ...words } = setback;
   const options: Option[] = [];
   if (retries) options.push({ key: 'retry', text: 'Try again', recommended: true });
+  if (keepingBoth)
+    options.push({ key: 'both', text: 'Keep both: give a numbered name where one is taken', reading: keepingBoth });
+  if (words.missingDisk) options.push({ key: 'gone', text: 'That disk is gone for good: use the folder as it is now' });
   if (record.answers.length > 0) options.push({ key: 'forget', text: 'Drop what I answered, and ask me again' });
   const body = { task: record.text, ...words, options };
   const entry = { type: 'blocked' as const, taskKey: record.key, topic: topicOf(record, setback), body };

@@ -10,8 +10,9 @@ import { openEntries } from '../outbox/entries.js';
 import { requireConnectors } from '../planners/claude/connectors.js';
 import { sourcesOf } from '../recipes/places.js';
 import { latestRuns } from '../store/runs.js';
+import { awaited, type Wait } from './after.js';
 import type { Agent } from './agent.js';
-import { awaited, dueAt } from './due.js';
+import { dueAt } from './due.js';
 import { isExpired, syncQueue } from './sync.js';
 
 export interface TaskState {
@@ -20,7 +21,7 @@ export interface TaskState {
   standing: Standing | 'paused' | 'expired';
   dueMs: number | undefined;
   /** The task that it comes after, while that is not done. */
-  waitsFor: string | undefined;
+  waitsFor: Wait | undefined;
   answers: Exchange[];
 }
 
@@ -34,7 +35,7 @@ export function surveyTasks(agent: Agent): TaskState[] {
         key: record.key,
         standing: task.paused ? 'paused' : isExpired(agent, task) ? 'expired' : record.standing,
         dueMs: dueAt(agent, queued),
-        waitsFor: typeof waitsFor === 'string' ? waitsFor : undefined,
+        waitsFor: waitsFor instanceof Blocked ? undefined : waitsFor,
         answers: record.answers,
       };
     }),
@@ -86,6 +87,14 @@ export async function understandTask(
   }
 }
 
+/** The tasks that are due, and held up by `after`. */
+export function heldUpTasks(agent: Agent): Unfinished[] {
+  if (agent.readQueue().tasks.every(({ after }) => after.length === 0)) return [];
+  return surveyTasks(agent).flatMap(({ task, dueMs = Infinity, waitsFor }) =>
+    waitsFor && dueMs <= agent.now() ? { id: task.id, task: task.text, why: waitsFor.sentence } : [],
+  );
+}
+
 /** Tasks that are not done and have no open entry to say so. */
 export function unfinishedTasks(agent: Agent): Unfinished[] {
   const shown = openEntries(agent.store).filter(({ type }) => type !== 'assumption_made');
@@ -113,6 +122,6 @@ function whyUnfinished(
     const last = latestRuns(agent.store, 5, key).find(({ body }) => body.problems?.length || body.answer === undefined);
     return `${last?.body.problems?.[0] ?? last?.body.summary ?? standing} (\`demur log ${task.id}\`)`;
   }
-  if (isDue) return waitsFor ? `Waits for "${waitsFor}".` : 'Due at the next pass: `demur run`';
+  if (isDue) return waitsFor?.sentence ?? 'Due at the next pass: `demur run`';
   return undefined;
 }

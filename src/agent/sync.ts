@@ -7,6 +7,7 @@ import { removePermissions } from '../memory/rules.js';
 import { closeTaskEntries, setSuspended } from '../outbox/entries.js';
 import type { QueueFile } from '../queue/file.js';
 import { forgetSpared } from '../store/left-alone.js';
+import { forgetMovesOfTask } from '../store/moves.js';
 import { allTasks, insertTask, type TaskRecord, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { alertOfUnknown, unknownOutcomeOf } from './follow-up.js';
@@ -55,6 +56,7 @@ export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
   keepUnknownInSight(agent, key);
   closeTaskEntries(agent.store, key, 'withdrawn', agent.now());
   forgetSpared(agent.store, key);
+  forgetMovesOfTask(agent.store, key);
   removePermissions(agent.store, key);
   const { id, signature, text } = task;
   const blank = {
@@ -64,6 +66,8 @@ export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
     answers: [],
     backoff: undefined,
     remembered: undefined,
+    shortfalls: undefined,
+    recurs: task.every !== undefined,
   };
   return updateTask(agent.store, key, { ...blank, id, signature, text, standing: 'new', seenMs: agent.now() });
 }
@@ -88,8 +92,9 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
       'blocked',
     ]);
   }
-  const isCurrent = absentMs === undefined && record.id === task.id;
-  return isCurrent ? current : updateTask(agent.store, key, { id: task.id, absentMs: undefined });
+  const recurs = task.every !== undefined;
+  const isCurrent = absentMs === undefined && record.id === task.id && record.recurs === recurs;
+  return isCurrent ? current : updateTask(agent.store, key, { id: task.id, absentMs: undefined, recurs });
 }
 
 function keepUnknownInSight(agent: Agent, key: number): void {

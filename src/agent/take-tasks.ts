@@ -1,11 +1,13 @@
+import { Blocked } from '../core/refusal.js';
 import { isPaused } from '../store/pause.js';
 import { latestRuns, type Run, runById } from '../store/runs.js';
 import { taskByKey } from '../store/tasks.js';
+import { awaited } from './after.js';
 import type { Agent } from './agent.js';
 import { assessAhead } from './ahead.js';
 import { applyJournal, PATIENT_MS } from './applier.js';
 import { type Assessed, assessTask, blockedBy } from './assess.js';
-import { awaited, isReady } from './due.js';
+import { isReady } from './due.js';
 import { openLedger } from './ledger.js';
 import { propose } from './propose.js';
 import { publishViews } from './publish.js';
@@ -36,7 +38,7 @@ export async function takeTasks(
 
 async function runTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<Run[]> {
   const waitsFor = isNamed ? undefined : awaited(agent, queued);
-  if (typeof waitsFor === 'string') return [];
+  if (waitsFor && !(waitsFor instanceof Blocked)) return [];
   const assessed = waitsFor
     ? { queued, ledger: openLedger(agent, queued, false), result: blockedBy(waitsFor) }
     : await assessTask(agent, queued);

@@ -1,7 +1,8 @@
-import { Refusal } from '../core/refusal.js';
-import { effectiveJobs, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
-import { filePaths, loadPlan } from '../effects/plan.js';
+import { Blocked, Refusal } from '../core/refusal.js';
+import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
+import { filePaths, loadPlan, type Plan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
+import { shifted } from '../effects/site.js';
 import { allRules } from '../memory/rules.js';
 import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
@@ -12,6 +13,7 @@ import { applyJournal } from './applier.js';
 import { findTask } from './find.js';
 import { learnRejection } from './learn.js';
 import { publishViews } from './publish.js';
+import { whereaboutsOf } from './whereabouts.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
@@ -38,7 +40,7 @@ export async function undoTask(
       job.phase !== 'undone' || [...stepResults(store, job.runId).values()].some(({ state }) => state === 'done');
     if (!isStanding) throw nothingToUndo(`Run ${job.runId} of "${record.text}" has been undone already.`, record);
 
-    const plan = loadPlan(store, job.planId);
+    const plan = planWhereItIs(agent, job);
     if (plan.effects.every(isOutward)) throw nothingToUndo(`What run ${job.runId} sent can't be taken back.`, record);
     const unpushed = plan.afterwards !== undefined && job === jobs[0] && record.standing === 'waiting';
     if (unpushed) closeTaskEntries(store, key, 'withdrawn', agent.now(), ['approval_needed']);
@@ -72,17 +74,27 @@ export async function undoTask(
 /** Journals the wish to undo a run, and returns the run that will report on it. */
 export function requestUndo(agent: Agent, record: TaskRecord, runId: number): Run {
   const { store } = agent;
-  const pending = jobOfRun(store, runId)?.undoRunId;
-  if (pending !== undefined) return runById(store, pending);
+  const job = jobOfRun(store, runId);
+  if (job?.undoRunId !== undefined) return runById(store, job.undoRunId);
+  if (job) planWhereItIs(agent, job);
   const { task, reading } = runById(store, runId).body;
   const standing = allRules(store).filter(({ body }) => body.kind === 'permission' && body.taskKey === record.key);
   const notes = standing.map(
     ({ id }) => `Rule ${id} still lets later runs do this to other files. \`demur rules rm ${id}\` ends that.`,
   );
-  const body = { task, reading, notes, summary: 'To be undone.' };
+  const body = { task, reading, notes, summary: 'To be undone.', undoes: runId };
   const run = insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome: 'applying', body });
   setUndoRun(store, runId, run.id);
   return run;
+}
+
+/** Refuses, rather than make an old path afresh. */
+function planWhereItIs(agent: Agent, { planId, intent }: Job): Plan {
+  const plan = loadPlan(agent.store, planId);
+  const whereabouts = whereaboutsOf(agent, plan, intent.signature);
+  if (!(whereabouts instanceof Blocked)) return shifted(plan, whereabouts);
+  const fix = 'Bring that folder or disk back, and ask again.';
+  throw new Refusal({ reason: whereabouts.reason, prevented: 'Nothing was undone.', fix }, 1);
 }
 
 function nothingToUndo(reason: string, { id }: TaskRecord): Refusal {

@@ -1,4 +1,4 @@
-import { describeAnswer, type Entry, type Option } from '../core/entry.js';
+import { describeAnswer, detailsOf, type Entry, type Option } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';
 import { roughly } from '../core/time.js';
@@ -41,7 +41,7 @@ export function printEntry(
   const { sentences, claims } = wordsOf(entry);
   for (const text of sentences) out.line(INDENT, text);
   printEvidence(out, { claims, checks: entry.checks }, INDENT);
-  for (const detail of entry.details ?? []) out.line(INDENT, '- ', detail);
+  for (const detail of detailsOf(entry) ?? []) out.line(INDENT, '- ', detail);
   if (entry.fix && entry.status === 'open') out.line(INDENT, entry.fix);
 
   const width = Math.max(0, ...entry.options.map(({ key }) => key.length));

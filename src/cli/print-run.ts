@@ -1,10 +1,12 @@
 import type { Agent } from '../agent/agent.js';
 import type { PassResult } from '../agent/pass.js';
 import { maskedDiff } from '../agent/question.js';
-import { STANDING_LABELS } from '../core/labels.js';
+import { type Label, STANDING_LABELS } from '../core/labels.js';
 import { describeProblem, isError } from '../core/problem.js';
 import { isDone, Outcome, type Standing } from '../core/task.js';
 import { plural, shellWord } from '../core/words.js';
+import type { Unfinished } from '../digest/gather.js';
+import { accountOf } from '../effects/account.js';
 import { jobOfRun } from '../effects/journal.js';
 import { describeEffects, loadPlan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
@@ -18,12 +20,21 @@ const MOST_PROBLEMS = 20;
 const MOST_STEPS = 8;
 
 export function standingTag(standing: Standing): Piece {
-  const [words, style] = STANDING_LABELS[standing];
+  return tagOf(STANDING_LABELS[standing]);
+}
+
+export function runTag({ store }: Agent, run: Run): Piece {
+  return tagOf(accountOf(store, run).label);
+}
+
+function tagOf([words, style]: Label): Piece {
   return styled(style, `[${words}]`);
 }
 
 /** A run as `run --json` gives it. Scripts know seven outcomes, so the states between them count as `deferred`. */
-export function runView({ taskId, outcome, entryId, body }: Run): Record<string, unknown> {
+export function runView({ store }: Agent, run: Run): Record<string, unknown> {
+  const { taskId, entryId, body } = run;
+  const { outcome, tookBack, undoneSince } = accountOf(store, run);
   const { task, summary, reading, problems, notes, claims, checks, rules } = body;
   return {
     id: taskId,
@@ -37,6 +48,9 @@ export function runView({ taskId, outcome, entryId, body }: Run): Record<string,
     claims,
     checks,
     rules,
+    undoes: body.undoes,
+    took_back: tookBack,
+    undone_since: undoneSince,
   };
 }
 
@@ -61,7 +75,7 @@ export function printRun(out: Output, agent: Agent, run: Run): void {
     run.outcome === 'partial' || (run.outcome === 'waiting' && run.body.problems !== undefined && !run.body.hadErrors);
   if (!entry || hasActed) {
     out.gap();
-    out.line(styled('bold', run.body.task), '  ', standingTag(run.outcome));
+    out.line(styled('bold', run.body.task), '  ', runTag(agent, run));
     if (run.body.reading && run.body.summary.includes('nothing matched'))
       out.line(INDENT, `Read as: ${run.body.reading}`);
     printRunBody(out, entry?.details ? { ...run, body: { ...run.body, problems: [] } } : run);
@@ -87,10 +101,26 @@ function printSteps(out: Output, agent: Agent, run: Run): void {
   );
 }
 
-export function printPass(out: Output, agent: Agent, { runs, problems, warnings }: PassResult): void {
+export function printPass(
+  out: Output,
+  agent: Agent,
+  { runs, problems, warnings }: PassResult,
+  heldUp: readonly Unfinished[] = [],
+): void {
   out.warn(...warnings);
-  if (out.json) out.data({ tasks: runs.map(runView), problems, warnings });
+  if (out.json)
+    out.data({
+      tasks: runs.map((run) => runView(agent, run)),
+      problems,
+      warnings,
+      ...(heldUp.length > 0 && { held_up: heldUp }),
+    });
   else for (const run of runs) printRun(out, agent, run);
+  for (const { task, why } of out.json ? [] : heldUp) {
+    out.gap();
+    out.line(styled('bold', task), '  ', standingTag('deferred'));
+    out.line(INDENT, why);
+  }
   out.warn(
     ...problems
       .filter((problem) => isError(problem) || (problem.severity === 'warning' && !problem.file.startsWith('queue')))
@@ -98,6 +128,6 @@ export function printPass(out: Output, agent: Agent, { runs, problems, warnings 
   );
 }
 
-export function anyFailed(runs: readonly Run[]): boolean {
-  return runs.some(({ body }) => body.hadErrors);
+export function anyFailed({ store }: Agent, runs: readonly Run[]): boolean {
+  return runs.some((run) => accountOf(store, run).isTrouble);
 }

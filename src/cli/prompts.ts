@@ -8,6 +8,10 @@ export class Cancelled extends Error {}
 /** How long the keyboard must be still before a question, after the key that answers it, and after other keys. */
 const [AHEAD_MS, ALONE_MS, SENTENCE_MS] = [100, 400, 1200];
 
+const CTRL_Y = '\x19';
+/** Enter, Escape and Ctrl-C. */
+const GO_BACK = ['\r', '\n', '\x1b', '\x03'];
+
 export function isInteractive(): boolean {
   return Boolean(process.stdin.isTTY && process.stdout.isTTY);
 }
@@ -46,15 +50,26 @@ export async function pickByKey<T extends { hotkey: string; label: string }>(
   }
 }
 
+/**
+ * Only Ctrl-Y confirms, which no sentence holds, however slowly it is typed. Letters are swallowed, so that the rest of
+ * such a sentence does not reach the menu either.
+ */
 export async function isConfirmed(message: string, label: string): Promise<boolean> {
-  return (
-    (
-      await pickByKey(message, [
-        { hotkey: 'n', label: 'no, go back' },
-        { hotkey: 'y', label },
-      ])
-    ).hotkey === 'y'
-  );
+  const { stdin } = process;
+  await keysUntilQuiet(AHEAD_MS);
+  clack.log.message([printable(message), `Ctrl-Y  ${label}`, 'Enter   no, go back'], { symbol: clack.S_STEP_ACTIVE });
+  const key = await new Promise<string>((resolve) => {
+    const onKeys = (keys: Buffer | string): void => {
+      const meant = [...String(keys)].find((each) => [CTRL_Y, ...GO_BACK].includes(each));
+      if (meant === undefined) return;
+      stdin.off('data', onKeys).pause();
+      resolve(meant);
+    };
+    stdin.on('data', onKeys).resume();
+  });
+  stdin.setRawMode(false);
+  clack.log.message(key === CTRL_Y ? label : 'no, go back', { symbol: clack.S_STEP_SUBMIT, spacing: 0 });
+  return key === CTRL_Y;
 }
 
 /** Empty if the person just presses Enter. `faultIn` says what is wrong with anything else. */

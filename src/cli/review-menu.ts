@@ -27,8 +27,7 @@ export async function decide(entry: Entry, previews: Previews, title: string, ha
     ...withHotkeys(entry, options).map(({ hotkey, label, option }) => ({
       hotkey,
       label: isGuess ? `instead: ${label}` : label,
-      // "y" says yes already. A letter only names an option, and is easily the wrong one.
-      act: async () => (hotkey === 'y' || (await isSure(entry, option)) ? { answer: option.key } : undefined),
+      act: async () => ((await isSure(entry, option)) ? { answer: option.key } : undefined),
     })),
     ok && { hotkey: 'o', label: isGuess ? 'ok, keep it' : 'ok, close it', act: () => ({ answer: 'ok' }) },
     no && {

@@ -48,7 +48,7 @@ export const Option = z.object({
 });
 export type Option = z.infer<typeof Option>;
 
-/** What an entry says. It never changes: something new to say is a new entry. */
+/** What an entry says. Its options never change: something new to ask is a new entry. */
 export const EntryBody = z.object({
   task: z.string().optional(),
   ambiguity: z.string().optional(),
@@ -65,6 +65,12 @@ export const EntryBody = z.object({
   options: z.array(Option),
   /** The run that applied the guess of an `assumption_made` entry. */
   runId: z.number().optional(),
+  /** Later runs that kept to that guess. The entry lists them as they happen, since overturning it undoes them too. */
+  laterRuns: z.array(z.object({ runId: z.number(), line: z.string() })).optional(),
+  /** For how long it says that deleting can be undone. A yes is to those terms. */
+  keepDays: z.number().optional(),
+  /** Where the disk that a `blocked` entry waits for should be mounted. */
+  missingDisk: z.string().optional(),
 });
 export type EntryBody = z.infer<typeof EntryBody>;
 
@@ -101,6 +107,12 @@ export function asksIfItHappened({ options }: EntryBody): boolean {
 
 export function wouldSend({ options }: EntryBody): boolean {
   return options.some(({ outward }) => outward);
+}
+
+/** An entry's details, with all else that an answer to it would undo. */
+export function detailsOf({ details, laterRuns = [] }: EntryBody): string[] | undefined {
+  const later = laterRuns.map(({ line }) => `Any answer but "ok" also undoes ${line}`);
+  return later.length > 0 ? [...later, ...(details ?? [])] : details;
 }
 
 export function describeAnswer({ text, note }: Answer): string {

@@ -8,7 +8,7 @@ export type Stopped = {
   claims?: Claim[];
   checks?: Check[];
 } /** `isFreeToCheck`: whether the cause is still there can be told without a model. */ & (
-  | { verdict: 'blocked' | 'failed'; isFreeToCheck?: true }
+  | { verdict: 'blocked' | 'failed'; isFreeToCheck?: true; missingDisk?: string }
   /** Not the task's fault: it stays due. `state` is what the call showed of the key; absent, demur itself was stopped. */
   | { verdict: 'deferred'; state?: CredentialState; retryAfterMs?: number }
   | { verdict: 'ask'; questions: Question[]; choices: string[]; lessons?: string[] }

@@ -90,5 +90,7 @@ export const Recipe = z.object({
   select: Selector,
   /** Afterwards, remove the folders that the chore emptied, or the selector's own folder. */
   thenRemove: z.enum(['emptied', 'source']).optional(),
+  /** A file whose new name is taken gets a numbered one. */
+  keepBoth: z.boolean().optional(),
 });
 export type Recipe = z.infer<typeof Recipe>;

@@ -23,6 +23,8 @@ export class Blocked extends Error {
   constructor(
     readonly reason: string,
     readonly fix: string,
+    /** Where a disk should be mounted, if that is the cause. */
+    readonly missingDisk?: string,
   ) {
     super(reason);
   }

@@ -19,6 +19,14 @@ export function joinWords(words: readonly string[], conjunction: 'and' | 'or' = 
   return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
+const NAMES_IN_A_LINE = 3;
+
+/** "a, b, c and 4 more" */
+export function abridge(names: readonly string[]): string {
+  const more = names.length - NAMES_IN_A_LINE;
+  return names.slice(0, NAMES_IN_A_LINE).join(', ') + (more > 0 ? ` and ${formatCount(more)} more` : '');
+}
+
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

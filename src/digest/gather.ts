@@ -1,9 +1,9 @@
 // The digest's facts, from stored state and with no model. Both of its forms are made from these.
 
 import type { Entry } from '../core/entry.js';
-import { isDone } from '../core/task.js';
 import { addDays, DAY_MS, localDay, localTime, roughly, type Zone } from '../core/time.js';
 import { formatDollars, needsYou, plural, shellWord } from '../core/words.js';
+import { type Account, accountOf } from '../effects/account.js';
 import type { Status } from '../health/status.js';
 import { commandFor, commandFromAfar, gistOf } from '../notify/wording.js';
 import { openEntries } from '../outbox/entries.js';
@@ -48,6 +48,8 @@ export interface Unfinished {
   why: string;
 }
 
+type Accounted = Run & Account;
+
 const MOST_ITEMS = 30;
 const MOST_DARK_GAPS = 3;
 
@@ -61,10 +63,12 @@ export function gatherDigest(
   const { store, settings, home } = desk;
   const nowMs = desk.now();
   const today = localDay(nowMs, settings.timezone);
-  const runs = runsSince(store, sinceMs).filter(({ atMs }) => !isFarAhead(atMs, nowMs));
+  const accounted = (fromMs: number): Accounted[] =>
+    runsSince(store, fromMs).map((run) => ({ ...run, ...accountOf(store, run) }));
+  const runs = accounted(sinceMs).filter(({ atMs }) => !isFarAhead(atMs, nowMs));
   const open = openEntries(store).toSorted((a, b) => a.sinceMs - b.sinceMs);
   const needed = open.filter(({ type }) => type !== 'assumption_made');
-  const done = runs.filter(isWork);
+  const done = runs.filter(({ isWork }) => isWork);
   const healthy = status.troubles.length === 0;
   const itemOf = (entry: Entry, command: string): Item => ({
     title: `#${entry.id} ${entry.task ?? 'Alert'} (${roughly(nowMs - entry.sinceMs)} ago)`,
@@ -96,8 +100,9 @@ export function gatherDigest(
     {
       heading: 'Routine work',
       none: 'None.',
-      items: routineItems(runs.filter((run) => isWork(run) || (run.outcome === 'partial' && run.body.reading))),
+      items: routineItems(runs.filter(isRoutine)),
     },
+    ...undoSection(runs),
     { heading: 'Spend', none: 'Nothing was spent.', items: spendItems(desk, sinceMs, today) },
     { heading: 'Claims', none: 'Claude made none.', items: claimItems(runs) },
     {
@@ -113,13 +118,23 @@ export function gatherDigest(
     healthy,
     headline: `${healthy ? (status.paused ? 'Paused' : 'Healthy') : 'Not healthy'}; ${needs}; ${plural(done.length, 'run')} done`,
     sections: sections.map(abridged),
-    week: chartOf(runsSince(store, nowMs - 9 * DAY_MS), today, settings.timezone),
+    week: chartOf(accounted(nowMs - 9 * DAY_MS), today, settings.timezone),
   };
 }
 
-/** A run that did the task, and not one that only recorded an "ok". */
-function isWork({ outcome, body }: Run): boolean {
-  return isDone(outcome) && (body.answer === undefined || body.reading !== undefined);
+function isRoutine({ isWork, outcome, tookBack, undoneSince, body }: Accounted): boolean {
+  return isWork || (outcome === 'partial' && !tookBack && undoneSince !== 'all' && body.reading !== undefined);
+}
+
+/** Most weeks have none. */
+function undoSection(runs: readonly Accounted[]): Section[] {
+  const items = runs
+    .filter(({ tookBack }) => tookBack)
+    .map(({ body, label: [words] }) => ({
+      title: `${body.task}: ${words}. ${body.summary}`,
+      lines: body.problems?.slice(0, 1),
+    }));
+  return items.length > 0 ? [{ heading: 'Taken back', none: '', items }] : [];
 }
 
 function abridged(section: Section): Section {
@@ -149,16 +164,16 @@ function gapItems({ now, settings }: Desk, gaps: readonly Gap[]): Item[] {
   });
 }
 
-function routineItems(done: readonly Run[]): Item[] {
+function routineItems(done: readonly Accounted[]): Item[] {
   const latest = new Map(done.map((run) => [run.taskKey, run]));
-  return [...latest.values()].map(({ taskKey, body }) => {
+  return [...latest.values()].map(({ taskKey, body, undoneSince }) => {
     const own = done.filter((run) => run.taskKey === taskKey);
     const missed = own.reduce((sum, run) => sum + (run.body.missedSlots ?? 0), 0);
     const count =
       own.length > 1 || missed > 0
         ? `${plural(own.length, 'run')}${missed > 0 ? `, ${plural(missed, 'slot')} caught up` : ''}. Last: `
         : '';
-    return { title: `${body.task}: ${count}${body.summary}` };
+    return { title: `${body.task}: ${count}${body.summary}${undoneSince ? ' Part of that has been undone.' : ''}` };
   });
 }
 
@@ -182,7 +197,7 @@ function claimItems(runs: readonly Run[]): Item[] {
 }
 
 /** The last seven whole days, and today so far. */
-function chartOf(runs: readonly Run[], today: string, timezone: Zone): ChartDay[] {
+function chartOf(runs: readonly Accounted[], today: string, timezone: Zone): ChartDay[] {
   const dated = runs.map((run) => ({ run, day: localDay(run.atMs, timezone) }));
   return Array.from({ length: 8 }, (_, index) => {
     const day = addDays(today, index - 7);
@@ -191,7 +206,7 @@ function chartOf(runs: readonly Run[], today: string, timezone: Zone): ChartDay[
       own.filter(({ outcome, body }) => outcomes.includes(outcome) && body.answer === undefined).length;
     return {
       day,
-      done: own.filter(isWork).length,
+      done: own.filter(({ isWork }) => isWork).length,
       asked: count('waiting'),
       trouble: count('blocked', 'failed', 'partial'),
     };

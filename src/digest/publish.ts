@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../home/own-files.js';
 import type { Home } from '../home/paths.js';
 import type { Message } from '../notify/message.js';
 import type { Digest } from './gather.js';
@@ -18,7 +19,7 @@ export async function digestMessage(digest: Digest): Promise<Message> {
 
 export async function writeDigest(home: Home, digest: Digest): Promise<void> {
   const folder = join(home.outboxDir, 'digests');
-  mkdirSync(folder, { recursive: true });
-  writeFileAtomic.sync(join(folder, `${digest.until}.md`), digestMarkdown(digest));
-  writeFileAtomic.sync(join(folder, `${digest.until}.html`), await digestHtml(digest));
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  writeFileAtomic.sync(join(folder, `${digest.until}.md`), digestMarkdown(digest), { mode: PRIVATE_FILE });
+  writeFileAtomic.sync(join(folder, `${digest.until}.html`), await digestHtml(digest), { mode: PRIVATE_FILE });
 }

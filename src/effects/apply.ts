@@ -6,15 +6,17 @@ import { errorWords } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import type { Mandate } from '../home/mandate.js';
 import { latestTime } from '../store/clock.js';
+import { unitsWith } from '../units/units.js';
 import { compareWith } from './fingerprint.js';
 import { noteTimesAfter, removeMadeFolders, surveyFolders } from './folders.js';
-import { type Job, type StepResult, stepResults, updateJob } from './journal.js';
+import { type Job, type StepResult, type StepResults, stepResults, updateJob } from './journal.js';
 import { Skip, type Step } from './kind.js';
-import { type Plan, writtenPaths } from './plan.js';
+import { isCautionedOf, type Plan, writtenPaths } from './plan.js';
 import { type Effect, isOutward, kindOf, type LocalEffect } from './registry.js';
 import { hasLeft, send, settle } from './send.js';
-import { type Numbered, requireNoLinks, runSteps, type Workbench } from './steps.js';
-import { undoJob } from './undo.js';
+import { type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
+import { companionsLeftBy, staysWith, takesAway, unitOf } from './together.js';
+import { takeBack, undoJob } from './undo.js';
 
 /** Why an effect may not go ahead, if it may not. */
 export type Guard = (effect: Effect) => string | undefined;
@@ -46,14 +48,14 @@ export function guardOf(mandate: Mandate): Guard {
  * run's outcome; or undefined if a signal stopped it first.
  */
 export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence: Fence): Promise<Job | undefined> {
-  const guard = relying(plan, fence.guard);
   const resuming = queued.phase === 'applying';
+  const guard = sinceItWasPlanned(bench, plan, fence.guard);
   const job = resuming ? queued : begin(bench, queued, plan);
   const recorded = stepResults(bench.store, job.runId);
   const struck = new Set(job.intent.except);
-  const steps = plan.effects
-    .map((effect, index) => ({ number: index + 1, effect }))
-    .filter(({ number }) => (recorded.get(number)?.state ?? 'started') === 'started');
+  const steps = withNumbers(plan.effects).filter(
+    ({ number }) => (recorded.get(number)?.state ?? 'started') === 'started',
+  );
 
   // A plan whose steps depend on each other goes no further once one has not been done, and does not begin if one is
   // known not to be doable.
@@ -63,23 +65,31 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence:
     isChain && !resuming ? steps.find((each) => !struck.has(each.number) && isDoomed(each, plan, guard)) : undefined;
   let isBroken = doomed !== undefined || [...recorded.values()].some(breaks);
 
+  const stuck = stuckUnits(plan, recorded);
+
   const perform = async (numbered: Numbered, step: Step): Promise<StepResult> => {
     const { number, effect } = numbered;
     const earlier = recorded.get(number);
     if (struck.has(number)) return { state: 'struck' };
     if (isBroken && numbered !== doomed && !earlier) return { state: 'dropped' };
-    if (!isOutward(effect)) return applyLocal(effect, step, guard, resuming);
+    if (!isOutward(effect)) {
+      const other = stuck.get(unitOf(effect));
+      return applyLocal(effect, step, other ? () => staysWith(other) : guard, resuming);
+    }
     const sending = { world: { ...bench, blobs: step.blobs, allows: fence.allows }, runId: job.runId, number, effect };
     if (earlier?.state === 'started') return settle(sending, earlier.said);
     const reason = job.intent.approved ? guard(effect) : 'has had no yes';
     return reason ? { state: 'skipped', reason } : send(sending);
   };
-  const isWhole = await runSteps(bench, job, 'Applying', steps, async (numbered, step) => {
+  const noting = async (numbered: Numbered, step: Step): Promise<StepResult> => {
     const result = await perform(numbered, step);
     isBroken ||= breaks(result);
+    noteIfStuck(stuck, numbered.effect, result);
     return result;
-  });
-  if (!isWhole) return undefined;
+  };
+  const mayDropAttributes = isCautionedOf(plan, 'drops extended attributes');
+  if (!(await runSteps(bench, job, 'Applying', steps, noting, { mayDropAttributes }))) return undefined;
+  if (stuck.size > 0 && !(await rejoinUnits(bench, job, plan, stuck))) return undefined;
   // Once something has gone out, the files that it spoke of stay.
   if (isBroken && plan.coupled && ![...stepResults(bench.store, job.runId).values()].some(hasLeft))
     return undoJob(bench, job, plan);
@@ -106,10 +116,50 @@ async function applyLocal(effect: LocalEffect, step: Step, guard: Guard, resumin
   }
 }
 
-function relying({ relies = [] }: Plan, fence: Guard): Guard {
-  const changed = relies.find(({ path, was }) => compareWith(path, was) !== 'same');
+/** Adds to the fence what has come about since the plan was made. */
+function sinceItWasPlanned({ settings }: Workbench, plan: Plan, fence: Guard): Guard {
+  const changed = plan.relies?.find(({ path, was }) => compareWith(path, was) !== 'same');
   const refusal = changed && `is kept, because the plan relied on ${basename(changed.path)}, which has changed or gone`;
-  return (effect) => fence(effect) ?? (effect.kind === 'delete' ? refusal : undefined);
+  const going = isCautionedOf(plan, 'parts companions') ? [] : plan.effects.filter(takesAway).map(({ path }) => path);
+  const leftBehind = companionsLeftBy(going, unitsWith(settings.units));
+  return (effect) => {
+    const companion = takesAway(effect) ? leftBehind.get(effect.path) : undefined;
+    return (
+      fence(effect) ??
+      (effect.kind === 'delete' ? refusal : undefined) ??
+      (companion && `has ${companion.name} beside it, which belongs to it and is not in the plan`)
+    );
+  };
+}
+
+/** For each unit that can't go whole, the path that holds it up. */
+type Stuck = Map<string | undefined, string>;
+
+function stuckUnits({ effects }: Plan, recorded: StepResults): Stuck {
+  const stuck: Stuck = new Map();
+  for (const [number, result] of recorded)
+    for (const effect of effects.slice(number - 1, number)) noteIfStuck(stuck, effect, result);
+  return stuck;
+}
+
+function noteIfStuck(stuck: Stuck, effect: Effect, result: StepResult): void {
+  const unit = unitOf(effect);
+  if (unit && 'reason' in result && !stuck.has(unit)) stuck.set(unit, effect.path);
+}
+
+/** Brings back the parts of a unit that had gone ahead of one that could not follow. False if a signal stopped it. */
+function rejoinUnits(bench: Workbench, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
+  const recorded = stepResults(bench.store, job.runId);
+  const ahead = withNumbers(plan.effects).filter(
+    ({ number, effect }) => stuck.has(unitOf(effect)) && recorded.get(number)?.state === 'done',
+  );
+  return runSteps(bench, job, 'Undoing', ahead.reverse(), async ({ number, effect }, step) => {
+    const result = recorded.get(number);
+    const receipt = result?.state === 'done' ? result.receipt : {};
+    return (await takeBack(effect, receipt, step))
+      ? { state: 'done', receipt }
+      : { state: 'skipped', reason: staysWith(stuck.get(unitOf(effect)) ?? '') };
+  });
 }
 
 function isDoomed({ number, effect }: Numbered, { effects }: Plan, guard: Guard): boolean {

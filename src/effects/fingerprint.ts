@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
-import { join } from 'node:path';
+import { createReadStream, lstatSync, readFileSync, type Stats } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { digestOf } from '../core/digest.js';
 import { errorCode } from '../core/refusal.js';
+import { below, namesIn, type RawPath } from '../home/raw-names.js';
 import { hashOfBytes } from '../store/blobs.js';
 
 /** Enough about a file to tell later whether it is still the one that was planned with. */
@@ -24,7 +25,7 @@ const SAME_TIME_MS = 0.005;
 const COARSEST_TIME_MS = 2000;
 
 /** The entry itself, never what a link points at. Undefined if nothing is there. */
-export function inspect(path: string): Stats | undefined {
+export function inspect(path: RawPath): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch (error) {
@@ -33,11 +34,11 @@ export function inspect(path: string): Stats | undefined {
   }
 }
 
-export function fingerprintOf(path: string, stats: Stats): Fingerprint {
+export function fingerprintOf(path: RawPath, stats: Stats): Fingerprint {
   if (!stats.isDirectory()) return { type: typeOf(stats), bytes: stats.size, mtimeMs: stats.mtimeMs };
-  const inside = readdirSync(path)
-    .sort()
-    .map((name) => ({ name, ...fingerprintOf(join(path, name), lstatSync(join(path, name))) }));
+  const inside = namesIn(path)
+    .map((name) => ({ name: String(name), ...fingerprintOf(below(path, name), lstatSync(below(path, name))) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   return {
     type: 'folder',
     bytes: inside.reduce((sum, each) => sum + each.bytes, 0),
@@ -73,14 +74,30 @@ export function likenessAt(path: string, was: Fingerprint): Fingerprint | undefi
   return was.type !== 'file' || Math.abs(now.mtimeMs - was.mtimeMs) <= COARSEST_TIME_MS ? now : undefined;
 }
 
+/** The same for two looks at one file or folder. Some shares number theirs carelessly, hence the times. */
+export function identityOf({ dev, ino, birthtimeMs, mtimeMs }: Stats): string {
+  return `${dev}:${ino}:${birthtimeMs}:${mtimeMs}`;
+}
+
+/** Whether two paths lead to one name in one folder, as they do through a bind mount. Hard links are two names. */
+export function isSameEntry(one: string, other: string): boolean {
+  const isSame = (a: Stats | undefined, b: Stats | undefined): boolean =>
+    a !== undefined && b !== undefined && identityOf(a) === identityOf(b);
+  const stats = inspect(one);
+  if (!isSame(stats, inspect(other))) return false;
+  if (stats?.nlink === 1 || stats?.isDirectory()) return true;
+  return basename(one) === basename(other) && isSame(inspect(dirname(one)), inspect(dirname(other)));
+}
+
 /** Whether there is a plain file at `path` with exactly this content. */
 export function holds(path: string, hash: string): boolean {
   return inspect(path)?.isFile() === true && hashOfBytes(readFileSync(path)) === hash;
 }
 
-export async function hashOf(source: string | AsyncIterable<Buffer>): Promise<string> {
+export async function hashOf(source: RawPath | AsyncIterable<Buffer>): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of typeof source === 'string' ? createReadStream(source) : source) hash.update(chunk);
+  const chunks = typeof source === 'string' || Buffer.isBuffer(source) ? createReadStream(source) : source;
+  for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex');
 }
 

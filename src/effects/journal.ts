@@ -16,6 +16,7 @@ const Intent = z.object({
   permission: z.number().optional(),
   /** Effects that the person struck out, counted from 1. */
   except: z.array(z.number()),
+  /** For how long what it deletes is kept. */
   keepDays: z.number(),
 });
 export type Intent = z.infer<typeof Intent>;
@@ -42,7 +43,9 @@ const StepResult = z.discriminatedUnion('state', [
   /** An outward effect is about to go; or, with `said`, has gone and is being read back. */
   z.object({ state: z.literal('started'), said: z.string().optional() }),
   /** `dropped`: it depended on another step, which could not be done. */
-  z.object({ state: z.enum(['struck', 'dropped', 'undone']) }),
+  z.object({ state: z.enum(['struck', 'dropped']) }),
+  /** `by` is the run that took it back. */
+  z.object({ state: z.literal('undone'), by: z.number().optional() }),
 ]);
 export type StepResult = z.infer<typeof StepResult>;
 

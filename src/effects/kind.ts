@@ -4,6 +4,7 @@ import type { Allows } from '../connectors/web.js';
 import type { Outgoing } from '../core/entry.js';
 import type { Blobs } from '../store/blobs.js';
 import { compareWith, Fingerprint } from './fingerprint.js';
+import { IN_USE, type Writers } from './writers.js';
 
 /** What reading the world back found. Undo compares with it, to spare later edits. */
 export const Receipt = z.object({
@@ -20,6 +21,9 @@ export interface Step {
   /** Where to store what the effect removes. Absent when `keep_days` is 0. */
   keepAt: string | undefined;
   blobs: Blobs;
+  writers: Writers;
+  /** Extended attributes that a disk refuses may be dropped: the person was told so, or this is an undo. */
+  mayDropAttributes: boolean;
 }
 
 export interface Item {
@@ -59,6 +63,8 @@ export interface EffectKind<E> extends Described<E> {
   recover(effect: E, step: Step): Promise<boolean>;
   /** Undefined unless the world shows that the effect has happened. */
   readBack(effect: E, step: Step): Receipt | undefined;
+  /** Where the effect has put the file, which undo needs to find as it was left. Null: nowhere. */
+  leftAt?(effect: E, step: Pick<Step, 'keepAt'>): string | null | undefined;
   /** Safe to repeat after a crash. Throws Skip rather than touch something that has changed since. */
   undo(effect: E, receipt: Receipt, step: Step): Promise<void>;
 }
@@ -108,8 +114,15 @@ export function requireUnchanged(path: string, was: Fingerprint): void {
   if (state !== 'same') throw new Skip(state === 'gone' ? 'is no longer there' : 'has changed since');
 }
 
+export function requireNoWriter(path: string, { writers }: Step): void {
+  if (writers.isWriting(path)) throw new Skip(IN_USE);
+}
+
+/** Steps that name the same unit are done, struck out and undone together, or not at all. */
+export const UNIT = { unit: z.object({ path: z.string() }).optional() };
+
 /** The fields of an effect that takes one file or folder to another path. */
-export const TRANSFER = { path: z.string(), to: z.string(), was: Fingerprint };
+export const TRANSFER = { path: z.string(), to: z.string(), was: Fingerprint, ...UNIT };
 export interface Transfer {
   path: string;
   to: string;

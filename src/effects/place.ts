@@ -1,4 +1,5 @@
 // The only code that gives a file a name. It never replaces what is already there.
+
 import {
   chmodSync,
   chownSync,
@@ -21,8 +22,10 @@ import {
 import { copyFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../core/refusal.js';
+import { below, namesIn, type RawPath } from '../home/raw-names.js';
+import { copyExtendedAttributes } from './extended-attributes.js';
 import { type Fingerprint, hashOf, inspect } from './fingerprint.js';
-import { Skip } from './kind.js';
+import { Skip, type Step } from './kind.js';
 
 const NO_HARD_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EMLINK']);
 
@@ -49,12 +52,12 @@ function claimName(from: string, to: string, type: Fingerprint['type']): void {
   else renameSync(from, to);
 }
 
-function tryLink(from: string, to: string): boolean {
+function tryLink(from: RawPath, to: RawPath): boolean {
   try {
     linkSync(from, to);
     return true;
   } catch (error) {
-    if (errorCode(error) === 'EEXIST') throw taken(to);
+    if (errorCode(error) === 'EEXIST') throw taken(String(to));
     if (NO_HARD_LINKS.has(errorCode(error) ?? '')) return false;
     throw error;
   }
@@ -96,60 +99,73 @@ export async function produce(to: string, tag: string, write: (part: string) => 
   }
 }
 
-/** Copies a file, link or folder with its modes and times, and reads the bytes back. */
-export async function copyFaithfully(from: string, to: string): Promise<void> {
+/** Copies a file, link or folder with its attributes and the hard links within it, and reads the bytes back. */
+export async function copyFaithfully(
+  from: RawPath,
+  to: RawPath,
+  step: Pick<Step, 'mayDropAttributes'>,
+  copies = new Map<string, RawPath>(),
+): Promise<void> {
   const stats = lstatSync(from);
+  const twin = copies.get(`${stats.dev}:${stats.ino}`);
+  if (twin && tryLink(twin, to)) return;
   if (stats.isDirectory()) {
     mkdirSync(to, 0o700);
-    for (const name of readdirSync(from)) await copyFaithfully(join(from, name), join(to, name));
+    for (const name of namesIn(from)) await copyFaithfully(below(from, name), below(to, name), step, copies);
   } else if (stats.isSymbolicLink()) {
-    symlinkSync(readlinkSync(from), to);
+    symlinkSync(readlinkSync(from, 'buffer'), to);
   } else if (stats.isFile()) {
     await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
     if ((await hashOf(from)) !== (await hashOf(to))) throw new Skip('changed while it was being copied');
+    if (stats.nlink > 1) copies.set(`${stats.dev}:${stats.ino}`, to);
   } else {
     throw new Skip('holds a device, pipe or socket');
   }
-  copyAttributes(stats, to);
+  copyAttributes(from, stats, to, step);
 }
 
-export function copyAttributes(stats: Stats, to: string): void {
+/** `stats` are those of `from` before it was read. */
+export function copyAttributes(from: RawPath, stats: Stats, to: RawPath, step: Pick<Step, 'mayDropAttributes'>): void {
   const isLink = stats.isSymbolicLink();
   if (!isLink) {
     unlessRefused(() => chownSync(to, stats.uid, stats.gid));
+    // Attributes can be set only on a file that may be written.
+    unlessRefused(() => chmodSync(to, 0o700));
+    if (typeof from === 'string' && !copyExtendedAttributes(from, String(to)) && !step.mayDropAttributes)
+      throw new Skip('has extended attributes that could not be kept');
     unlessRefused(() => chmodSync(to, stats.mode & 0o7777));
   }
   setTimes(to, stats.atimeMs, stats.mtimeMs);
   if (!isLink) syncToDisk(to);
 }
 
-export function setTimes(path: string, atimeMs: number, mtimeMs: number): void {
+export function setTimes(path: RawPath, atimeMs: number, mtimeMs: number): void {
   // Times are cut down to whole microseconds on the way; half of one keeps float error from losing the last.
   const seconds = (ms: number): number | Date => (ms < 0 ? new Date(ms) : (ms + 0.0005) / 1000);
   lutimesSync(path, seconds(atimeMs), seconds(mtimeMs));
 }
 
-export async function haveSameContent(one: string, other: string): Promise<boolean> {
+export async function haveSameContent(one: RawPath, other: RawPath): Promise<boolean> {
   const [a, b] = [inspect(one), inspect(other)];
   if (a?.isFile() && b?.isFile()) return a.size === b.size && (await hashOf(one)) === (await hashOf(other));
   if (a?.isSymbolicLink() && b?.isSymbolicLink()) return readlinkSync(one) === readlinkSync(other);
   if (!a?.isDirectory() || !b?.isDirectory()) return false;
-  const names = readdirSync(one);
-  for (const name of names) if (!(await haveSameContent(join(one, name), join(other, name)))) return false;
+  const names = namesIn(one);
+  for (const name of names) if (!(await haveSameContent(below(one, name), below(other, name)))) return false;
   return names.length === readdirSync(other).length;
 }
 
 /** Only for demur's own leftovers and for copies that it has just verified. */
-export function removeTree(path: string): void {
+export function removeTree(path: RawPath): void {
   const stats = inspect(path);
   if (stats?.isDirectory()) {
     unlessRefused(() => chmodSync(path, 0o700));
-    for (const name of readdirSync(path)) removeTree(join(path, name));
+    for (const name of namesIn(path)) removeTree(below(path, name));
   }
   if (stats) rmSync(path, { recursive: true });
 }
 
-export function syncToDisk(path: string): void {
+export function syncToDisk(path: RawPath): void {
   unlessRefused(() => {
     const descriptor = openSync(path, 'r');
     try {

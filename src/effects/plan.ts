@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import * as z from 'zod';
 import { Reading } from '../core/assessment.js';
+import { Caution, type Harm } from '../core/caution.js';
 import { digestOf } from '../core/digest.js';
 import type { Outgoing } from '../core/entry.js';
 import { Check, Claim } from '../core/evidence.js';
@@ -12,6 +13,7 @@ import type { Store } from '../store/database.js';
 import { Fingerprint } from './fingerprint.js';
 import type { Item, Scope } from './kind.js';
 import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
+import { Site } from './site.js';
 
 /** The ordered effects of one reading. A saved plan never changes. */
 export const Plan = z.object({
@@ -35,6 +37,13 @@ export const Plan = z.object({
   notes: z.array(z.string()),
   /** Archive folders that the plan fills, which later recipes stay out of. */
   archives: z.array(z.string()),
+  cautions: z.array(Caution).optional(),
+  /** Files that the person has moved back by hand, which the task is to leave alone from now on. */
+  putBack: z.array(z.string()).optional(),
+  /** Some of its shortfalls are names that are taken. */
+  hasClashes: z.boolean().optional(),
+  /** Absent in plans that were stored before schema 3. */
+  site: Site.optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -67,10 +76,14 @@ export function planDigest({ effects, found }: Plan): string {
 
 /** A plan is as irreversible as its worst effect. */
 export function isReversible(plan: Plan, scope: Scope): boolean {
-  return plan.effects.every((effect) => kindOf(effect).isReversible(effect, scope));
+  return !plan.cautions && plan.effects.every((effect) => kindOf(effect).isReversible(effect, scope));
 }
 
-export function writtenPaths({ effects }: Plan): string[] {
+export function isCautionedOf({ cautions = [] }: Plan, harm: Harm): boolean {
+  return cautions.some((caution) => caution.harm === harm);
+}
+
+export function writtenPaths({ effects }: Pick<Plan, 'effects'>): string[] {
   return effects.flatMap((effect) => kindOf(effect).writes(effect));
 }
 

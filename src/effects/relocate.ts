@@ -1,9 +1,9 @@
 // Moving, for every effect that moves something. At each instant the content is whole under at least one name.
-import { accessSync, constants, readdirSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, constants, renameSync } from 'node:fs';
 import { errorCode } from '../core/refusal.js';
-import { compareWith, type Fingerprint, inspect, likenessAt } from './fingerprint.js';
-import { requireUnchanged, type Transfer } from './kind.js';
+import { below, namesIn, type RawPath } from '../home/raw-names.js';
+import { compareWith, type Fingerprint, inspect, isSameEntry, likenessAt } from './fingerprint.js';
+import { requireNoWriter, requireUnchanged, Skip, type Step, type Transfer } from './kind.js';
 import {
   copyFaithfully,
   haveSameContent,
@@ -15,18 +15,19 @@ import {
   renameWithoutReplacing,
 } from './place.js';
 
-import { requireNoWriter } from './writers.js';
+import { IN_USE } from './writers.js';
 
-export async function relocate({ path, to, was }: Transfer, tag: string): Promise<void> {
+export async function relocate({ path, to, was }: Transfer, step: Step): Promise<void> {
+  if (step.writers.isPinned(path)) throw new Skip(IN_USE);
   requireUnchanged(path, was);
   try {
     renameWithoutReplacing(path, to, was.type);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    requireNoWriter(path);
+    requireNoWriter(path, step);
     requireRemovable(path);
-    await produce(to, tag, (part) => copyFaithfully(path, part));
-    removeOriginal({ path, to, was }, tag);
+    await produce(to, step.tag, (part) => copyFaithfully(path, part, step));
+    removeOriginal({ path, to, was }, step.tag);
   }
 }
 
@@ -43,7 +44,7 @@ export function removeOriginal({ path, to, was }: Transfer, tag: string): void {
 export async function recoverRelocation({ path, to, was }: Transfer, tag: string): Promise<boolean> {
   removeTree(partPath(to, tag));
   removeTree(partPath(path, tag));
-  if (!likenessAt(to, was) || isOtherSpelling(path, to)) return false;
+  if (!likenessAt(to, was) || isOtherSpelling(path, to) || isSameEntry(path, to)) return false;
   // Linking the new name has itself changed the ctime.
   const original = { ...was, ctimeMs: undefined };
   if (compareWith(path, original) !== 'same') return true;
@@ -58,16 +59,16 @@ export function arrival({ path, to, was }: Transfer): Fingerprint | undefined {
   return stayed ? undefined : likenessAt(to, was);
 }
 
-export async function relocateBack({ path, to }: Transfer, after: Fingerprint, tag: string): Promise<void> {
+export async function relocateBack({ path, to }: Transfer, after: Fingerprint, step: Step): Promise<void> {
   const back = { path: to, to: path, was: after };
   // An edited file at `to` must be reported as spared, even if something like the original is back in place.
-  if (compareWith(to, after) === 'changed' || !(await recoverRelocation(back, tag))) await relocate(back, tag);
+  if (compareWith(to, after) === 'changed' || !(await recoverRelocation(back, step.tag))) await relocate(back, step);
 }
 
 /** A folder that could be copied but not emptied would end up in two places, so it is not begun. */
-function requireRemovable(path: string): void {
+function requireRemovable(path: RawPath): void {
   const stats = inspect(path);
   if (!stats?.isDirectory()) return;
   if (stats.uid !== process.geteuid?.()) accessSync(path, constants.W_OK);
-  for (const name of readdirSync(path)) requireRemovable(join(path, name));
+  for (const name of namesIn(path)) requireRemovable(below(path, name));
 }

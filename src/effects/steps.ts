@@ -12,6 +12,7 @@ import { type Job, recordSteps, type StepResult, type StepResults } from './jour
 import { Skip, type Step } from './kind.js';
 import { syncToDisk } from './place.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
+import { watchWriters } from './writers.js';
 
 /** What carrying out a plan needs from the agent. */
 export interface Workbench extends Connection {
@@ -31,6 +32,11 @@ export function keptFolder(home: Home, runId: number): string {
   return join(home.keptDir, String(runId));
 }
 
+/** Where the step keeps what it deletes, for as long as that is kept. */
+export function keptAt(home: Home, { runId, keptUntilMs }: Job, number: number): string | undefined {
+  return keptUntilMs === undefined ? undefined : `${home.keptDir}/${runId}/${number}`;
+}
+
 /** False if a signal or a pause stopped it early. The job then stays in the journal for the next pass. */
 export async function runSteps(
   bench: Workbench,
@@ -38,9 +44,11 @@ export async function runSteps(
   activity: 'Applying' | 'Undoing',
   steps: readonly Numbered[],
   perform: (numbered: Numbered, step: Step) => Promise<StepResult>,
+  { mayDropAttributes = activity === 'Undoing' } = {},
 ): Promise<boolean> {
   const kept = keptFolder(bench.home, job.runId);
   const blobs = blobsOf(bench.home);
+  const writers = watchWriters();
   const batch: StepResults = new Map();
   const touched = new Set<string>();
   const flush = (): void => {
@@ -58,8 +66,9 @@ export async function runSteps(
     const { number, effect } = numbered;
     bench.progress(activity, finished, steps.length);
     if (isOutward(effect)) flush();
-    const keepAt = job.keptUntilMs === undefined ? undefined : `${kept}/${number}`;
-    batch.set(number, await perform(numbered, { tag: `${job.runId}-${number}`, keepAt, blobs }));
+    const keepAt = keptAt(bench.home, job, number);
+    const step = { tag: `${job.runId}-${number}`, keepAt, blobs, writers, mayDropAttributes };
+    batch.set(number, await perform(numbered, step));
     for (const path of kindOf(effect).writes(effect)) touched.add(dirname(path));
     finished++;
 
@@ -74,6 +83,10 @@ export async function runSteps(
   }
   flush();
   return finished === steps.length;
+}
+
+export function withNumbers(effects: readonly Effect[]): Numbered[] {
+  return effects.map((effect, index) => ({ number: index + 1, effect }));
 }
 
 /** Plans hold real paths. A folder that has since become a link could lead anywhere. */

@@ -1,33 +1,34 @@
 import { errorWords } from '../core/refusal.js';
+import type { Home } from '../home/paths.js';
+import { unitsWith } from '../units/units.js';
+import { compareWith, inspect } from './fingerprint.js';
 import { removeMadeFolders, restoreTimes, untouchedSince } from './folders.js';
-import { type Job, jobsKeptPast, type StepResult, stepResults, updateJob } from './journal.js';
-import { Skip, type Step } from './kind.js';
-import { removeTree } from './place.js';
+import { type Job, jobsKeptPast, type StepResult, type StepResults, stepResults, updateJob } from './journal.js';
+import { type Receipt, Skip, type Step } from './kind.js';
+import { isOtherSpelling, removeTree } from './place.js';
 import type { Plan } from './plan.js';
-import { isOutward, kindOf } from './registry.js';
-import { keptFolder, type Numbered, requireNoLinks, runSteps, type Workbench } from './steps.js';
+import { type Effect, isOutward, kindOf } from './registry.js';
+import { keptAt, keptFolder, type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
+import { companionsLeftBy, staysWith, takesAway, unitOf } from './together.js';
+import { IN_USE, watchWriters } from './writers.js';
+
+/** A step that stands, and where it left its file. */
+interface Standing extends Numbered {
+  receipt: Receipt;
+  at: string | null | undefined;
+}
 
 /** Takes back the steps that are done, last first. Returns the job to save, or undefined if a signal stopped it. */
 export async function undoJob(bench: Workbench, job: Job, plan: Plan): Promise<Job | undefined> {
-  const recorded = stepResults(bench.store, job.runId);
   const untouched = untouchedSince(job.folders);
-  const steps = plan.effects
-    .map((effect, index) => ({ number: index + 1, effect }))
-    .filter(({ number }) => recorded.get(number)?.state === 'done')
-    .reverse();
+  const steps = standingSteps(bench.home, job, plan, stepResults(bench.store, job.runId)).reverse();
+  const receipts = new Map(steps.map(({ number, receipt }) => [number, receipt]));
+  const held = heldTogether(bench, steps);
 
   const perform = async ({ number, effect }: Numbered, step: Step): Promise<StepResult> => {
-    const result = recorded.get(number);
-    const receipt = result?.state === 'done' ? result.receipt : {};
-    if (isOutward(effect)) return { state: 'done', receipt, spared: "has gone out, and can't be taken back" };
-    try {
-      requireNoLinks(effect);
-      await kindOf(effect).undo(effect, receipt, step);
-      return { state: 'undone' };
-    } catch (error) {
-      const spared = error instanceof Skip ? error.message : `could not be put back: ${errorWords(error)}`;
-      return { state: 'done', receipt, spared };
-    }
+    const receipt = receipts.get(number) ?? {};
+    const spared = held.get(number) ?? (await takeBack(effect, receipt, step));
+    return spared ? { state: 'done', receipt, spared } : { state: 'undone', by: job.undoRunId };
   };
 
   if (!(await runSteps(bench, job, 'Undoing', steps, perform))) return undefined;
@@ -36,10 +37,70 @@ export async function undoJob(bench: Workbench, job: Job, plan: Plan): Promise<J
   return { ...job, phase: 'undone' };
 }
 
+/** Returns why the step stays as it is, if it does. */
+export async function takeBack(effect: Effect, receipt: Receipt, step: Step): Promise<string | undefined> {
+  if (isOutward(effect)) return "has gone out, and can't be taken back";
+  try {
+    requireNoLinks(effect);
+    await kindOf(effect).undo(effect, receipt, step);
+    return undefined;
+  } catch (error) {
+    return error instanceof Skip ? error.message : `could not be put back: ${errorWords(error)}`;
+  }
+}
+
+/** Whether anything that the job did is still there to be taken back. */
+export function canBeUndone(home: Home, job: Job, plan: Plan, results: StepResults): boolean {
+  const steps = standingSteps(home, job, plan, results).filter(({ effect }) => !isOutward(effect));
+  const files = steps.filter(({ at }) => at !== undefined);
+  return files.length > 0 ? files.some(({ at }) => at && inspect(at)) : steps.length > 0;
+}
+
 /** Frees the space of deleted files whose `keep_days` are over. The caller holds the applier lock. */
 export function releaseKeptFiles(bench: Workbench): void {
   for (const job of jobsKeptPast(bench.store, bench.now())) {
     removeTree(keptFolder(bench.home, job.runId));
     updateJob(bench.store, { ...job, keptUntilMs: undefined });
   }
+}
+
+function standingSteps(home: Home, job: Job, plan: Plan, results: StepResults): Standing[] {
+  return withNumbers(plan.effects).flatMap(({ number, effect }) => {
+    const result = results.get(number);
+    if (result?.state !== 'done') return [];
+    const at = isOutward(effect) ? null : kindOf(effect).leftAt?.(effect, { keepAt: keptAt(home, job, number) });
+    return { number, effect, receipt: result.receipt, at };
+  });
+}
+
+/** Why steps stay, by number, where taking back some would part them from others that can't follow. */
+function heldTogether({ settings }: Workbench, steps: readonly Standing[]): Map<number, string> {
+  const moved = steps.flatMap(({ effect, at }) => (at && takesAway(effect) && effect.kind !== 'delete' ? at : []));
+  const leftBehind = companionsLeftBy(moved, unitsWith(settings.units));
+  const writers = watchWriters();
+  const obstacle = ({ effect, at, receipt: { after } }: Standing): string | undefined => {
+    if (!at || !after || !inspect(at)) return undefined;
+    const companion = leftBehind.get(at);
+    if (companion && (inspect(companion.path)?.ctimeMs ?? 0) > (inspect(at)?.ctimeMs ?? 0))
+      return `now has ${companion.name} beside it, which belongs to it`;
+    if (unitOf(effect) === undefined) return undefined;
+    if (writers.isPinned(at)) return IN_USE;
+    if (compareWith(at, after) === 'changed') return 'has changed since';
+    const isNameTaken =
+      takesAway(effect) && !isOtherSpelling(at, effect.path) && compareWith(effect.path, after) === 'changed';
+    return isNameTaken ? 'would replace another file of that name' : undefined;
+  };
+
+  const held = new Map<number, string>();
+  const stuck = new Map<string | undefined, string>();
+  for (const step of steps) {
+    const reason = obstacle(step);
+    if (reason) held.set(step.number, reason);
+    if (reason && unitOf(step.effect)) stuck.set(unitOf(step.effect), step.effect.path);
+  }
+  for (const { number, effect } of steps) {
+    const other = stuck.get(unitOf(effect));
+    if (other && !held.has(number)) held.set(number, staysWith(other));
+  }
+  return held;
 }

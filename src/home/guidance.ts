@@ -6,6 +6,7 @@ import type { Problem } from '../core/problem.js';
 import { Blocked, explainError } from '../core/refusal.js';
 import { formatCount } from '../core/words.js';
 import type { Mandate } from './mandate.js';
+import { isEndless } from './own-files.js';
 import { expandTilde, type Home, realPath } from './paths.js';
 import { decodeText } from './text-file.js';
 
@@ -34,6 +35,7 @@ export function readGuide(name: string, home: Home, mandate: Mandate): { path: s
   const path = realPath(found);
   if (mandate.isSecret(path) || (mandate.isOffLimits(path) && path !== realPath(home.soul)))
     throw blocked('is a file that is never read');
+  if (isEndless(statSync(path))) throw blocked('is a pipe, socket or device');
   if (statSync(path).size > LARGEST_GUIDE_BYTES) throw blocked('is over 200 kB');
   try {
     return { path, text: decodeText(readFileSync(path)) };

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
 import { errorCode } from '../core/refusal.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, requirePlainFiles } from './own-files.js';
 import { packagePath } from './package.js';
 import type { Home } from './paths.js';
 import { makeSample, SAMPLE_QUEUE } from './sample.js';
@@ -40,8 +41,10 @@ export function initHome(
   home: Home,
   { sample, nowMs, chosen }: { sample: boolean; nowMs: number; chosen?: Chosen },
 ): string[] {
-  mkdirSync(home.outboxDir, { recursive: true });
-  mkdirSync(home.stateDir, { recursive: true, mode: 0o700 });
+  requirePlainFiles(home);
+  mkdirSync(home.dir, { recursive: true });
+  mkdirSync(home.outboxDir, { recursive: true, mode: PRIVATE_FOLDER });
+  mkdirSync(home.stateDir, { recursive: true, mode: PRIVATE_FOLDER });
   const files: [string, string][] = [
     [home.queue, sample ? SAMPLE_QUEUE : QUEUE],
     [home.settings, settingsText(chosen?.settings ?? {})],
@@ -69,14 +72,14 @@ function addSecrets(home: Home, secrets: Chosen['secrets']): boolean {
   if (lines.length === 0) return false;
   const existing = existsSync(home.secrets) ? readFileSync(home.secrets) : Buffer.alloc(0);
   appendFileSync(home.secrets, encodeLike(existing, (existing.length > 0 ? '\n' : '') + lines.join('')), {
-    mode: 0o600,
+    mode: PRIVATE_FILE,
   });
   return true;
 }
 
 function create(path: string, text: string): boolean {
   try {
-    writeFileSync(path, text, { flag: 'wx' });
+    writeFileSync(path, text, { flag: 'wx', mode: PRIVATE_FILE });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;

@@ -1,24 +1,32 @@
 // The fence round one task. Every path that it is asked about must be a real path, with links already resolved.
 
-import { lstatSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { lstatSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isGranted, reachesOutside } from '../core/grants.js';
 import { Blocked, errorCode, errorWords } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
 import { plainName } from '../core/words.js';
+import { type Units, unitsWith } from '../units/units.js';
 import { matcher, programMatcher } from './path-matchers.js';
 import {
   commonFolder,
   expandTilde,
   type Home,
+  isFolder,
   isWithin,
   realPath,
   spelledOnDisk,
   spellingsOf,
   tildePath,
 } from './paths.js';
+import { below, namesIn, type RawPath } from './raw-names.js';
 import { CONFIG_FILES, isTemplate, NEVER_READ } from './secrets.js';
 import type { Settings } from './settings-schema.js';
+
+export interface Granted {
+  written: string;
+  path: string;
+}
 
 export interface Mandate {
   /** Folders that the task may change. */
@@ -27,6 +35,11 @@ export interface Mandate {
   read: string[];
   /** Both kinds, those that it may change first. */
   folders: string[];
+  /** The same folders, each with the words that granted it. */
+  granted: Granted[];
+  units: Units;
+  /** Whether the task will find a folder there. In a dry run, an earlier task may yet have to make it. */
+  isFolder(path: string): boolean;
   isHomeFile(path: string): boolean;
   /** The home's own files and the insides of git repositories: never selected, entered or changed. */
   isOffLimits(path: string): boolean;
@@ -48,9 +61,10 @@ const GIT_INSIDES = /\/\.git(\/|$)/i;
 
 /** Throws Blocked when the task has nothing to work on, or a folder that is not there. */
 export function mandateFor(task: Task, home: Home, settings: Settings): Mandate {
-  const namesFolders = task.in.length > 0 || task.read.length > 0;
-  const change = grantedFolders(namesFolders ? task.in : settings.folders, home);
-  const read = grantedFolders(task.read, home);
+  const toChange = writtenToChange(task, settings).map((name) => grantedFolder(name, home));
+  const toRead = task.read.map((name) => grantedFolder(name, home));
+  const pathsOf = (granted: Granted[]): string[] => [...new Set(granted.map(({ path }) => path))];
+  const [change, read] = [pathsOf(toChange), pathsOf(toRead)];
   const folders = [...change, ...read];
   if (folders.length === 0 && !reachesOutside(task)) {
     throw new Blocked(
@@ -86,6 +100,9 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     change,
     read,
     folders,
+    granted: [...toChange, ...toRead],
+    units: unitsWith(settings.units),
+    isFolder,
     isHomeFile,
     isOffLimits,
     isProtected,
@@ -113,30 +130,42 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   };
 }
 
+/** The task's folders as they were written, those that it may change first. */
+export function writtenFolders(task: Task, settings: Settings): string[] {
+  return [...writtenToChange(task, settings), ...task.read];
+}
+
+/** Where a written folder leads from this home, whether or not anything is there. */
+export function pathOfWritten(written: string, homeDir: string): string {
+  return realPath(resolve(homeDir, expandTilde(written)));
+}
+
+function writtenToChange(task: Task, settings: Settings): string[] {
+  return task.in.length > 0 || task.read.length > 0 ? task.in : settings.folders;
+}
+
 /** Nothing, for a file. Links are not followed. */
-export function everythingIn(path: string): string[] {
+export function everythingIn(path: RawPath): string[] {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(path).flatMap((name) => [join(path, name), ...everythingIn(join(path, name))]);
+  return namesIn(path).flatMap((name) => [String(below(path, name)), ...everythingIn(below(path, name))]);
 }
 
 function longestAround(folders: string[], path: string): number {
   return folders.reduce((most, folder) => (isWithin(folder, path) ? Math.max(most, folder.length) : most), -1);
 }
 
-function grantedFolders(written: readonly string[], home: Home): string[] {
-  const folders = written.map((name) => {
-    const path = resolve(home.dir, expandTilde(name));
-    let fault = 'is a file, not a folder';
-    try {
-      const spelled = spelledOnDisk('/', path, plainName);
-      if (statSync(spelled).isDirectory()) return realPath(spelled);
-    } catch (error) {
-      fault = errorCode(error) === 'ENOENT' ? 'does not exist' : `can't be opened: ${errorWords(error)}`;
-    }
-    throw new Blocked(
-      `The folder ${tildePath(path)} ${fault}.`,
-      `Create it, or correct "${name}" where you wrote it. The task then runs by itself.`,
-    );
-  });
-  return [...new Set(folders)];
+/** Throws Blocked if it is not there. */
+export function grantedFolder(written: string, home: Pick<Home, 'dir'>): Granted {
+  const path = resolve(home.dir, expandTilde(written));
+  let fault = 'is a file, not a folder';
+  try {
+    const spelled = spelledOnDisk('/', path, plainName);
+    if (statSync(spelled).isDirectory()) return { written, path: realPath(spelled) };
+  } catch (error) {
+    fault = errorCode(error) === 'ENOENT' ? 'does not exist' : `can't be opened: ${errorWords(error)}`;
+  }
+  throw new Blocked(
+    `The folder ${tildePath(path)} ${fault}.`,
+    `Create it, or correct "${written}" where you wrote it. The task then runs by itself.`,
+  );
 }

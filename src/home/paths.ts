@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { errorCode, Refusal } from '../core/refusal.js';
@@ -70,12 +70,12 @@ export function tildePath(path: string): string {
   return homedir() !== sep && isWithin(homedir(), path) ? `~${path.slice(homedir().length)}` : path;
 }
 
-/** Resolves the links in an absolute path whose last parts may not exist yet. */
+/** Resolves the links in an absolute path whose last parts may not exist yet, or may be closed to us. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+    if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(errorCode(error) ?? '')) throw error;
     return join(realPath(dirname(path)), basename(path));
   }
 }
@@ -101,7 +101,7 @@ export function spelledOnDisk(
 ): string {
   return path.split('/').reduce((folder, part) => {
     const exact = resolve(folder, part);
-    if (existsSync(exact) || !isFolder(folder)) return exact;
+    if (existsSync(exact) || !canBeListed(folder)) return exact;
     const alike = readdirSync(folder).filter((name) => fold(name) === fold(part) && isFolder(join(folder, name)));
     return alike.length === 1 && alike[0] ? join(folder, alike[0]) : exact;
   }, root);
@@ -109,6 +109,15 @@ export function spelledOnDisk(
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+function canBeListed(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK);
+    return isFolder(folder);
+  } catch {
+    return false;
+  }
 }
 
 /** A YAML file's name under either ending, the usual one first. */

@@ -14,6 +14,11 @@ const Globs = OneOrMany.refine(
   'would match nothing as written. Put several patterns in brackets, each in quotes; write ~ for your home, / between folders, and ? for a comma in a name',
 ).default([]);
 
+const Names = OneOrMany.refine(
+  (names) => names.every((name) => !/,|\/./.test(name)),
+  'takes names such as "*.vault", with no folder in front. Put several in brackets, each in quotes',
+).default([]);
+
 export const Fields = z.strictObject({
   timezone: parsedWith(knownTimezone, 'needs a zone such as Europe/Berlin').optional(),
   folders: OneOrMany.default([]),
@@ -21,6 +26,11 @@ export const Fields = z.strictObject({
   review: Review.default(false),
   never_read: Globs,
   config_files: Globs,
+  units: section({
+    named: Names,
+    holding: Names,
+    companions: z.record(z.string(), OneOrMany, 'takes { EXTENSION: [its companions] }').default({}),
+  }).prefault({}),
   model: Text.default('claude-sonnet-5-6'),
   budget: section({ task: Dollars.default(1), month: Dollars.default(20) }).prefault({}),
   prices: z.record(z.string(), section({ input: Price, output: Price }), 'needs a price for each model').default({}),

@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { type Document, type LineCounter, parseDocument } from 'yaml';
 import type { Problem } from '../core/problem.js';
 import { formatBytes } from '../core/words.js';
+import { isEndless } from './own-files.js';
 import { spellingsOf } from './paths.js';
 
 export const FENCE = /^(```|~~~)\s*\w*$/;
@@ -16,7 +17,9 @@ export class TooLarge extends Error {}
 
 /** Throws TooLarge without reading it. */
 export function readAtMost(path: string, mostBytes: number): Buffer {
-  const { size } = statSync(path);
+  const stats = statSync(path);
+  const { size } = stats;
+  if (isEndless(stats)) throw new Error('it is a pipe, socket or device');
   if (size > mostBytes)
     throw new TooLarge(`The file has ${formatBytes(size)}, and the limit is ${formatBytes(mostBytes)}.`);
   return readFileSync(path);

@@ -47,6 +47,7 @@ export function permissionFrom(
       reading: text,
       keepDays,
       ...size,
+      harms: plan.cautions?.map(({ harm }) => harm),
     }
   );
 }
@@ -67,7 +68,9 @@ export function permissionFor(
       continue;
     const withheld = withheldPaths(store);
     const refused = items.find(({ path }) => withheld.has(path));
+    const caution = plan.cautions?.find(({ harm }) => !body.harms?.includes(harm));
     const shortOf = [
+      caution && `This run ${caution.harm}, which rule ${rule.id} does not cover.`,
       (items.length > body.mostFiles || totalBytes(items) > body.mostBytes) &&
         `This run is larger than rule ${rule.id} allows.`,
       refused &&

@@ -1,6 +1,7 @@
 // What the person has said once, for always. Each rule is visible, bound to folders, and gone the moment it is removed.
 
 import * as z from 'zod';
+import { Harm } from '../core/caution.js';
 import { digestOf } from '../core/digest.js';
 import { localDay, type Zone } from '../core/time.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
@@ -34,6 +35,8 @@ const RuleBody = z.discriminatedUnion('kind', [
     keepDays: z.number(),
     mostFiles: z.number(),
     mostBytes: z.number(),
+    /** What the approved plan warned of, which later ones may do too. */
+    harms: z.array(Harm).optional(),
   }),
 ]);
 export type RuleBody = z.infer<typeof RuleBody>;
@@ -86,6 +89,14 @@ export function removePermissions(store: Store, taskKey: number): void {
     if (body.kind === 'permission' && body.taskKey === taskKey) removeRule(store, id);
 }
 
+/** What a word means in a folder follows that folder. A standing permission does not. */
+export function followRulesTo(store: Store, from: string, to: string): void {
+  for (const { id, body } of allRules(store).filter((rule) => rule.body.kind !== 'permission')) {
+    const folders = body.folders.map((folder) => (isWithin(from, folder) ? to + folder.slice(from.length) : folder));
+    store.run('UPDATE rules SET body = ? WHERE id = ?', JSON.stringify({ ...body, folders }), id);
+  }
+}
+
 export function countUse(store: Store, id: number, nowMs: number): void {
   store.run('UPDATE rules SET uses = uses + 1, used_ms = ? WHERE id = ?', nowMs, id);
 }
@@ -111,7 +122,7 @@ export function describeRule({ body, task }: Rule): string {
     case 'answer':
       return `${where}, the answer to "${body.asked}" is "${body.text}".`;
     case 'permission':
-      return `${where}, "${task}" may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run: ${body.reading}.`;
+      return `${where}, "${task}" may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run${body.harms ? `, even where it ${joinWords(body.harms, 'or')}` : ''}: ${body.reading}.`;
   }
 }
 

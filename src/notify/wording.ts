@@ -1,4 +1,4 @@
-import { type Entry, wouldSend } from '../core/entry.js';
+import { detailsOf, type Entry, wouldSend } from '../core/entry.js';
 import { describeClaim } from '../core/evidence.js';
 import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
@@ -29,7 +29,7 @@ export function gistOf(entry: Entry): string[] {
           : '';
       return `${key}: ${text}${consequence ? `, ${consequence}` : ''}${mark}`;
     });
-  const details = [...(entry.details ?? []), ...findings];
+  const details = [...(detailsOf(entry) ?? []), ...findings];
   const more = details.length > MOST_DETAILS ? [`and ${details.length - MOST_DETAILS} more`] : [];
   const lines = [entry.ambiguity, entry.reason, ...details.slice(0, MOST_DETAILS), ...more, entry.fix, ...options];
   return [...new Set(lines.filter((line): line is string => Boolean(line)))];

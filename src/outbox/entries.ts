@@ -61,6 +61,14 @@ export function closeTaskEntries(
   }
 }
 
+export function setLaterRuns(store: Store, id: number, laterRuns: EntryBody['laterRuns']): void {
+  store.run(
+    "UPDATE entries SET body = json_set(body, '$.laterRuns', json(?)) WHERE id = ?",
+    JSON.stringify(laterRuns),
+    id,
+  );
+}
+
 export function setSuspended(store: Store, taskKey: number, suspended: boolean): void {
   const [from, to] = suspended ? ['open', 'suspended'] : ['suspended', 'open'];
   store.run('UPDATE entries SET status = ? WHERE task_key = ? AND status = ?', to, taskKey, from);

@@ -1,10 +1,12 @@
 // outbox.json is a view of the database. It is never read for answers, and a version that demur did not write is kept
 // aside rather than overwritten.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digestOf } from '../core/digest.js';
 import { withFileLock } from '../home/file-lock.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../home/own-files.js';
 import type { Home } from '../home/paths.js';
 import type { Store } from '../store/database.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -19,7 +21,7 @@ export async function publishOutbox(home: Home, store: Store, nowMs: number): Pr
   const onDisk = (): string | undefined => (existsSync(home.outbox) ? readFileSync(home.outbox, 'utf8') : undefined);
   if (onDisk() === wanted()) return undefined;
 
-  mkdirSync(home.outboxDir, { recursive: true });
+  mkdirSync(home.outboxDir, { recursive: true, mode: PRIVATE_FOLDER });
   return withFileLock(home.outbox, () => {
     const found = onDisk();
     const text = wanted();
@@ -31,7 +33,7 @@ export async function publishOutbox(home: Home, store: Store, nowMs: number): Pr
 
     // Until the write is known to have landed, either version on disk is ours.
     writeMeta(store, 'outboxDigests', [...ours.slice(-3), digestOf(text)]);
-    writeFileAtomic.sync(home.outbox, text);
+    writeFileAtomic.sync(home.outbox, text, existsSync(home.outbox) ? {} : { mode: PRIVATE_FILE });
     writeMeta(store, 'outboxDigests', [digestOf(text)]);
     return aside;
   });

@@ -1,7 +1,7 @@
 // An entry as outbox.json and --json give it. People's scripts read these fields: add to them, and never remove one.
 
 import type { Contract } from '../core/assessment.js';
-import { type Answer, type Entry, type Option, recommendedOption } from '../core/entry.js';
+import { type Answer, detailsOf, type Entry, type Option, recommendedOption } from '../core/entry.js';
 import { type Claim, describeQuestion } from '../core/evidence.js';
 
 export type OptionView = Omit<Option, 'planId' | 'reading'> & { contract?: Contract };
@@ -32,7 +32,7 @@ export function entryView(entry: Entry): EntryView {
     ambiguity: entry.ambiguity,
     reason: entry.reason,
     fix: entry.fix,
-    details: entry.details,
+    details: detailsOf(entry),
     questions: entry.questions,
     claims: entry.claims,
     checks: entry.checks,

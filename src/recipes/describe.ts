@@ -3,13 +3,14 @@ import type { Action, NameTest, Recipe, Renaming, Selector } from '../core/recip
 import { describeSpan } from '../core/time.js';
 import { capitalise, formatBytes, joinWords, plural } from '../core/words.js';
 
-export function describeRecipe({ action, select, thenRemove }: Recipe): string {
+export function describeRecipe({ action, select, thenRemove, keepBoth }: Recipe): string {
   const clauses = [
     [capitalise(action.verb), subjectOf(select), ...criteriaOf(select), manner(action)].filter(Boolean).join(' '),
     depthOf(select),
     select.empty === 'nested' && 'also those that hold only empty folders',
     select.names.some((test) => test.anyCase && test.globs.length > 0) && 'in any capitals',
     exceptionsOf(select),
+    keepBoth && 'numbering names that are taken',
     thenRemove && `then remove ${thenRemove === 'source' ? `${select.folder}/` : 'the folders that this empties'}`,
   ];
   return clauses.filter(Boolean).join(', ');

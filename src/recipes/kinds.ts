@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import picomatch from 'picomatch';
 import type { Kind, NameTest } from '../core/recipe.js';
 import { globbable, plainName } from '../core/words.js';
+import type { Found, Unit } from '../units/units.js';
 
 const PHOTOS = 'jpg jpeg heic heif dng cr2 cr3 nef arw raf orf rw2';
 
@@ -16,7 +17,7 @@ const EXTENSIONS: Record<Kind, string> = {
   spreadsheets: 'xls xlsx ods csv tsv numbers',
   presentations: 'ppt pptx odp',
   archives: 'zip tar gz tgz bz2 xz zst 7z rar',
-  installers: 'dmg pkg msi deb rpm appimage apk',
+  installers: 'dmg pkg mpkg exe msi msix msixbundle appx deb rpm appimage flatpak flatpakref apk',
 };
 
 /** The names that screenshot tools give, in several languages. */
@@ -43,6 +44,13 @@ export const KIND_EXTENSIONS: readonly string[] = [...new Set(Object.values(EXTE
 /** In small letters, without the dot. */
 export function extensionOf(name: string): string {
   return extname(name).slice(1).toLowerCase();
+}
+
+/** b.tar.gz is b and .tar.gz. A folder has no extension, unless it is a package. */
+export function splitName({ name, type, unit }: Found & { unit?: Unit }): [stem: string, extension: string] {
+  const packed = /(?<=.)\.[a-z]\w{0,4}\.(gz|bz2|xz|zst|lz4?|lzma|br|z)$/i.exec(name)?.[0];
+  const extension = type === 'folder' && !unit?.pattern?.startsWith('*.') ? '' : (packed ?? extname(name));
+  return [name.slice(0, name.length - extension.length), extension];
 }
 
 export function isOfKind(name: string, kind: Kind): boolean {

@@ -26,12 +26,12 @@ export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[
   }
 
   const name = select.folder;
-  const candidates = locate(name, roots);
+  const candidates = locate(name, roots, mandate);
   const sources = candidates.flatMap((folder) => {
     const root = roots.find((each) => isWithin(each, folder));
     return root && mandate.mayRead(folder) ? [{ folder, root }] : [];
   });
-  const present = sources.filter(({ folder }) => isFolder(folder));
+  const present = sources.filter(({ folder }) => mandate.isFolder(folder));
   if (present.length > 0) return present;
   if (sources.length === 0) throw outside(candidates[0] ?? name, roots, onlyReads ? 'read' : 'change');
   throw new Blocked(
@@ -48,14 +48,14 @@ export function scopeOf(reading: Reading | undefined, mandate: Mandate): string[
 
 /** Whether a bare word in a task names a folder that the task can see. */
 export function namesFolder(name: string, mandate: Mandate): boolean {
-  return locate(name, mandate.folders).some(isFolder);
+  return locate(name, mandate.folders, mandate).some(mandate.isFolder);
 }
 
 /** Where files from `source` go. The folder need not exist yet. */
 export function destinationOf(name: string, source: Source, mandate: Mandate): string {
   const roots = changeableRoots(mandate);
   const home = roots.includes(source.root) ? source.root : (roots[0] ?? source.root);
-  const [beside = home] = locate(name, [home]);
+  const [beside = home] = locate(name, [home], mandate);
   const folder = existsSync(beside) ? beside : (namedRoots(name, roots)[0] ?? beside);
 
   if (!roots.some((root) => isWithin(root, folder))) throw outside(folder, roots, 'change');
@@ -80,12 +80,12 @@ function changeableRoots(mandate: Mandate): string[] {
 }
 
 /** The real paths that a name could stand for: a granted folder of that name, or else a path inside each of them. */
-function locate(name: string, roots: readonly string[]): string[] {
+function locate(name: string, roots: readonly string[], mandate: Mandate): string[] {
   const path = expandTilde(name);
   if (isAbsolute(path)) return [realPath(resolve(path))];
   const inside = roots.map((root) => realPath(spelledOnDisk(root, path)));
   const named = namedRoots(name, roots);
-  return named.length > 0 && !inside.some(isFolder) ? named : inside;
+  return named.length > 0 && !inside.some(mandate.isFolder) ? named : inside;
 }
 
 /** "Downloads/invoices" starts at the granted folder that is called Downloads. */

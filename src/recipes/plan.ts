@@ -1,65 +1,51 @@
 // Turns a recipe into a plan. It only reads.
-import { basename, dirname } from 'node:path';
 import type { Reading } from '../core/assessment.js';
 import type { Recipe } from '../core/recipe.js';
 import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js';
-import { fingerprintOf, inspect } from '../effects/fingerprint.js';
-import { haveSameContent, isOtherSpelling } from '../effects/place.js';
+import { abridge } from '../core/words.js';
 import { type Plan, shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { commonFolder, isWithin } from '../home/paths.js';
 import { surplusCopies } from './duplicates.js';
 import { type Source, sourcesOf } from './places.js';
 import { deletionsOf, emptiedFolders, sourceRemoval } from './removals.js';
-import { type Selected, type Surroundings, selectIn, type Walk } from './select.js';
+import { selectIn } from './select.js';
 import { type Targets, targetsOf } from './targets.js';
+import { type Transfers, transferOf } from './transfers.js';
+import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
-const NAMES_IN_A_NOTE = 3;
+interface Route {
+  source: Source;
+  targets: Targets | undefined;
+}
 
 /** Throws Blocked if the recipe reaches outside the mandate or names a folder that is not there. */
 export async function planRecipe(reading: Reading, recipe: Recipe, world: Surroundings): Promise<Plan> {
-  const { action, select, thenRemove } = recipe;
+  const { action, select, thenRemove, keepBoth = false } = recipe;
+  const { snapshot } = world;
   const base = commonFolder(world.mandate.folders);
-  const passedOver = new Map<string, string[]>();
+  const passedOver: { path: string; why: string }[] = [];
   const shortfalls: string[] = [];
-  const asks = action.verb === 'list' || action.verb === 'count';
   const walk: Walk = {
     select,
-    changes: !asks && action.verb !== 'copy',
-    keepsContents: action.verb !== 'delete',
+    verb: action.verb,
     isDestination: () => false,
-    passOver(path, why) {
-      if (!passedOver.has(why)) passedOver.set(why, []);
-      passedOver.get(why)?.push(shortPath(base, path));
-    },
+    passOver: (path, why) => passedOver.push({ path, why }),
     fallShort: (path, why) => shortfalls.push(`${shortPath(base, path)} ${why}`),
   };
 
-  const sources = withoutReceivers(
-    sourcesOf(recipe, world.mandate).map((source) => ({
-      source,
-      targets: asks || action.verb === 'delete' ? undefined : targetsOf(action, source, world),
-    })),
-  );
-
-  const chosen = new Map<string, { file: Selected; targets: Targets | undefined }>();
-  for (const { source, targets } of sources) {
-    const isDestination = targets?.isDestination ?? walk.isDestination;
-    const files = orBlocked(() => selectIn(source.folder, { ...walk, isDestination }, world));
-    for (const file of files) if (!chosen.has(file.path)) chosen.set(file.path, { file, targets });
-  }
+  const routes = routesOf(recipe, world);
+  const chosen = choose(routes, walk, world);
   const all = [...chosen.values()].map(({ file }) => file);
-  const files = select.duplicates ? await surplusCopies(all, world.snapshot, walk) : all;
+  const files = select.duplicates ? await surplusCopies(all, walk, world) : all;
 
   const effects: Effect[] = [];
-  const claimed = new Map<string, string>();
-  for (const [index, file] of asks ? [] : files.entries()) {
+  const transfers: Transfers = { base, walk, keepBoth, claimed: new Map(), putBack: [], hasClashes: false };
+  for (const [index, file] of onlyAsks(action.verb) ? [] : files.entries()) {
     world.progress('Planning', index, files.length);
     const targets = chosen.get(file.path)?.targets;
     try {
-      const made = targets
-        ? await transferOf(file, targets, { claimed, base, walk }, world)
-        : deletionsOf(file, world.snapshot);
+      const made = targets ? await transferOf(file, targets, transfers, world) : deletionsOf(file, snapshot);
       if (typeof made === 'string') walk.fallShort(file.path, made);
       else for (const effect of made) effects.push(effect);
     } catch (error) {
@@ -67,57 +53,76 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
       walk.fallShort(file.path, `can't be planned for: ${errorWords(error)}`);
     }
   }
-  for (const { source } of thenRemove ? sources : []) {
+  for (const { source } of thenRemove ? routes : []) {
     for (const removal of emptiedFolders(source, effects, world)) effects.push(removal);
-    if (thenRemove === 'source') effects.push(sourceRemoval(source, effects, world));
+    if (thenRemove === 'source') effects.push(...sourceRemoval(source, effects, world));
   }
 
+  const along = new Set(files.flatMap(({ companions }) => companions.map(({ path }) => path)));
+  const staying = [...new Set(files.flatMap(({ original }) => (original ? shortPath(base, original.path) : [])))];
   return {
     reading,
     base,
     effects,
-    ...(asks && { found: files.map(({ path, stats }) => ({ path, was: fingerprintOf(path, stats) })) }),
+    ...(onlyAsks(action.verb) && {
+      found: files.map(({ path, stats }) => ({ path, was: snapshot.fingerprint(path, stats) })),
+    }),
     shortfalls,
-    notes: [...passedOver].map(([why, paths]) => `Left alone (${why}): ${abridge(paths)}`),
-    archives: [...new Set(sources.flatMap(({ targets }) => targets?.archive ?? []))],
+    notes: [
+      ...(staying.length > 0
+        ? [`The ${staying.length > 1 ? 'copies that stay' : 'copy that stays'}: ${abridge(staying)}`]
+        : []),
+      ...notesOn(
+        passedOver.filter(({ path }) => !along.has(path)),
+        base,
+      ),
+    ],
+    archives: [...new Set(routes.flatMap(({ targets }) => targets?.archive ?? []))],
+    ...(transfers.putBack.length > 0 && { putBack: transfers.putBack }),
+    ...(transfers.hasClashes && { hasClashes: true }),
   };
 }
 
-interface Route {
-  source: Source;
-  targets: Targets | undefined;
+/** The folders that a recipe takes from and puts into, whether or not anything fits today. */
+export function foldersOfRecipe(recipe: Recipe, world: Surroundings): string[] {
+  return routesOf(recipe, world).flatMap(({ source, targets }) => [source.folder, targets?.folder ?? source.folder]);
 }
 
 /** With `in: [~/Downloads, ~/Documents]`, a move to ~/Documents takes nothing from there: it is granted to receive. */
-function withoutReceivers(routes: Route[]): Route[] {
+function routesOf(recipe: Recipe, world: Surroundings): Route[] {
+  const { action } = recipe;
+  const hasTargets = action.verb !== 'list' && action.verb !== 'count' && action.verb !== 'delete';
+  const routes = sourcesOf(recipe, world.mandate).map((source) => ({
+    source,
+    targets: hasTargets ? targetsOf(action, recipe.select, source, world) : undefined,
+  }));
   const receives = ({ source }: Route): boolean =>
     routes.every(({ targets }) => targets?.folder !== undefined && isWithin(source.folder, targets.folder));
   return routes.every(receives) ? routes : routes.filter((route) => !receives(route));
 }
 
-/** The effect that takes a file to its target; none if it is there already; or why it can't go. */
-async function transferOf(
-  file: Selected,
-  targets: Targets,
-  { claimed, base, walk }: { claimed: Map<string, string>; base: string; walk: Walk },
-  { mandate, snapshot }: Surroundings,
-): Promise<Effect[] | string> {
-  const { path, stats } = file;
-  const to = targets.of(file);
-  if (to === path || isWithin(path, to)) return [];
-  if (/\/\.{0,2}$/.test(to)) return 'would be left without a name';
-  const was = fingerprintOf(path, stats);
-  const refusal = snapshot.realPath(dirname(to)) === dirname(to) ? mandate.refuseChange(to) : 'lies behind a link';
-  if (refusal) return `would go to ${shortPath(base, to)}, which ${refusal}`;
-  const rival = claimed.get(to);
-  if (rival) return `clashes with ${shortPath(base, rival)}: both would be ${shortPath(base, to)}`;
-  if (inspect(to) && !isOtherSpelling(path, to)) {
-    const isCopied = targets.kind === 'copy' && (await haveSameContent(path, to));
-    if (isCopied) walk.passOver(path, 'already there');
-    return isCopied ? [] : `clashes with the ${basename(to)} that is already in ${shortPath(base, dirname(to))}/`;
+/** By path. A companion that fits by itself is among its owner's, if that is chosen too. */
+function choose(
+  routes: readonly Route[],
+  walk: Walk,
+  world: Surroundings,
+): Map<string, { file: Selected; targets: Targets | undefined }> {
+  const chosen: ReturnType<typeof choose> = new Map();
+  const entered = new Map<string, string>();
+  for (const { source, targets } of routes) {
+    const isDestination = targets?.isDestination ?? walk.isDestination;
+    const files = orBlocked(() => selectIn(source.folder, { ...walk, isDestination }, world, entered));
+    for (const file of files) if (!chosen.has(file.path)) chosen.set(file.path, { file, targets });
   }
-  claimed.set(to, path);
-  return [{ kind: targets.kind, path, to, was }];
+  for (const { file } of chosen.values()) for (const { path } of file.companions) chosen.delete(path);
+  return chosen;
+}
+
+function notesOn(passedOver: readonly { path: string; why: string }[], base: string): string[] {
+  const byReason = new Map<string, Set<string>>();
+  for (const { path, why } of passedOver)
+    byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(shortPath(base, path)));
+  return [...byReason].map(([why, paths]) => `Left alone (${why}): ${abridge([...paths])}`);
 }
 
 function orBlocked<T>(look: () => T): T {
@@ -127,9 +132,4 @@ function orBlocked<T>(look: () => T): T {
     if (errorCode(error) === undefined) throw error;
     throw new Blocked(`${explainError(error)}.`, 'Make the folder readable. The task then runs by itself.');
   }
-}
-
-function abridge(names: readonly string[]): string {
-  const more = names.length - NAMES_IN_A_NOTE;
-  return names.slice(0, NAMES_IN_A_NOTE).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

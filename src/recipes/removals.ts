@@ -1,18 +1,26 @@
 // Delete effects. A folder is never deleted with its contents: each file goes on its own, then the folder if empty.
 import { dirname } from 'node:path';
 import { Blocked } from '../core/refusal.js';
-import { plural } from '../core/words.js';
+import { abridge, plural } from '../core/words.js';
 import { strictFingerprintOf } from '../effects/fingerprint.js';
 import type { Effect } from '../effects/registry.js';
+import { IN_USE } from '../effects/writers.js';
 import { isWithin, tildePath } from '../home/paths.js';
+import type { Found } from '../units/units.js';
+import { isInUse } from './in-use.js';
 import type { Source } from './places.js';
-import type { Selected, Surroundings } from './select.js';
 import type { Snapshot } from './snapshot.js';
+import type { Selected, Surroundings } from './walk.js';
 
-export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] {
-  const { original } = file;
+/** The steps that delete a file or folder, or why it can't go. */
+export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | string {
+  const { original, companions } = file;
+  const all = [file, ...companions].flatMap((each) => [...each.inside, each]);
+  if (all.some(({ path }) => snapshot.hasRawName(path))) return 'holds a name that is not UTF-8';
+  if (isInUse(file, snapshot, 'copied')) return IN_USE;
   const keeps = original && { path: original.path, was: strictFingerprintOf(original.path, original.stats) };
-  return [...file.inside, file].map(({ path }) => ({ ...deletion(path, snapshot), ...(keeps && { keeps }) }));
+  const unit = (file.unit && file.type === 'folder') || companions.length > 0 ? { path: file.path } : undefined;
+  return all.map(({ path }) => ({ ...deletion(path, snapshot), ...(keeps && { keeps }), ...(unit && { unit }) }));
 }
 
 /** Removes the folders below the source that hold nothing once `effects` are done. */
@@ -23,15 +31,16 @@ export function emptiedFolders(source: Source, effects: readonly Effect[], world
   const removals: Effect[] = [];
   for (const folder of [...candidates].sort((a, b) => b.length - a.length)) {
     if (gone.has(folder) || filled.has(folder) || world.mandate.refuseChange(folder)) continue;
-    if (!world.snapshot.list(folder).every(({ path }) => gone.has(path))) continue;
+    const remaining = world.snapshot.list(folder).filter(({ path }) => !gone.has(path));
+    if (!remaining.every((each) => isLitter(each, world)) || world.snapshot.isMountPoint(folder)) continue;
     gone.add(folder);
-    removals.push(deletion(folder, world.snapshot));
+    removals.push(...[...remaining.map(({ path }) => path), folder].map((path) => deletion(path, world.snapshot)));
   }
   return removals;
 }
 
-/** The last step of "..., then remove the folder". It halts the whole plan unless the steps before it empty the folder. */
-export function sourceRemoval(source: Source, effects: readonly Effect[], world: Surroundings): Effect {
+/** The last steps of "..., then remove the folder". It halts the whole plan unless the steps before it empty the folder. */
+export function sourceRemoval(source: Source, effects: readonly Effect[], world: Surroundings): Effect[] {
   const gone = new Set(effects.filter(({ kind }) => kind !== 'copy').map(({ path }) => path));
   const name = tildePath(source.folder);
   const halt = (why: string): Blocked =>
@@ -43,8 +52,14 @@ export function sourceRemoval(source: Source, effects: readonly Effect[], world:
   if (refusal) throw halt(`The folder ${refusal}`);
   if (!effects.some(({ path }) => isWithin(source.folder, path))) throw halt('The first step matches nothing');
   const remaining = world.snapshot.list(source.folder).filter(({ path }) => !gone.has(path));
-  if (remaining.length > 0) throw halt(`${plural(remaining.length, 'other thing')} would still be in the folder`);
-  return deletion(source.folder, world.snapshot);
+  const others = remaining.filter((each) => !isLitter(each, world)).map((each) => each.name);
+  if (others.length > 0)
+    throw halt(`${plural(others.length, 'other thing')} would still be in the folder (${abridge(others)})`);
+  return [...remaining.map(({ path }) => path), source.folder].map((path) => deletion(path, world.snapshot));
+}
+
+function isLitter(found: Found, { mandate }: Surroundings): boolean {
+  return mandate.units.named(found)?.handling === 'litter' && !mandate.refuseChange(found.path);
 }
 
 function deletion(path: string, snapshot: Snapshot): Extract<Effect, { kind: 'delete' }> {

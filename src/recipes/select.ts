@@ -1,127 +1,112 @@
 // Walks one folder for a selector. Links are never followed or selected.
 
-import type { Stats } from 'node:fs';
-import type { Progress } from '../core/progress.js';
+import { dirname } from 'node:path';
 import type { Selector } from '../core/recipe.js';
 import { errorCode, errorWords } from '../core/refusal.js';
 import { plainName } from '../core/words.js';
-import type { Mandate } from '../home/mandate.js';
-import { type Clock, fitsSize, hasTimeCriteria, timeMatcher } from './criteria.js';
+import { identityOf } from '../effects/fingerprint.js';
+import type { Found, Unit } from '../units/units.js';
+import { fitsSize, hasTimeCriteria, timeMatcher } from './criteria.js';
 import { nameMatcher } from './kinds.js';
-import { shortlistOf } from './shortlist.js';
-import type { Found, Snapshot } from './snapshot.js';
+import { type LeftAlone, leftAloneBy } from './left-alone.js';
+import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
-export interface Selected extends Found {
-  stats: Stats;
-  /** For a folder: everything in it, contents before their folder. */
-  inside: Found[];
-  /** For a duplicate: the copy that stays. */
-  original?: Selected;
-}
-
-export interface Surroundings extends Clock {
-  mandate: Mandate;
-  snapshot: Snapshot;
-  progress: Progress;
-  /** Archives that demur made. */
-  archives: ReadonlySet<string>;
-  /** Files that the person took back from this task. */
-  spared: ReadonlySet<string>;
-}
-
-export interface Walk {
-  select: Selector;
-  /** Whether the selected files themselves will be changed. */
-  changes: boolean;
-  /** Whether a folder that is taken whole keeps what is in it. */
-  keepsContents: boolean;
-  /** True for the recipe's own destinations. */
-  isDestination(folder: Found, depth: number): boolean;
-  /** Called for what fits the selector and is left alone on purpose. */
-  passOver(path: string, why: string): void;
-  /** Called for what could not be examined. */
-  fallShort(path: string, why: string): void;
-}
-
-const LARGE_WALK = 1000;
-const UNFINISHED = /\.(crdownload|part|partial|download|opdownload|aria2|!qb|!ut)$/i;
-
-export function selectIn(top: string, walk: Walk, world: Surroundings): Selected[] {
+/** `entered` has the path under which each folder was first walked, since a bind mount can show one under two. */
+export function selectIn(top: string, walk: Walk, world: Surroundings, entered: Map<string, string>): Selected[] {
   const { select } = walk;
   const { snapshot, mandate } = world;
   const nameTests = select.names.map(nameMatcher);
   const fitsTime = timeMatcher(select, world);
   const isExcepted = exceptionTest(select);
+  const rules: LeftAlone = leftAloneBy(walk, world, isExcepted);
   const selected: Selected[] = [];
-  let examined = 0;
-  let shortlist: Set<string> | undefined;
 
   const listAll = (folder: string): Found[] =>
     snapshot.list(folder).flatMap((each) => [...(each.type === 'folder' ? listAll(each.path) : []), each]);
 
-  /** A download in progress has a telltale ending, or is the empty placeholder beside a file that has one. */
-  const isUnfinished = ({ name, path }: Found, siblings: Set<string>): boolean =>
-    UNFINISHED.test(name) || siblings.has(path);
+  const examine = (found: Found): Selected => ({
+    ...found,
+    stats: snapshot.stat(found.path),
+    inside: found.type === 'folder' ? listAll(found.path) : [],
+    companions: [],
+  });
 
-  const whyLeft = (found: Found, inside: Found[]): string | undefined => {
-    if (world.spared.has(found.path)) return 'taken back earlier';
-    if (walk.changes && [found, ...inside].some(({ path }) => mandate.isProtected(path))) return 'protected';
-    if (walk.changes && mandate.refuseChange(found.path)) return 'not for this task to change';
-    if (inside.some((each) => isExcepted(each) || world.spared.has(each.path))) return 'holds an exception';
-    if (!walk.keepsContents && inside.some(({ path }) => world.archives.has(path))) return 'holds an archive';
-    if (inside.some(({ name }) => UNFINISHED.test(name))) return 'holds an unfinished download';
-    const isBarred = ({ path }: Found): boolean =>
-      (walk.keepsContents ? mandate.isHomeFile : mandate.isOffLimits)(path);
-    return inside.some(isBarred) ? "holds a git repository or demur's own files" : undefined;
-  };
+  const isEmpty = (folder: string): boolean =>
+    snapshot.list(folder).every((each) => {
+      const unit = snapshot.unitOf(each);
+      return unit
+        ? unit.handling === 'litter'
+        : select.empty === 'nested' && each.type === 'folder' && isEmpty(each.path);
+    });
 
-  const fitsFolder = (found: Found, inside: Found[]): boolean => {
-    if (select.largerThan || select.smallerThan || select.duplicates) return false;
-    if (!hasTimeCriteria(select)) return true;
-    // A folder's own time misses edits to what it holds, so the newest thing in it must fit as well.
-    const ownMs = snapshot.stat(found.path).mtimeMs;
+  /** A package counts as a file where the task picks files by name, as "documents" picks Report.pages. */
+  const isOfWantedType = (found: Found): boolean => {
+    if (found.type === 'file' || select.what !== 'files') return found.type === 'folder' || select.what !== 'folders';
     return (
-      fitsTime(ownMs) && fitsTime(inside.reduce((ms, { path }) => Math.max(ms, snapshot.stat(path).mtimeMs), ownMs))
+      nameTests.length > 0 && !select.empty && !select.duplicates && mandate.units.named(found)?.handling === 'package'
     );
   };
 
-  const isEmpty = (folder: string): boolean =>
-    snapshot.list(folder).every((each) => select.empty === 'nested' && each.type === 'folder' && isEmpty(each.path));
+  const fitsFolder = ({ stats, inside }: Selected): boolean => {
+    const each = <T>(read: (path: string) => T): T[] => inside.map(({ path }) => read(path));
+    if (select.largerThan || select.smallerThan || select.duplicates) {
+      const bytes = each(snapshot.stat).reduce((sum, inner) => sum + (inner.isFile() ? inner.size : 0), 0);
+      if (select.what !== 'files' || !fitsSize(select, bytes)) return false;
+    }
+    if (!hasTimeCriteria(select)) return true;
+    // A folder's own time misses edits to what it holds, so the newest thing in it must fit as well.
+    const newestMs = each(snapshot.stat).reduce((ms, inner) => Math.max(ms, inner.mtimeMs), stats.mtimeMs);
+    return fitsTime(stats.mtimeMs) && fitsTime(newestMs);
+  };
 
   /** True if it was taken, or passed over, whole. */
-  const consider = (found: Found, unfinished: boolean): boolean => {
-    const isFolder = found.type === 'folder';
-    if (select.what === (isFolder ? 'files' : 'folders') || !nameTests.every((test) => test(found.name))) return false;
-    if (isFolder && select.empty && !isEmpty(found.path)) return false;
-    if (++examined === LARGE_WALK) shortlist = shortlistOf(top, select, world.nowMs);
-    const stats = snapshot.stat(found.path);
-    const inside = isFolder ? listAll(found.path) : [];
-    if (isFolder ? !fitsFolder(found, inside) : !fitsTime(stats.mtimeMs) || !fitsSize(select, stats.size)) return false;
-    const why = unfinished ? 'unfinished download' : whyLeft(found, inside);
+  const consider = (found: Found): boolean => {
+    if (!isOfWantedType(found) || !nameTests.every((test) => test(found.name))) return false;
+    if (found.type === 'folder' && select.empty && !isEmpty(found.path)) return false;
+    const file = examine(found);
+    const fits =
+      found.type === 'folder' ? fitsFolder(file) : fitsTime(file.stats.mtimeMs) && fitsSize(select, file.stats.size);
+    if (!fits) return false;
+    file.unit = snapshot.unitOf(found);
+    const companions = onlyAsks(walk.verb)
+      ? []
+      : (snapshot.familiesIn(dirname(found.path)).companionsOf.get(found.path) ?? []);
+    file.companions = companions.map((companion) => ({ ...companion, ...examine(companion) }));
+    const why = rules.whyLeft(file);
     if (why) walk.passOver(found.path, why);
-    else selected.push({ ...found, stats, inside });
+    else if (snapshot.hasRawName(found.path)) walk.fallShort(found.path, 'has a name that is not UTF-8');
+    else selected.push(file);
     return true;
   };
 
-  const visit = (folder: string, depth: number): void => {
-    const entries = snapshot.list(folder);
-    const placeholders = new Set(
-      entries.filter(({ name }) => UNFINISHED.test(name)).map(({ path }) => path.replace(UNFINISHED, '')),
-    );
-    for (const found of entries) {
-      if (shortlist?.has(found.path) === false) continue;
+  /** `within` is a repository that is entered only for the fixtures that the task names. */
+  const enter = (found: Found, depth: number, within: Unit | undefined): void => {
+    const unit = snapshot.unitOf(found);
+    const why = rules.whyNotEntered(found, unit);
+    if (why && !(unit && rules.isSearchedForFixtures(unit))) walk.passOver(found.path, why);
+    else visit(found.path, depth + 1, why ? unit : within);
+  };
+
+  const visit = (folder: string, depth: number, within?: Unit): void => {
+    const identity = snapshot.placeOf(folder) === folder ? identityOf(snapshot.stat(folder)) : folder;
+    if ((entered.get(identity) ?? folder) !== folder) {
+      walk.passOver(folder, 'one folder by two paths');
+      return;
+    }
+    entered.set(identity, folder);
+    for (const found of snapshot.list(folder)) {
       if (found.type === 'other' || (!select.hidden && found.name.startsWith('.'))) continue;
       if (mandate.isOffLimits(found.path) || isExcepted(found)) continue;
       const isFolder = found.type === 'folder';
       try {
         if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
-        const unfinished = isUnfinished(found, placeholders);
-        if (depth >= (select.minDepth ?? 1) && consider(found, unfinished)) continue;
-        if (isFolder && !unfinished && depth < (select.maxDepth ?? Infinity)) visit(found.path, depth + 1);
+        const mayBeTaken = depth >= (select.minDepth ?? 1) && (!within || rules.isNamedFixture(found));
+        if (mayBeTaken && consider(found)) continue;
+        if (isFolder && depth < (select.maxDepth ?? Infinity)) enter(found, depth, within);
       } catch (error) {
         if (errorCode(error) === undefined) throw error;
-        if (found.name.includes('\ufffd')) walk.fallShort(found.path, 'has a name that is not UTF-8');
-        else if (errorCode(error) !== 'ENOENT') walk.fallShort(found.path, `can't be read: ${errorWords(error)}`);
+        if (errorCode(error) !== 'ENOENT' || snapshot.inspect(found.path))
+          walk.fallShort(found.path, `can't be read: ${errorWords(error)}`);
       }
     }
   };

@@ -1,59 +1,120 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import type { Progress } from '../core/progress.js';
-import { hashOf } from '../effects/fingerprint.js';
+import { type Fingerprint, fingerprintOf, hashOf, inspect } from '../effects/fingerprint.js';
+import { type Writers, watchWriters } from '../effects/writers.js';
+import { lookAtMounts, type Mounts, nearestExisting } from '../home/disks.js';
 import { realPath } from '../home/paths.js';
-
-export interface Found {
-  path: string;
-  name: string;
-  /** `other` is a link, device, pipe or socket. */
-  type: 'file' | 'folder' | 'other';
-}
+import { below, type RawPath } from '../home/raw-names.js';
+import { type Families, familiesAmong } from '../units/companions.js';
+import type { Found, Unit, Units } from '../units/units.js';
+import { Foresight } from './foresight.js';
 
 /** One look at the disk, shared by all the readings of a task, so that they differ only in what they mean. */
-export interface Snapshot {
+export interface Snapshot extends Mounts, Writers {
   /** Sorted by name. */
   list(folder: string): Found[];
+  /** The same, with nothing for a folder that is gone or closed to us. */
+  listIfOpen(folder: string): Found[];
+  isListed(folder: string): boolean;
   stat(path: string): Stats;
+  /** Undefined if nothing is there. */
+  inspect(path: string): Stats | undefined;
+  fingerprint(path: string, stats: Stats): Fingerprint;
   hash(path: string): Promise<string>;
   realPath(folder: string): string;
+  /** The path to open. It differs in a dry run. */
+  placeOf(path: string): string;
+  /** Its name, or that of a folder above it, is not UTF-8, so no plan can hold its path. */
+  hasRawName(path: string): boolean;
+  unitOf(found: Found): Unit | undefined;
+  familiesIn(folder: string): Families;
 }
 
-/** Unless it `isShared`, it keeps no file's times, which would be most of the cost of a large walk. */
-export function takeSnapshot(progress: Progress, { isShared = true } = {}): Snapshot {
-  let seen = 0;
+interface Options {
+  /** Unless it is shared, it keeps no file's times, which would be most of the cost of a large walk. */
+  isShared?: boolean;
+  foresight?: Foresight;
+}
+
+export function takeSnapshot(
+  progress: Progress,
+  units: Units,
+  { isShared = true, foresight = new Foresight() }: Options = {},
+): Snapshot {
+  let [seen, stats] = [0, 0];
   const look = (activity: string, count: number): void => {
     seen += count;
     progress(activity, seen);
   };
-  let stats = 0;
+  const rawPaths = new Map<string, RawPath>();
+  const placeOf = (path: string): string =>
+    foresight.willBeMade(path) ? nearestExisting(path) : (foresight.placeOf(path) ?? path);
+  const toOpen = (path: string): RawPath => rawPaths.get(path) ?? placeOf(path);
+  const inspectAt = (path: string): Stats | undefined =>
+    foresight.willBeMade(path) || foresight.placeOf(path) ? inspect(toOpen(path)) : undefined;
   const stat = (path: string): Stats => {
     if (++stats % 256 === 0) look('Looking', 0);
-    return lstatSync(path);
+    return lstatSync(toOpen(path));
   };
+  const found = (folder: string, name: string, entry: Pick<Dirent, 'isFile' | 'isDirectory'>): Found => ({
+    path: folder === '/' ? `/${name}` : `${folder}/${name}`,
+    name,
+    type: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other',
+  });
+
+  const readToday = (folder: string): Found[] => {
+    const place = toOpen(folder);
+    const entries = readdirSync(place, { withFileTypes: true }).map((entry) => found(folder, entry.name, entry));
+    const mayBeRaw = typeof place !== 'string' || entries.some(({ name }) => name.includes('\ufffd'));
+    for (const name of mayBeRaw ? readdirSync(place, 'buffer') : []) {
+      if (typeof place !== 'string' || !name.equals(Buffer.from(String(name))))
+        rawPaths.set(String(below(folder, String(name))), below(place, name));
+    }
+    return entries;
+  };
+  const listings = new Map<string, Found[]>();
+  const list = remember((folder) => {
+    const today = foresight.willBeMade(folder) ? [] : readToday(folder);
+    const changing = foresight.namesChangingIn(folder);
+    const entries = changing ? today.filter(({ name }) => !changing.has(name)) : today;
+    for (const name of changing ?? []) {
+      const then = inspectAt(String(below(folder, name)));
+      if (then) entries.push(found(folder, name, then));
+    }
+    look('Looking', entries.length);
+    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  }, listings);
+  const listIfOpen = (folder: string): Found[] => {
+    try {
+      return list(folder);
+    } catch {
+      return [];
+    }
+  };
+
   return {
-    list: remember((folder) => {
-      const entries = readdirSync(folder, { withFileTypes: true });
-      look('Looking', entries.length);
-      const prefix = folder === '/' ? '/' : `${folder}/`;
-      return entries
-        .map((entry): Found => {
-          const type = entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other';
-          return { path: prefix + entry.name, name: entry.name, type };
-        })
-        .sort((a, b) => (a.name < b.name ? -1 : 1));
-    }),
+    ...lookAtMounts(),
+    ...watchWriters(),
+    list,
+    listIfOpen,
+    isListed: (folder) => listings.has(folder),
     stat: isShared ? remember(stat) : stat,
+    inspect: inspectAt,
+    fingerprint: (path, known) =>
+      foresight.willBeMade(path) ? { type: 'folder', bytes: 0, mtimeMs: 0 } : fingerprintOf(toOpen(path), known),
     realPath: remember(realPath),
+    placeOf,
+    hasRawName: (path) => rawPaths.has(path),
     hash: remember((path) => {
       look('Comparing', 0);
-      return hashOf(path);
+      return hashOf(toOpen(path));
     }),
+    unitOf: (each) => units.of(each, listIfOpen),
+    familiesIn: remember((folder) => familiesAmong(listIfOpen(folder), units)),
   };
 }
 
-function remember<T>(read: (path: string) => T): (path: string) => T {
-  const known = new Map<string, T>();
+function remember<T>(read: (path: string) => T, known = new Map<string, T>()): (path: string) => T {
   return (path) => {
     const value = known.get(path) ?? read(path);
     known.set(path, value);

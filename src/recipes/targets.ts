@@ -1,19 +1,20 @@
 // For each verb that gives files a new path: where each one goes.
 
 import { basename, dirname, extname, join, relative } from 'node:path';
-import type { Action, Renaming } from '../core/recipe.js';
+import type { Action, Renaming, Selector } from '../core/recipe.js';
 import { localDay } from '../core/time.js';
-import { inspect } from '../effects/fingerprint.js';
 import { isWithin, spelledOnDisk } from '../home/paths.js';
-import { extensionOf, isOfKind, TYPE_FOLDER_NAMES, typeFolder } from './kinds.js';
+import { extensionOf, isOfKind, splitName, TYPE_FOLDER_NAMES, typeFolder } from './kinds.js';
 import { destinationOf, type Source } from './places.js';
-import type { Selected, Surroundings, Walk } from './select.js';
+import type { Selected, Surroundings, Walk } from './walk.js';
 
 export interface Targets {
   kind: 'move' | 'copy' | 'archive' | 'compress';
   /** The file's own path, if it is already as it should be. */
   of(file: Selected): string;
   isDestination: Walk['isDestination'];
+  /** The deepest folder that the task itself names on the way to any target. */
+  top: string;
   /** The one folder that everything goes to, if there is one. */
   folder?: string;
   /** Set when that folder is an archive of demur's making. */
@@ -23,10 +24,10 @@ export interface Targets {
 type Placing = Exclude<Action, { verb: 'delete' | 'list' | 'count' }>;
 type SortKey = Extract<Action, { verb: 'sort' }>['by'];
 
-export function targetsOf(action: Placing, source: Source, world: Surroundings): Targets {
-  const into = (name: string): Required<Pick<Targets, 'folder' | 'isDestination'>> => {
+export function targetsOf(action: Placing, select: Selector, source: Source, world: Surroundings): Targets {
+  const into = (name: string): Required<Pick<Targets, 'folder' | 'top' | 'isDestination'>> => {
     const folder = destinationOf(name, source, world.mandate);
-    return { folder, isDestination: ({ path }) => path === folder };
+    return { folder, top: folder, isDestination: ({ path }) => path === folder };
   };
   switch (action.verb) {
     case 'move':
@@ -36,7 +37,7 @@ export function targetsOf(action: Placing, source: Source, world: Surroundings):
     }
     case 'archive': {
       const place = into(action.to ?? './archive');
-      const isOurs = action.to === undefined || !inspect(place.folder);
+      const isOurs = action.to === undefined || !world.snapshot.inspect(place.folder);
       const from = isWithin(place.folder, source.folder) ? place.folder : source.root;
       const of = ({ path }: Selected): string => join(place.folder, relative(from, path));
       return { ...place, kind: 'archive', of, archive: isOurs ? place.folder : undefined };
@@ -44,14 +45,19 @@ export function targetsOf(action: Placing, source: Source, world: Surroundings):
     case 'sort':
       return sorting(action.by, source.folder, world);
     case 'rename':
-      return inPlace('move', (file) => renamed(file, action.renaming));
+      return inPlace('move', source, (file) => renamed(file, action.renaming, select));
     case 'compress':
-      return inPlace('compress', ({ name, type }) => (type !== 'file' || isPacked(name) ? name : `${name}.gz`));
+      return inPlace('compress', source, ({ name, type }) => (type !== 'file' || isPacked(name) ? name : `${name}.gz`));
   }
 }
 
-function inPlace(kind: Targets['kind'], nameOf: (file: Selected) => string): Targets {
-  return { kind, isDestination: () => false, of: (file) => `${dirname(file.path).replace(/\/$/, '')}/${nameOf(file)}` };
+function inPlace(kind: Targets['kind'], { folder: top }: Source, nameOf: (file: Selected) => string): Targets {
+  return {
+    kind,
+    top,
+    isDestination: () => false,
+    of: (file) => `${dirname(file.path).replace(/\/$/, '')}/${nameOf(file)}`,
+  };
 }
 
 function isPacked(name: string): boolean {
@@ -67,6 +73,7 @@ function sorting(by: SortKey, top: string, { timezone, snapshot }: Surroundings)
   const spelled = new Map<string, string>();
   return {
     kind: 'move',
+    top,
     of(file) {
       const name = folderFor(file);
       const folder = spelled.get(name) ?? spelledOnDisk(top, name);
@@ -86,14 +93,14 @@ function sorting(by: SortKey, top: string, { timezone, snapshot }: Surroundings)
 }
 
 /** A name that already has the prefix or suffix keeps it once, so that a recurring rename settles. */
-function renamed({ name, type }: Selected, renaming: Renaming): string {
-  const extension = type === 'folder' ? '' : extname(name);
-  const stem = basename(name, extension);
+function renamed(file: Selected, renaming: Renaming, select: Selector): string {
+  const { name } = file;
+  const [stem, extension] = splitName(file);
   switch (renaming.change) {
     case 'name':
       return renaming.to;
     case 'extension':
-      return `${stem}.${renaming.to}`;
+      return `${stem}${isEndingNamed(extension, select) ? '' : basename(extension, extname(name))}.${renaming.to}`;
     case 'prefix':
       return name.startsWith(renaming.text) ? name : renaming.text + name;
     case 'suffix':
@@ -105,4 +112,10 @@ function renamed({ name, type }: Selected, renaming: Renaming): string {
     case 'uppercase':
       return name.toUpperCase();
   }
+}
+
+/** From b.tar.gz, "*.tar.gz to *.tgz" replaces both parts, and "*.gz to *.gzip" the last. */
+function isEndingNamed(extension: string, { names }: Selector): boolean {
+  const named = names.flatMap(({ globs, extensions }) => [...globs, ...extensions.map((each) => `.${each}`)]);
+  return extname(extension) === '' || named.some((each) => each.toLowerCase().endsWith(extension.toLowerCase()));
 }

@@ -1,9 +1,11 @@
 // What was staged, as effects. The plan is made from the stage alone, never from what the model says that it did.
+
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { inspect } from '../effects/fingerprint.js';
 import { tryGit } from '../effects/git.js';
 import type { Effect } from '../effects/registry.js';
+import { boundToCompanions } from '../effects/together.js';
 import type { Blobs } from '../store/blobs.js';
 import type { Repository } from './repository.js';
 import type { StagedFile, View } from './view.js';
@@ -30,7 +32,8 @@ export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect
       return branchEffect(repository, own, view, blobs, commit);
     }),
   ];
-  const ofKind = (wanted: Effect['kind']): Effect[] => effects.filter(({ kind }) => kind === wanted);
+  const bound = boundToCompanions(effects, view.mandate.units);
+  const ofKind = (wanted: Effect['kind']): Effect[] => bound.filter(({ kind }) => kind === wanted);
   return [...ORDER.flatMap(ofKind), ...outward, ...ofKind('delete')];
 }
 

@@ -1,11 +1,15 @@
 // Changes, held back. A stage can write only to its own scratch folder; what it holds becomes a plan in plan.ts.
+
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode } from '../core/refusal.js';
+import { plainName } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
 import { removeTree } from '../effects/place.js';
+import { entriesOf } from '../effects/together.js';
 import type { Mandate } from '../home/mandate.js';
 import { expandTilde, type Home, isWithin, realPath } from '../home/paths.js';
+import { type Found, unitAround } from '../units/units.js';
 import { exportHead, ignoredAmong, isFiltered, nearestTop, repositoryOf, uncommittedPaths } from './repository.js';
 import { Denied, type StagedFile, View } from './view.js';
 
@@ -20,12 +24,14 @@ export class Stage {
   /** Uncommitted work that was asked for, and could not be taken in. */
   readonly leftOut: string[] = [];
   private files = 0;
+  private readonly listings = new Map<string, Found[]>();
 
-  /** `spared` are files that the person has taken back from this task. */
+  /** `spared` are files that the person has taken back from this task, and `words` is all that they have said of it. */
   constructor(
     home: Home,
     mandate: Mandate,
     private readonly spared: ReadonlySet<string>,
+    private readonly words: string,
   ) {
     const parent = join(home.stateDir, 'stage');
     mkdirSync(parent, { recursive: true, mode: 0o700 });
@@ -131,6 +137,25 @@ export class Stage {
     return stats?.isFile() ? { file, origin: path, executable: (stats.mode & 0o100) !== 0 } : undefined;
   }
 
+  /** Why the path is another program's. A task may work inside what it names. */
+  private whyOwned(root: string, path: string): string | undefined {
+    const { units } = this.view.mandate;
+    const list = (folder: string): Found[] => {
+      if (!this.listings.has(folder)) this.listings.set(folder, entriesOf(folder));
+      return this.listings.get(folder) ?? [];
+    };
+    const isNamed = (name: string): boolean => ` ${plainWords(this.words)} `.includes(` ${plainWords(name)} `);
+    for (let top = root; ; ) {
+      const around = unitAround(units, top, path, list);
+      if (!around || !inspect(around.folder.path)) break;
+      if (!isNamed(around.folder.name))
+        return `is inside ${this.view.name(around.folder.path)} (${around.unit.what}), which the task does not name`;
+      top = around.folder.path;
+    }
+    const unit = inspect(path) && units.named({ name: basename(path), type: 'file' });
+    return unit && unit.handling !== 'litter' && !isNamed(basename(path)) ? `is left alone (${unit.what})` : undefined;
+  }
+
   private requireChangeable(path: string): void {
     const { view } = this;
     const deny = (why: string): never => {
@@ -154,12 +179,22 @@ export class Stage {
     if (top && top !== checkout?.repository.top && isWithin(folder, top) && repositoryOf(top)) {
       deny(`is in the git repository ${view.name(top)}, which the contract's paths did not name`);
     }
+    const owned = checkout ? undefined : this.whyOwned(folder, path);
+    if (owned) deny(owned);
     if (checkout && [...checkout.committed].some((other) => other.startsWith(`${path}/`))) deny('is a folder in git');
     if (checkout?.committed.has(path) && !inspect(view.underneath(path))) deny('is a submodule');
     if (checkout && isFiltered(checkout.repository, path)) deny('goes through a git filter, such as LFS');
     if (checkout && ignoredAmong(checkout.repository, [path]).size > 0)
       deny('is ignored by git, and so never enters a plan');
   }
+}
+
+function plainWords(text: string): string {
+  return (
+    plainName(text)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  ).join(' ');
 }
 
 export function removeAbandonedStages(home: Home): void {

@@ -1,10 +1,12 @@
 // The task's folders as the model sees them: the fence, then whatever is staged, then the files underneath.
 // Paths are always the live ones, wherever the content really lies.
+
 import { readdirSync, type Stats } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fingerprint, fingerprintOf, inspect } from '../effects/fingerprint.js';
 import type { Mandate } from '../home/mandate.js';
 import { expandTilde, isWithin, realPath, tildePath } from '../home/paths.js';
+import { type Companion, familiesAmong } from '../units/companions.js';
 import type { Repository } from './repository.js';
 
 /** Tells the model that a call can't be done, and why. */
@@ -120,6 +122,13 @@ export class View {
         if (node.type === 'folder' && enter(node)) waiting.push(node.path);
       }
     }
+  }
+
+  /** The files beside `path` that belong to it. On a branch they are files like any other. */
+  companionsOf(path: string): Companion[] {
+    const beside = this.checkoutOf(path) ? [] : this.list(dirname(path));
+    const entries = beside.map((node) => ({ ...node, name: basename(node.path) }));
+    return familiesAmong(entries, this.mandate.units).companionsOf.get(path) ?? [];
   }
 
   /** Notes how a file is now, the first time only. If it changes after this, the plan will not write it. */

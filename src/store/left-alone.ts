@@ -43,3 +43,17 @@ export function recordArchive(store: Store, path: string): void {
 export function forgetArchive(store: Store, path: string): void {
   store.run('DELETE FROM archives WHERE path = ?', path);
 }
+
+/** After a folder has moved: what was remembered of the paths in it holds for the new ones too. */
+export function followFolder(store: Store, from: string, to: string): void {
+  const moved = (column: string): string => `?2 || substr(${column}, length(?1) + 1)`;
+  const isInside = (column: string): string => `substr(${column}, 1, length(?1) + 1) = ?1 || '/'`;
+  for (const sql of [
+    `INSERT OR IGNORE INTO spared SELECT task_key, ${moved('path')} FROM spared WHERE ${isInside('path')}`,
+    `INSERT OR IGNORE INTO withheld SELECT ${moved('path')} FROM withheld WHERE ${isInside('path')}`,
+    `INSERT OR IGNORE INTO archives SELECT ${moved('path')} FROM archives WHERE ${isInside('path')}`,
+    `UPDATE moves SET source = ${moved('source')} WHERE ${isInside('source')}`,
+    `UPDATE moves SET target = ${moved('target')} WHERE ${isInside('target')}`,
+  ])
+    store.run(sql, from, to);
+}

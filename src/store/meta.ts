@@ -4,6 +4,8 @@ import { json, type Store } from './database.js';
 
 const VALUES = {
   lastPassMs: z.number(),
+  /** Where the home was at the last pass. */
+  homeDir: z.string(),
   /** The last sign of life, by when the next must come, and the last from a daemon that has not been stopped. */
   pulse: z.object({ atMs: z.number(), dueMs: z.number(), daemonMs: z.number().optional() }),
   /** The sign of life that the watcher last found overdue. */

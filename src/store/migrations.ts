@@ -141,4 +141,30 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX runs_by_entry ON runs (entry_id) WHERE entry_id IS NOT NULL;
   CREATE INDEX journal_by_plan ON journal (plan_id);
   `,
+  `
+  ALTER TABLE tasks ADD COLUMN recurs INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE tasks ADD COLUMN shortfalls TEXT;
+  -- For a task that has left the queue: only a recurring one remembers a reading that nobody chose.
+  UPDATE tasks SET recurs = 1 WHERE remembered IS NOT NULL AND EXISTS (
+    SELECT 1 FROM runs WHERE task_key = key AND outcome LIKE 'done%' AND body ->> 'answer' IS NULL);
+
+  UPDATE entries SET body = json_set(body, '$.keepDays', CAST(replace(substr(body ->> 'reason', 28), ',', '') AS INTEGER))
+    WHERE status IN ('open', 'suspended') AND body ->> 'reason' LIKE 'Deleting can be undone for %';
+
+  CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE moves (
+    id       INTEGER PRIMARY KEY,
+    task_key INTEGER NOT NULL REFERENCES tasks,
+    run_id   INTEGER NOT NULL,
+    source   TEXT NOT NULL,
+    target   TEXT NOT NULL,
+    mark     TEXT NOT NULL,
+    bytes    INTEGER NOT NULL,
+    mtime_ms REAL NOT NULL
+  );
+  CREATE INDEX moves_by_source ON moves (task_key, source);
+  CREATE INDEX moves_by_target ON moves (target);
+  CREATE INDEX moves_by_run ON moves (run_id);
+  `,
 ];

@@ -29,6 +29,8 @@ const RunBody = z.object({
   sentFiles: z.array(z.string()).optional(),
   /** An error, not a decision, held something back. */
   hadErrors: z.boolean().optional(),
+  /** The run that this one takes back. */
+  undoes: z.number().optional(),
 });
 export type RunBody = z.infer<typeof RunBody>;
 
@@ -70,6 +72,10 @@ export function latestRuns(store: Store, limit: number, taskKey?: number): Run[]
   return taskKey === undefined
     ? store.all(Run, `${SELECT} ORDER BY runs.id DESC LIMIT ?`, limit)
     : store.all(Run, `${SELECT} WHERE task_key = ? ORDER BY runs.id DESC LIMIT ?`, taskKey, limit);
+}
+
+export function lastRunOfEntry(store: Store, entryId: number): Run | undefined {
+  return store.get(Run, `${SELECT} WHERE entry_id = ? ORDER BY runs.id DESC LIMIT 1`, entryId);
 }
 
 /** Oldest first. */

@@ -10,6 +10,15 @@ const Remembered = z.object({
   isOwn: z.boolean().optional(),
 });
 
+/** What the last run could not do, where that is no news. */
+const KnownShortfalls = z.object({
+  /** The person has said that these are fine. */
+  accepted: z.array(z.string()),
+  /** For each file that another program was writing: when that was first seen. */
+  inUseSinceMs: z.record(z.string(), z.number()),
+});
+export type KnownShortfalls = z.infer<typeof KnownShortfalls>;
+
 const TaskRecord = z.object({
   /** Stays the same when the task gains or loses an `id`. */
   key: z.number(),
@@ -36,11 +45,14 @@ const TaskRecord = z.object({
   heard: z.number(),
   /** The reading that later runs keep to. */
   remembered: maybe(json(Remembered)),
+  /** It had a schedule when it was last in the queue. */
+  recurs: z.number().transform(Boolean),
+  shortfalls: maybe(json(KnownShortfalls)),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
 const SELECT = `SELECT key, id, signature, text, standing, again, seen_ms AS seenMs, slot_ms AS slotMs,
-  absent_ms AS absentMs, answers, heard, backoff, remembered FROM tasks`;
+  absent_ms AS absentMs, answers, heard, backoff, remembered, recurs, shortfalls FROM tasks`;
 
 export function allTasks(store: Store): TaskRecord[] {
   return store.all(TaskRecord, `${SELECT} ORDER BY key`);
@@ -52,9 +64,9 @@ export function taskByKey(store: Store, key: number): TaskRecord {
   return record;
 }
 
-export function insertTask(store: Store, { id, signature, text }: Task, nowMs: number): TaskRecord {
-  const sql = 'INSERT INTO tasks (id, signature, text, seen_ms) VALUES (?, ?, ?, ?)';
-  return taskByKey(store, store.run(sql, id, signature, text, nowMs));
+export function insertTask(store: Store, { id, signature, text, every }: Task, nowMs: number): TaskRecord {
+  const sql = 'INSERT INTO tasks (id, signature, text, seen_ms, recurs) VALUES (?, ?, ?, ?, ?)';
+  return taskByKey(store, store.run(sql, id, signature, text, nowMs, Number(every !== undefined)));
 }
 
 export function updateTask(store: Store, key: number, changes: Partial<Omit<TaskRecord, 'key'>>): TaskRecord {
@@ -62,7 +74,7 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
     const task = { ...taskByKey(store, key), ...changes };
     store.run(
       `UPDATE tasks SET id = ?, signature = ?, text = ?, standing = ?, again = ?, seen_ms = ?, slot_ms = ?,
-        absent_ms = ?, answers = ?, heard = ?, backoff = ?, remembered = ? WHERE key = ?`,
+        absent_ms = ?, answers = ?, heard = ?, backoff = ?, remembered = ?, recurs = ?, shortfalls = ? WHERE key = ?`,
       task.id,
       task.signature,
       task.text,
@@ -75,6 +87,8 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
       task.heard,
       task.backoff ? JSON.stringify(task.backoff) : null,
       task.remembered ? JSON.stringify(task.remembered) : null,
+      Number(task.recurs),
+      task.shortfalls ? JSON.stringify(task.shortfalls) : null,
       key,
     );
     return task;

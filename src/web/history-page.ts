@@ -1,11 +1,13 @@
 import { html } from 'hono/html';
 import { maskedDiff } from '../agent/question.js';
-import { STANDING_LABELS } from '../core/labels.js';
+import { whereaboutsOf } from '../agent/whereabouts.js';
 import { localTime } from '../core/time.js';
 import { formatDollars, plural } from '../core/words.js';
+import { accountOf } from '../effects/account.js';
 import { jobOfRun, stepResults } from '../effects/journal.js';
 import { describeEffects, findPlan } from '../effects/plan.js';
-import { hasLeft } from '../effects/send.js';
+import { shifted } from '../effects/site.js';
+import { canBeUndone } from '../effects/undo.js';
 import { latestRuns, type Run } from '../store/runs.js';
 import { runSpend } from '../store/spend.js';
 import { badge, empty, type Fragment, list, type Page, pager, runLines, text, type Visit } from './layout.js';
@@ -32,7 +34,7 @@ function runCard(visit: Visit, run: Run): Fragment {
     calls > 0 && `Spent ${formatDollars(dollars)} in ${plural(calls, 'call')}.`,
   ];
   return html`<article class="compact" id="run-${run.id}">
-<div class="head"><h2>${text(task)}</h2><span class="aside">${localTime(run.atMs, settings.timezone)} ${badge(STANDING_LABELS[run.outcome])}</span></div>
+<div class="head"><h2>${text(task)}</h2><span class="aside">${localTime(run.atMs, settings.timezone)} ${badge(accountOf(store, run).label)}</span></div>
 ${runLines(run)}${list(facts.filter((fact): fact is string => Boolean(fact)))}${evidence(run.body)}${changes(visit, run)}
 </article>`;
 }
@@ -40,13 +42,14 @@ ${runLines(run)}${list(facts.filter((fact): fact is string => Boolean(fact)))}${
 function changes({ agent, base }: Visit, run: Run): Fragment | false {
   const job = jobOfRun(agent.store, run.id);
   const plan = job && findPlan(agent.store, job.planId);
-  if (!plan || plan.effects.length === 0) return false;
+  if (!job || !plan || plan.effects.length === 0) return false;
   const results = stepResults(agent.store, run.id);
   const steps = describeEffects({ ...plan, effects: plan.effects.slice(0, MOST_STEPS) }).map(
     (line, index) => `${results.get(index + 1)?.state ?? 'not run'}: ${line}`,
   );
   const more = plan.effects.length > MOST_STEPS ? [`and the rest, in \`demur log ${run.taskId}\``] : [];
-  const canUndo = [...results.values()].some((result) => result.state === 'done' && !hasLeft(result));
+  const shifts = whereaboutsOf(agent, plan, job.intent.signature);
+  const canUndo = Array.isArray(shifts) && canBeUndone(agent.home, job, shifted(plan, shifts), results);
   return html`<details><summary>${plural(plan.effects.length, 'step')}</summary>${list([...steps, ...more], 'steps')}${diffBlock(maskedDiff(agent, plan).slice(0, MOST_DIFF_LINES))}</details>
 ${canUndo && html`<form class="row" method="post" action="${base}/runs/${run.id}/undo"><button name="task" value="${run.taskId}">Undo</button></form>`}`;
 }

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { answersOf, inboxOf } from '../agent/inbox.js';
 import { findEntry } from '../agent/save-reply.js';
-import { describeAnswer, type Entry } from '../core/entry.js';
+import { describeAnswer, detailsOf, type Entry } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';
 import { roughly } from '../core/time.js';
@@ -44,7 +44,7 @@ function entryCard(visit: Visit, entry: Entry, extent: Extent): Fragment {
 <span class="aside">${ageMs >= 3_600_000 && `${roughly(ageMs)} old`} ${badge(status === 'open' ? ENTRY_LABELS[type] : [status, 'dim'])}</span></div>
 ${questions.map((question) => html`<p class="question">${text(describeQuestion(question))}</p>${evidence({ claims: question.found && [question.found] })}`)}
 ${sentences.map((sentence) => html`<p>${text(sentence)}</p>`)}
-${evidence({ claims, checks: entry.checks })}${list(entry.details, 'problems')}
+${evidence({ claims, checks: entry.checks })}${list(detailsOf(entry), 'problems')}
 ${entry.fix && status === 'open' && html`<p class="aside">${text(entry.fix)}</p>`}
 ${options.length > 0 && html`<div class="options">${options.map((option) => optionCard(visit, entry, option, extent))}</div>`}
 ${answer && html`<p>You answered: ${text(describeAnswer(answer))}</p>`}

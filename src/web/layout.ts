@@ -2,8 +2,9 @@
 // `text` spells out what could reorder or hide other text.
 import { html } from 'hono/html';
 import type { Agent } from '../agent/agent.js';
-import { type Label, STANDING_LABELS } from '../core/labels.js';
+import type { Label } from '../core/labels.js';
 import { printable } from '../core/words.js';
+import { accountOf } from '../effects/account.js';
 import { countOpenEntries } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 
@@ -50,7 +51,7 @@ export function layout(base: string, { title, body }: Page, notice?: Notice, age
 <header><span class="brand">demur</span><nav aria-label="Pages">${Object.entries(TABS).map(tab)}</nav></header>
 <main id="main">
 <h1 class="unseen">${title}</h1>
-${notice && noticeBox(base, notice)}
+${notice && noticeBox(base, notice, agent)}
 ${body}
 </main>
 </body>
@@ -91,9 +92,10 @@ export function runLines({ body: { summary, problems = [], notes } }: Run): Frag
 }
 
 /** It takes the focus, so that it is read out, and the next Tab reaches the next entry. */
-function noticeBox(base: string, { runs = [], lines, isRefusal }: Notice): Fragment {
-  const runBox = (run: Run): Fragment =>
-    html`<p><strong>${text(run.body.task)}</strong> ${badge(STANDING_LABELS[run.outcome])}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}`;
-  const tone = isRefusal || runs.some(({ body }) => body.hadErrors) ? 'red' : 'green';
-  return html`<div class="notice ${tone}" role="${isRefusal ? 'alert' : 'status'}" tabindex="-1" autofocus>${runs.map(runBox)}${lines.map((line) => html`<p>${text(line)}</p>`)}</div>`;
+function noticeBox(base: string, { runs = [], lines, isRefusal }: Notice, agent?: Agent): Fragment {
+  const accounts = agent ? runs.map((run) => ({ run, ...accountOf(agent.store, run) })) : [];
+  const runBox = ({ run, label }: (typeof accounts)[number]): Fragment =>
+    html`<p><strong>${text(run.body.task)}</strong> ${badge(label)}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}`;
+  const tone = isRefusal || accounts.some(({ isTrouble }) => isTrouble) ? 'red' : 'green';
+  return html`<div class="notice ${tone}" role="${isRefusal ? 'alert' : 'status'}" tabindex="-1" autofocus>${accounts.map(runBox)}${lines.map((line) => html`<p>${text(line)}</p>`)}</div>`;
 }

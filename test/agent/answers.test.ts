@@ -155,5 +155,5 @@ test('a clash that the person has accepted does not come back', async () => {
   await home.resolve(2, 'ok');
   await home.resolve(1, 'ok');
   home.travel(DAY);
-  expect([await home.outcomes(), home.outbox()]).toEqual([['partial'], []]);
+  expect([await home.outcomes(), home.outbox()]).toEqual([['done'], []]);
 });

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { claudeHome, KEY } from '../support/claude.js';
 import { scratch } from '../support/files.js';
@@ -9,30 +10,30 @@ import { has, httpReceiver } from '../support/receivers.js';
 import { terminal } from '../support/terminal.js';
 
 describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
-  test('ten mixed entries are cleared in at most 25 keystrokes', async () => {
+  test('ten mixed entries are cleared in at most 35 keystrokes', async () => {
     const home = await monday();
     const person = terminal(['review'], home.dir);
     await person.at('#1,', 'b');
-    await person.at('Archive', 'y');
+    await person.at('Archive', 'C-y');
     await person.at('#2,', 'n');
     await person.at('Why not', 'Enter');
     await person.at('#3,', 's');
     await person.at('Tick', 'Space', 'Enter');
-    await person.at('Leave out 1 step', 'y');
+    await person.at('Leave out 1 step', 'C-y');
     await person.at('#4,', 'r');
-    await person.at('Do this now', 'y');
+    await person.at('Do this now', 'C-y');
     await person.at('#5,', 'n');
     await person.at('Why not', 'Enter');
-    for (const [id, key] of [
-      [9, 'y'],
-      [10, 'y'],
-      [8, 'o'],
-      [6, 'o'],
-      [7, 'o'],
-    ])
-      await person.at(`#${id},`, key);
+    for (const [id, words] of [
+      [9, 'Change the closing'],
+      [10, 'Send it'],
+    ]) {
+      await person.at(`#${id},`, 'y');
+      await person.at(String(words), 'C-y');
+    }
+    for (const id of [8, 6, 7]) await person.at(`#${id},`, 'o');
     await person.waitFor(/10 entries answered. Nothing needs you.\nexit 0/);
-    expect(person.keystrokes).toBeLessThanOrEqual(25);
+    expect(person.keystrokes).toBeLessThanOrEqual(35);
     expect(person.screen('-e')).toContain('\x1b[32m+Open until 18:00');
     await expectCleared(home);
   });
@@ -69,6 +70,7 @@ describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
     }
     expect(home.files()).toContain('x.a');
     await person.at('#1,', 'y');
+    await person.at('Delete', 'C-y');
     await person.at('#2,', 't');
     await person.at('Your answer', ['older than 30 days'], 'Enter');
     await person.at('#3,', 'n');
@@ -82,6 +84,22 @@ describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
       { text: 'no', note: 'still needed' },
       undefined,
     ]);
+  });
+
+  test.each([
+    ['you must not\r', 500],
+    ['yes yes\ryy\rsay yes\r', 450],
+  ])('row 40: %j typed slowly approves nothing', async (sentence, pauseMs) => {
+    const home = makeHome('- Delete *.log files', { 'a.log': 1, 'b.log': 1 });
+    await home.pass();
+    const person = terminal(['review'], home.dir);
+    await person.at('#1,');
+    for (const key of sentence) {
+      person.press(key === '\r' ? 'Enter' : [key]);
+      await sleep(pauseMs);
+    }
+    expect(person.screen()).toContain('Ctrl-Y');
+    expect(home.files()).toEqual(['a.log', 'b.log']);
   });
 
   test('a plan of 50,000 files is summarised', async () => {

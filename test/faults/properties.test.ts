@@ -12,10 +12,7 @@ import { assessed, call, claudeHome, finish, guess, sending, together, work } fr
 import { DAY } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 import { site } from '../support/peers.js';
-
-const seed = Number(process.env.PROPERTY_SEED ?? 1);
-const runs = (count: number) => ({ seed, numRuns: count * Number(process.env.PROPERTY_SCALE ?? 1) });
-const LONG = 600_000;
+import { LONG, runs } from '../support/properties.js';
 
 const name = fc.constantFrom(
   'a.txt',

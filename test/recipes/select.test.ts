@@ -110,8 +110,7 @@ test('a word that is both a kind and a folder gives both readings, and as an exc
   expect((await makeHome('- Delete everything except Photos', files).preview()).options).toEqual([['a.txt']]);
 });
 
-test('a walk that is large enough to be shortlisted selects what a small one would', async () => {
-  const young = Object.fromEntries(Array.from({ length: 1100 }, (_, index) => [`a/${index}.txt`, 1]));
+test('an age is exact, at any depth', async () => {
   const edge = {
     'z/just old.txt': 30.0001,
     'z/just young.txt': 29.999,
@@ -120,7 +119,7 @@ test('a walk that is large enough to be shortlisted selects what a small one wou
     'z/x.part': 1,
     'z/x': 400,
   };
-  const home = makeHome('- Delete files older than 30 days, including subfolders', { ...young, ...edge, '0.txt': 31 });
+  const home = makeHome('- Delete files older than 30 days, including subfolders', { ...edge, '0.txt': 31 });
   expect((await home.preview()).options).toEqual([
     ['0.txt', 'z/.hidden.txt', 'z/deep/er/line\nbreak.txt', 'z/just old.txt'],
   ]);

@@ -33,6 +33,7 @@ function restore(name: string) {
     'journal folders',
     'spared path',
     'withheld path',
+    'meta value',
   ].map((pair) => pair.split(' ')))
     database.prepare(`UPDATE ${table} SET ${column} = replace(${column}, ?, ?)`).run(root, home.dir);
   database.close();

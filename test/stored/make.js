@@ -99,7 +99,7 @@ for (const command of ['outbox --all', 'log --limit 100', 'rules', 'show 3', 'sh
 const ids = (await demur('check')).tasks.map(({ id }) => id);
 const paths = fs
   .readdirSync(root, { recursive: true })
-  .filter((path) => fs.statSync(join(root, path)).isFile() && !/\.(log|lock)$/.test(path));
+  .filter((path) => fs.statSync(join(root, path)).isFile() && !/\.(log|lock)$|reserve$/.test(path));
 const files = paths.map((path) => ({
   path,
   mtimeMs: fs.statSync(join(root, path)).mtimeMs,

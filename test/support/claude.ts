@@ -1,10 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import type { Files } from './files.js';
 import { makeHome } from './home.js';
 import { startMessagesServer } from './messages-server.js';
+import { git } from './repositories.js';
 
 export const KEY = 'made-up-key-for-tests-0123456789';
 
@@ -41,12 +42,7 @@ export async function claudeHome(queue: string, files: Files, script: unknown, s
         .at(index)
         .body.messages.at(-1)
         .content.map(({ content }) => (typeof content === 'string' ? content : content[0].text)),
-    git: (...args: string[]) =>
-      execFileSync('git', ['-c', 'user.name=Tester', '-c', 'user.email=t@example.com', ...args], {
-        cwd: home.work,
-        encoding: 'utf8',
-        stdio: 'pipe',
-      }).trim(),
+    git: (...args: string[]) => git(home.work, ...args),
   };
 }
 

@@ -24,6 +24,9 @@ export function terminal(args: string[], cwd: string) {
     /** Waits for the prompt whose question starts with `words`, then presses the keys. Text in an array is typed. */
     async at(words: string, ...keys: (string | string[])[]) {
       await waitFor(new RegExp(`[◆▲] {2}${words}[^◇]*$`));
+      session.press(...keys);
+    },
+    press(...keys: (string | string[])[]) {
       for (const key of keys) tmux('send-keys', ...(Array.isArray(key) ? ['-l', '--', ...key] : [key]));
       session.keystrokes += keys.reduce((sum, key) => sum + (Array.isArray(key) ? key[0].length : 1), 0);
     },

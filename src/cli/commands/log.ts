@@ -4,6 +4,7 @@ import { findTask } from '../../agent/find.js';
 import { describeContract } from '../../core/assessment.js';
 import { localTime } from '../../core/time.js';
 import { formatDollars, plural } from '../../core/words.js';
+import { accountOf } from '../../effects/account.js';
 import { jobOfRun, stepResults } from '../../effects/journal.js';
 import { describeEffects, effectView, loadPlan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
@@ -13,7 +14,7 @@ import { allTasks } from '../../store/tasks.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { INDENT } from '../print-entry.js';
-import { printRunBody, runView, standingTag } from '../print-run.js';
+import { printRunBody, runTag, runView } from '../print-run.js';
 
 const STEPS_SHOWN = 5;
 
@@ -45,9 +46,9 @@ function loggedView(agent: Agent, run: Run): object {
   const { assumed, answer, contract, sentFiles } = run.body;
   const effects = stepsOf(agent, run).map(({ effect, state }) => ({ ...effect, state }));
   return {
-    ...runView(run),
+    ...runView(agent, run),
     run: run.id,
-    outcome: run.outcome,
+    outcome: accountOf(agent.store, run).outcome,
     assumed,
     answer,
     effects,
@@ -69,7 +70,7 @@ function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
     '  ',
     styled('bold', task),
     '  ',
-    standingTag(run.outcome),
+    runTag(agent, run),
     styled('dim', `  ${run.taskId}, run ${run.id}`),
   );
   if (answer) out.line(INDENT, `You answered #${run.body.answered ?? run.entryId}: ${answer}`);

@@ -6,6 +6,7 @@ import { acting } from '../open.js';
 import type { Output } from '../output.js';
 import { anyFailed, printRun, runView } from '../print-run.js';
 import { ruleView } from './rules.js';
+import { undoView } from './undo.js';
 
 export function resolve(out: Output, id: number, reply: Reply): Promise<void> {
   return acting(out, (agent) => answerAndPrint(out, agent, id, reply));
@@ -22,11 +23,13 @@ export async function answerAndPrint(
   const resolution = await resolveEntry(agent, id, reply);
   const { entry, runs, learnt, warnings } = resolution;
   out.warn(...warnings);
-  if (anyFailed(runs)) process.exitCode = 1;
+  if (anyFailed(agent, runs)) process.exitCode = 1;
   if (out.json) {
+    const undos = runs.filter(({ body }) => body.undoes !== undefined).map((run) => undoView(agent, run));
     out.data({
       entry: entryView(entry),
-      tasks: runs.slice(-1).map(runView),
+      tasks: runs.slice(-1).map((run) => runView(agent, run)),
+      undos: undos.length > 0 ? undos : undefined,
       rules: learnt?.rules.map(ruleView),
       remarks: learnt?.remarks,
     });

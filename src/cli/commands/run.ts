@@ -1,5 +1,6 @@
 import { runPass } from '../../agent/pass.js';
 import type { Rehearsal } from '../../agent/rehearse.js';
+import { heldUpTasks } from '../../agent/survey.js';
 import { soundWithoutState } from '../../agent/watch.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { Refusal } from '../../core/refusal.js';
@@ -38,14 +39,15 @@ function pass(out: Output, named: string | undefined): Promise<void> {
     if (agent.signal.aborted) result.warnings.push('Stopped. The next pass carries on from here.');
     const paused = isPaused(agent.store);
     if (paused) result.warnings.push(PAUSED);
-    printPass(out, agent, result);
-    if (anyFailed(result.runs)) process.exitCode = 1;
+    const heldUp = named === undefined && !paused && !result.busy ? heldUpTasks(agent) : [];
+    printPass(out, agent, result, heldUp);
+    if (anyFailed(agent, result.runs)) process.exitCode = 1;
     else if (result.problems.some(isError)) process.exitCode = 2;
     if (out.json || result.busy) return;
 
     const open = countOpenEntries(agent.store);
     out.gap();
-    if (result.runs.length === 0 && !paused) out.line('Nothing was due.');
+    if (result.runs.length + heldUp.length === 0 && !paused) out.line('Nothing was due.');
     if (open > 0)
       out.line(
         `The outbox has ${plural(open, 'entry', 'entries')}: `,

@@ -1,5 +1,8 @@
+import type { Agent } from '../../agent/agent.js';
 import { undoTask } from '../../agent/undo.js';
 import { shellWord } from '../../core/words.js';
+import { accountOf } from '../../effects/account.js';
+import type { Run } from '../../store/runs.js';
 import { acting } from '../open.js';
 import type { Output } from '../output.js';
 import { INDENT } from '../print-entry.js';
@@ -8,17 +11,23 @@ import { printRun, runView } from '../print-run.js';
 export function undo(out: Output, name: string, which: { runId?: number; note?: string }): Promise<void> {
   return acting(out, async (agent) => {
     const { run, warnings } = await undoTask(agent, name, which);
-    const isWhole = run.outcome === 'undone' && !run.body.problems?.length;
+    const { tookBack, isTrouble } = accountOf(agent.store, run);
     out.warn(...warnings);
+    if (isTrouble) process.exitCode = 1;
     if (out.json) {
-      out.data({ ...runView(run), outcome: isWhole ? 'undone' : run.outcome === 'undone' ? 'partial' : 'deferred' });
+      out.data(undoView(agent, run));
       return;
     }
     printRun(out, agent, run);
-    if (isWhole)
+    if (tookBack === 'all')
       out.line(INDENT, 'It is not redone unless you ask: ', out.command(`demur run ${shellWord(run.taskId)}`));
-    else if (run.outcome === 'undone')
+    else if (tookBack)
       out.line(INDENT, 'What is named above was left as it is. `demur undo` of this task tries those again.');
     else out.line(INDENT, 'A pass is busy. It will undo this as soon as it can.');
   });
+}
+
+export function undoView(agent: Agent, run: Run): Record<string, unknown> {
+  const { tookBack, outcome } = accountOf(agent.store, run);
+  return { ...runView(agent, run), outcome: tookBack ? outcome : 'deferred' };
 }

@@ -5,10 +5,17 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import * as z from 'zod';
 import { compareWith, fingerprintAt, hashOf, inspect, likenessAt } from '../fingerprint.js';
-import { type EffectKind, requireUnchanged, Skip, TRANSFER, type Transfer } from '../kind.js';
+import {
+  type EffectKind,
+  requireNoWriter,
+  requireUnchanged,
+  Skip,
+  type Step,
+  TRANSFER,
+  type Transfer,
+} from '../kind.js';
 import { copyAttributes, partPath, produce, removeTree } from '../place.js';
 import { removeOriginal } from '../relocate.js';
-import { requireNoWriter } from '../writers.js';
 
 const schema = z.object({ kind: z.literal('compress'), ...TRANSFER });
 
@@ -19,7 +26,7 @@ export const compress: EffectKind<z.infer<typeof schema>> = {
   describe: ({ path, to }, show) => `compress ${show(path)} -> ${show(to)}`,
   writes: ({ path, to }) => [path, to],
 
-  apply: (effect, { tag }) => convert(effect, tag, createGzip(), (part) => unpacksTo(part, effect.path)),
+  apply: (effect, step) => convert(effect, step, createGzip(), (part) => unpacksTo(part, effect.path)),
 
   async recover(effect, { tag }) {
     const { path, to, was } = effect;
@@ -35,31 +42,34 @@ export const compress: EffectKind<z.infer<typeof schema>> = {
     return after && compareWith(path, was) !== 'same' ? { after } : undefined;
   },
 
-  async undo({ path, to, was }, { after = was }, { tag }) {
+  leftAt: ({ to }) => to,
+
+  async undo({ path, to, was }, { after = was }, step) {
+    const { tag } = step;
     const back = { path: to, to: path, was: after };
     removeTree(partPath(to, tag));
     if (likenessAt(path, was) && !inspect(to)) return;
     if (likenessAt(path, was) && (await unpacksTo(to, path))) removeOriginal(back, tag);
-    else await convert(back, tag, createGunzip(), (part) => unpacksTo(to, part));
+    else await convert(back, step, createGunzip(), (part) => unpacksTo(to, part));
   },
 };
 
 async function convert(
   transfer: Transfer,
-  tag: string,
+  step: Step,
   codec: Transform,
   isFaithful: (part: string) => Promise<boolean>,
 ): Promise<void> {
   const { path, to, was } = transfer;
+  requireNoWriter(path, step);
   requireUnchanged(path, was);
-  requireNoWriter(path);
   const stats = lstatSync(path);
-  await produce(to, tag, async (part) => {
+  await produce(to, step.tag, async (part) => {
     await pipeline(createReadStream(path), codec, createWriteStream(part, { flags: 'wx', mode: 0o600 }));
     if (!(await isFaithful(part))) throw new Skip('changed while it was being read');
-    copyAttributes(stats, part);
+    copyAttributes(path, stats, part, step);
   });
-  removeOriginal(transfer, tag);
+  removeOriginal(transfer, step.tag);
 }
 
 async function unpacksTo(packed: string, plain: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import * as z from 'zod';
 import { compareWith, inspect, likenessAt } from '../fingerprint.js';
-import { type EffectKind, requireUnchanged, Skip, TRANSFER } from '../kind.js';
+import { type EffectKind, requireNoWriter, requireUnchanged, Skip, TRANSFER } from '../kind.js';
 import { copyFaithfully, haveSameContent, partPath, produce, removeTree } from '../place.js';
 
 const schema = z.object({ kind: z.literal('copy'), ...TRANSFER });
@@ -14,10 +14,11 @@ export const copy: EffectKind<z.infer<typeof schema>> = {
   writes: ({ to }) => [to],
   reads: ({ path }) => [path],
 
-  async apply({ path, to, was }, { tag }) {
+  async apply({ path, to, was }, step) {
+    requireNoWriter(path, step);
     requireUnchanged(path, was);
-    await produce(to, tag, async (part) => {
-      await copyFaithfully(path, part);
+    await produce(to, step.tag, async (part) => {
+      await copyFaithfully(path, part, step);
       requireUnchanged(path, was);
     });
   },
@@ -31,6 +32,8 @@ export const copy: EffectKind<z.infer<typeof schema>> = {
     const after = likenessAt(to, was);
     return after && { after };
   },
+
+  leftAt: ({ to }) => to,
 
   async undo({ path, to, was }, { after }, { tag }) {
     removeTree(partPath(to, tag));

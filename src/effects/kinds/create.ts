@@ -35,6 +35,8 @@ export const create: EffectKind<z.infer<typeof schema>> = {
 
   readBack: ({ path, content }) => (holds(path, content) ? {} : undefined),
 
+  leftAt: ({ path }) => path,
+
   async undo({ path, content }) {
     if (!inspect(path)) return;
     if (!holds(path, content)) throw new Skip('has changed since');

@@ -2,8 +2,8 @@ import { chmodSync, mkdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod';
 import { errorCode } from '../../core/refusal.js';
-import { compareWith, Fingerprint, inspect } from '../fingerprint.js';
-import { type EffectKind, requireUnchanged, Skip } from '../kind.js';
+import { compareWith, Fingerprint, inspect, isSameEntry } from '../fingerprint.js';
+import { type EffectKind, requireNoWriter, requireUnchanged, Skip, UNIT } from '../kind.js';
 import { setTimes } from '../place.js';
 import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
 
@@ -15,6 +15,7 @@ const schema = z.object({
   mode: z.number().optional(),
   /** For a duplicate: the copy that stays. */
   keeps: z.object({ path: z.string(), was: Fingerprint }).optional(),
+  ...UNIT,
 });
 
 export const remove: EffectKind<z.infer<typeof schema>> = {
@@ -28,14 +29,22 @@ export const remove: EffectKind<z.infer<typeof schema>> = {
   },
   writes: ({ path }) => [path],
 
-  async apply({ path, was, keeps }, { keepAt, tag }) {
+  async apply({ path, was, keeps }, step) {
     if (was.type === 'folder') return removeEmptyFolder(path);
-    if (keeps && compareWith(keeps.path, keeps.was) !== 'same') {
-      throw new Skip(`may be the last copy, as ${basename(keeps.path)} has changed or gone`);
+    requireNoWriter(path, step);
+    const lastCopy = (why: string): Skip => new Skip(`may be the last copy, as ${basename(keeps?.path ?? '')} ${why}`);
+    if (keeps && compareWith(keeps.path, keeps.was) !== 'same') throw lastCopy('has changed or gone');
+    if (keeps && isSameEntry(path, keeps.path)) throw lastCopy('is the same file by another path');
+    if (!step.keepAt) {
+      requireUnchanged(path, was);
+      return unlinkSync(path);
     }
-    if (keepAt) return relocate({ path, to: keepAt, was }, tag);
-    requireUnchanged(path, was);
-    return unlinkSync(path);
+    const removal = { path, to: step.keepAt, was };
+    await relocate(removal, step);
+    // A share or an overlay can show one file twice with nothing to tell that it is one.
+    if (!keeps || inspect(keeps.path)) return undefined;
+    await relocateBack(removal, arrival(removal) ?? was, step);
+    throw lastCopy('went with it');
   },
 
   async recover({ path, was }, { keepAt, tag }) {
@@ -48,14 +57,17 @@ export const remove: EffectKind<z.infer<typeof schema>> = {
     return after && { after };
   },
 
-  async undo({ path, was, mode = 0o755 }, { after }, { keepAt, tag }) {
+  leftAt: ({ was }, { keepAt }) => (was.type === 'folder' ? undefined : (keepAt ?? null)),
+
+  async undo({ path, was, mode = 0o755 }, { after }, step) {
+    const { keepAt } = step;
     if (was.type === 'folder') {
       if (inspect(path)?.isDirectory()) return;
       mkdirSync(path, { recursive: true });
       chmodSync(path, mode);
       setTimes(path, was.mtimeMs, was.mtimeMs);
     } else if (keepAt && after) {
-      await relocateBack({ path, to: keepAt, was }, after, tag);
+      await relocateBack({ path, to: keepAt, was }, after, step);
     } else {
       throw new Skip('is no longer kept');
     }

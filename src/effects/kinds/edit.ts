@@ -4,9 +4,8 @@ import { dirname } from 'node:path';
 import * as z from 'zod';
 import { diffLines } from '../diff.js';
 import { Fingerprint, holds, inspect } from '../fingerprint.js';
-import { type EffectKind, requireUnchanged, Skip, type Step } from '../kind.js';
+import { type EffectKind, requireNoWriter, requireUnchanged, Skip, type Step } from '../kind.js';
 import { copyAttributes, partPath, removeTree, setTimes, syncToDisk } from '../place.js';
-import { requireNoWriter } from '../writers.js';
 
 const schema = z.object({
   kind: z.literal('edit'),
@@ -39,6 +38,8 @@ export const edit: EffectKind<z.infer<typeof schema>> = {
 
   readBack: ({ path, after }) => (holds(path, after) ? {} : undefined),
 
+  leftAt: ({ path }) => path,
+
   async undo({ path, was, before, after }, _receipt, step) {
     removeTree(partPath(path, step.tag));
     if (!inspect(path)) throw new Skip('is no longer there');
@@ -46,15 +47,16 @@ export const edit: EffectKind<z.infer<typeof schema>> = {
   },
 };
 
-function replace(path: string, from: string, to: string, mtimeMs: number, { tag, blobs }: Step): void {
+function replace(path: string, from: string, to: string, mtimeMs: number, step: Step): void {
+  const { tag, blobs } = step;
   const stats = lstatSync(path);
   if (stats.nlink > 1) throw new Skip('has other names (hard links), which would not get the edit');
   if (!(stats.mode & 0o222)) throw new Skip('is marked read-only');
-  requireNoWriter(path);
+  requireNoWriter(path, step);
   const part = partPath(path, tag);
   try {
     writeFileSync(part, blobs.get(to), { flag: 'wx', mode: 0o600 });
-    copyAttributes(stats, part);
+    copyAttributes(path, stats, part, step);
     setTimes(part, stats.atimeMs, mtimeMs);
     if (!holds(path, from)) throw new Skip('has changed since');
     renameSync(part, path);

@@ -4,15 +4,16 @@ import { type EffectKind, TRANSFER, type Transfer } from '../kind.js';
 import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
 
 /** How any effect that is a move underneath is carried out. */
-export const moving: Pick<EffectKind<Transfer>, 'writes' | 'apply' | 'recover' | 'readBack' | 'undo'> = {
+export const moving: Pick<EffectKind<Transfer>, 'writes' | 'apply' | 'recover' | 'readBack' | 'leftAt' | 'undo'> = {
   writes: ({ path, to }) => [path, to],
-  apply: (effect, { tag }) => relocate(effect, tag),
+  apply: relocate,
   recover: (effect, { tag }) => recoverRelocation(effect, tag),
   readBack(effect) {
     const after = arrival(effect);
     return after && { after };
   },
-  undo: (effect, { after }, { tag }) => relocateBack(effect, after ?? effect.was, tag),
+  leftAt: ({ to }) => to,
+  undo: (effect, { after }, step) => relocateBack(effect, after ?? effect.was, step),
 };
 
 const schema = z.object({ kind: z.literal('move'), ...TRANSFER });

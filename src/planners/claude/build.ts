@@ -34,7 +34,12 @@ export async function build(request: Request, commission: Commission): Promise<P
   const ticket = await loadTicket(request);
   const outside = new Outside(request, assessment.sources);
   const sends = contract.gives === 'changes' || contract.outside_action !== undefined;
-  const stage = new Stage(desk.home, mandate, commission.spared);
+  const stage = new Stage(
+    desk.home,
+    mandate,
+    commission.spared,
+    [task, ...request.answers].map(({ text }) => text).join(' '),
+  );
   try {
     // An answer is about the files as they are. A change is built on the last commit, where there is one.
     if (changes) stage.checkOut(contract.paths, contract.uses_uncommitted);

@@ -1,13 +1,14 @@
 // The file tools of a build. They act on the stage, and can't reach a live file.
 
 import { readFileSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import * as z from 'zod';
 import { plural } from '../../../core/words.js';
 import { everythingIn } from '../../../home/mandate.js';
 import { MASK, type Redact } from '../../../home/secrets.js';
 import type { Stage } from '../../../sandbox/stage.js';
 import { Denied, type View } from '../../../sandbox/view.js';
+import { type Companion, companionName } from '../../../units/companions.js';
 import { refuseMask } from '../outside.js';
 import { type Shown, type Tool, tool } from './tool.js';
 
@@ -67,12 +68,19 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
       input: z.object({ from: z.string(), to: z.string() }),
       run(input) {
         const [from, to] = [view.resolve(input.from), view.resolve(input.to)];
-        const files = filesAt(view, from);
+        const companions = view.companionsOf(from);
+        const moves = [
+          [from, to],
+          ...companions.map((each) => [each.path, join(dirname(to), companionName(each, basename(to)))]),
+        ];
+        const files = moves.flatMap(([source = '', target = '']) =>
+          filesAt(view, source).map((file) => [file, join(target, relative(source, file))] as const),
+        );
         allOrNothing(view, () => {
-          for (const file of files) stage.move(file, join(to, relative(from, file)));
+          for (const [file, target] of files) stage.move(file, target);
         });
         if (wholeReads.delete(from)) wholeReads.add(to);
-        return staged(`${plural(files.length, 'file')} moved to ${view.name(to)}`);
+        return staged(`${plural(files.length, 'file')} moved to ${view.name(to)}${along(companions)}`);
       },
     }),
     tool({
@@ -80,14 +88,20 @@ export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redac
       description: 'Deletes a file, or the files in a folder. Outside git, the person must approve this first.',
       input: z.object({ path: z.string() }),
       run(input) {
-        const files = filesAt(view, view.resolve(input.path));
+        const path = view.resolve(input.path);
+        const companions = view.companionsOf(path);
+        const files = [{ path }, ...companions].flatMap((each) => filesAt(view, each.path));
         allOrNothing(view, () => {
           for (const file of files) stage.remove(file);
         });
-        return staged(`${plural(files.length, 'file')} deleted`);
+        return staged(`${plural(files.length, 'file')} deleted${along(companions)}`);
       },
     }),
   ];
+}
+
+function along(companions: readonly Companion[]): string {
+  return companions.length > 0 ? `, with what belongs to it: ${companions.map(({ name }) => name).join(', ')}` : '';
 }
 
 function editableText(view: View, path: string): string {

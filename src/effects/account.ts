@@ -1,0 +1,59 @@
+// What came of a run. The terminal, exit codes, JSON, the page and the digest all take it from here.
+import * as z from 'zod';
+import { type Label, STANDING_LABELS } from '../core/labels.js';
+import { isDone, type Standing } from '../core/task.js';
+import type { Store } from '../store/database.js';
+import type { Run } from '../store/runs.js';
+
+export const NOTHING_UNDONE = 'Nothing was taken back.';
+
+export interface Account {
+  /** An undo that fell short is `partial` or `failed`. */
+  outcome: Standing;
+  label: Label;
+  /** An error held something back, or an undo left something standing. The command exits 1. */
+  isTrouble: boolean;
+  /** It did the task, and that still stands. A run that only recorded an "ok" did not. */
+  isWork: boolean;
+  /** For an undo: how much it took back. */
+  tookBack?: 'all' | 'part' | 'nothing';
+  /** For any other run: how much of it has been taken back since. */
+  undoneSince?: 'all' | 'part';
+}
+
+const UNDOS = {
+  all: { outcome: 'undone', label: STANDING_LABELS.undone },
+  part: { outcome: 'partial', label: ['partly undone', 'yellow'] },
+  nothing: { outcome: 'failed', label: ['not undone', 'red'] },
+} as const;
+
+const Counts = z.object({ undone: z.number(), standing: z.number() });
+
+export function accountOf(store: Store, { id, outcome, body }: Run): Account {
+  if (outcome === 'undone') {
+    const tookBack = !body.problems?.length ? 'all' : body.summary === NOTHING_UNDONE ? 'nothing' : 'part';
+    return { ...UNDOS[tookBack], isTrouble: tookBack !== 'all', isWork: false, tookBack };
+  }
+  // A plan that rolled itself back has failed, and nobody undid it.
+  const undoneSince = outcome === 'failed' ? undefined : undonePart(store, id);
+  const [words, tone] = STANDING_LABELS[outcome];
+  return {
+    outcome,
+    label: undoneSince ? [`${words}, then ${undoneSince === 'all' ? '' : 'partly '}undone`, 'dim'] : [words, tone],
+    isTrouble: body.hadErrors ?? false,
+    isWork: isDone(outcome) && isAttempt({ body }) && undoneSince !== 'all',
+    undoneSince,
+  };
+}
+
+/** The task was tried, or a plan of it approved. Other runs only record an answer. */
+export function isAttempt({ body }: Pick<Run, 'body'>): boolean {
+  return body.answer === undefined || body.reading !== undefined;
+}
+
+function undonePart(store: Store, runId: number): Account['undoneSince'] {
+  const sql = `SELECT total(result ->> 'state' = 'undone') AS undone, total(result ->> 'state' = 'done') AS standing
+    FROM journal JOIN steps USING (run_id) WHERE run_id = ? AND phase = 'undone'`;
+  const { undone = 0, standing = 0 } = store.get(Counts, sql, runId) ?? {};
+  return undone === 0 ? undefined : standing === 0 ? 'all' : 'part';
+}

@@ -1,0 +1,118 @@
+// What a plan would break, or could not give back, although each of its effects has an inverse.
+import { basename, dirname } from 'node:path';
+import type { Caution, Harm } from '../core/caution.js';
+import { errorCode } from '../core/refusal.js';
+import { abridge } from '../core/words.js';
+import { attributeNames, keepsExtendedAttributes } from '../effects/extended-attributes.js';
+import { type Plan, shortPath } from '../effects/plan.js';
+import { type Effect, isOutward, kindOf } from '../effects/registry.js';
+import { takesAway } from '../effects/together.js';
+import { nearestExisting } from '../home/disks.js';
+import { companionName } from '../units/companions.js';
+import type { Found } from '../units/units.js';
+import { linksBrokenBy } from './links.js';
+import type { Surroundings } from './walk.js';
+
+type World = Pick<Surroundings, 'mandate' | 'snapshot'>;
+
+const SENTENCES: Record<Harm, string> = {
+  'breaks a link': 'It breaks links',
+  'parts companions': 'It parts files that belong together',
+  'takes what a program knows by its place': 'A program would lose track of',
+  'splits hard links': 'These have other names (hard links), and undo could not join them again',
+  'drops extended attributes': "The other disk can't keep the extended attributes of",
+};
+
+/** `keepAt` is where deleted files would be kept. */
+export function cautionsOf(plan: Plan, world: World, keepAt: string | undefined): Caution[] | undefined {
+  const show = (path: string): string => shortPath(plan.base, path);
+  const rewritten = rewrittenBy(plan.effects, world, keepAt);
+  const found: Record<Harm, string[]> = {
+    'breaks a link': linksBrokenBy(plan.effects, world).map(({ path, target }) => `${show(path)} (to ${show(target)})`),
+    'parts companions': partedBy(plan.effects, world).map(([one, other]) => `${show(one)} from ${basename(other)}`),
+    'takes what a program knows by its place': tiedIn(plan.effects, world).map(
+      ([path, what]) => `${show(path)} (${what})`,
+    ),
+    'splits hard links': rewritten.filter(({ splits }) => splits).map(({ path }) => show(path)),
+    'drops extended attributes': rewritten.filter(({ drops }) => drops).map(({ path }) => show(path)),
+  };
+  const cautions = (Object.keys(found) as Harm[])
+    .filter((harm) => found[harm].length > 0)
+    .map((harm) => ({ harm, sentence: `${SENTENCES[harm]}: ${abridge(found[harm])}.` }));
+  return cautions.length > 0 ? cautions : undefined;
+}
+
+/** Each companion with the owner that it would no longer lie beside. */
+function partedBy(effects: readonly Effect[], { snapshot }: World): [string, string][] {
+  const fates = new Map(
+    effects.filter(takesAway).map((effect) => [effect.path, 'to' in effect ? effect.to : undefined]),
+  );
+  const after = (path: string): string | undefined => (fates.has(path) ? fates.get(path) : path);
+  return [...new Set([...fates.keys()].map(dirname))]
+    .flatMap((folder) => [...snapshot.familiesIn(folder).asCompanion.values()])
+    .filter((companion) => {
+      const owner = after(companion.owner.path);
+      return after(companion.path) !== (owner && `${dirname(owner)}/${companionName(companion, basename(owner))}`);
+    })
+    .map(({ path, owner }) => [path, owner.path]);
+}
+
+function tiedIn(effects: readonly Effect[], { snapshot }: World): [path: string, what: string][] {
+  const below = (found: Found, isDeep: boolean): [string, string][] => {
+    const unit = snapshot.unitOf(found);
+    if (unit?.isTied) return [[found.path, unit.what]];
+    const isEntered = isDeep && found.type === 'folder' && unit?.handling !== 'fixture' && found.name !== '.git';
+    return isEntered ? snapshot.listIfOpen(found.path).flatMap((each) => below(each, true)) : [];
+  };
+  return effects.filter(takesAway).flatMap((effect) => {
+    const type = 'was' in effect && effect.was.type === 'folder' ? 'folder' : 'file';
+    // A delete has a step for everything in a folder.
+    return below({ path: effect.path, name: basename(effect.path), type }, effect.kind !== 'delete');
+  });
+}
+
+/** The files that get new storage, by being packed or by crossing to another disk, and what they lose by it. */
+function rewrittenBy(
+  effects: readonly Effect[],
+  { snapshot }: World,
+  keepAt: string | undefined,
+): { path: string; splits: boolean; drops: boolean }[] {
+  const keepers = new Map<string, boolean>();
+  const keepsAttributes = (folder: string): boolean => {
+    const mount = snapshot.mountOf(folder);
+    if (!keepers.has(mount)) keepers.set(mount, keepsExtendedAttributes(nearestExisting(folder)));
+    return keepers.get(mount) === true;
+  };
+  const everythingAt = (path: string, isFolder: boolean): string[] => [
+    path,
+    ...(isFolder ? snapshot.listIfOpen(path) : []).flatMap((each) =>
+      each.type === 'other' ? [] : everythingAt(each.path, each.type === 'folder'),
+    ),
+  ];
+
+  return effects.flatMap((effect) => {
+    if (isOutward(effect) || !('was' in effect) || effect.kind === 'edit') return [];
+    const target = kindOf(effect).leftAt?.(effect, { keepAt });
+    if (!target) return [];
+    const crosses = snapshot.mountOf(dirname(target)) !== snapshot.mountOf(dirname(effect.path));
+    if (!crosses && effect.kind !== 'compress') return [];
+    try {
+      const paths = everythingAt(effect.path, effect.was.type === 'folder');
+      const linked = takesAway(effect)
+        ? paths.map(snapshot.stat).filter((each) => each.isFile() && each.nlink > 1)
+        : [];
+      const hasAttributes = (path: string): boolean =>
+        !snapshot.hasRawName(path) && attributeNames(snapshot.placeOf(path)).length > 0;
+      return {
+        path: effect.path,
+        // Names within one folder stay joined.
+        splits: linked.some(({ ino, nlink }) => linked.filter((other) => other.ino === ino).length < nlink),
+        drops: crosses && !keepsAttributes(dirname(target)) && paths.some(hasAttributes),
+      };
+    } catch (error) {
+      // Its own step will say that it is gone or can't be read.
+      if (errorCode(error) === undefined) throw error;
+      return [];
+    }
+  });
+}

@@ -1,0 +1,139 @@
+// The steps that take one selected file, with its companions, to its target.
+import { basename, dirname } from 'node:path';
+import { isSameEntry } from '../effects/fingerprint.js';
+import { haveSameContent, isOtherSpelling } from '../effects/place.js';
+import { shortPath } from '../effects/plan.js';
+import type { Effect } from '../effects/registry.js';
+import { IN_USE } from '../effects/writers.js';
+import { isWithin } from '../home/paths.js';
+import { companionName } from '../units/companions.js';
+import { unitAround } from '../units/units.js';
+import { isInUse } from './in-use.js';
+import { splitName } from './kinds.js';
+import type { Targets } from './targets.js';
+import type { Selected, Surroundings, Walk } from './walk.js';
+
+/** What the transfers of one plan share. */
+export interface Transfers {
+  base: string;
+  walk: Walk;
+  keepBoth: boolean;
+  /** The file that each target is promised to. */
+  claimed: Map<string, string>;
+  putBack: string[];
+  hasClashes: boolean;
+}
+
+interface Leg {
+  file: Selected;
+  to: string;
+}
+
+/** None if it is there already or is passed over; or why it can't go. */
+export async function transferOf(
+  file: Selected,
+  targets: Targets,
+  transfers: Transfers,
+  world: Surroundings,
+): Promise<Effect[] | string> {
+  const { base, walk, claimed } = transfers;
+  const { snapshot } = world;
+  const { kind } = targets;
+  const wanted = targets.of(file);
+  if (wanted === file.path || isWithin(file.path, wanted)) return [];
+  if (/\/\.{0,2}$/.test(wanted)) return 'would be left without a name';
+  const passOver = (why: string): Effect[] => {
+    walk.passOver(file.path, why);
+    return [];
+  };
+
+  const history = world.trail(file.path, file.stats);
+  if (history?.is === 'own result') return neverSettles(history.through);
+  if (history) {
+    transfers.putBack.push(file.path);
+    return passOver('you put it back');
+  }
+  const around = unitAround(world.mandate.units, targets.top, wanted, snapshot.listIfOpen);
+  if (around && !isWithin(around.folder.path, file.path))
+    return passOver(`${shortPath(base, around.folder.path)} is ${around.unit.what}`);
+  const isSameDisk = snapshot.mountOf(dirname(wanted)) === snapshot.mountOf(dirname(file.path));
+  if (isInUse(file, snapshot, isSameDisk && kind !== 'copy' && kind !== 'compress' ? 'renamed' : 'copied'))
+    return IN_USE;
+  if (isSameEntry(file.path, wanted) && !isOtherSpelling(file.path, wanted))
+    return `is ${shortPath(base, wanted)} by another path`;
+
+  for (let number = 1; ; number++) {
+    const to = number === 1 ? wanted : numbered(wanted, number, file);
+    const mayNotPart = (each: Selected['companions'][number]): boolean =>
+      kind === 'compress' || (each.kind.isNamedWithin === true && basename(to) !== file.name);
+    if (file.companions.some(mayNotPart)) return passOver('it would be parted from its companion');
+    const legs = [
+      { file, to },
+      ...file.companions.map((each) => ({ file: each, to: `${dirname(to)}/${companionName(each, basename(to))}` })),
+    ];
+    const refusal = legs.map((leg) => refusalOf(leg, base, world)).find(Boolean);
+    if (refusal) return refusal;
+
+    const taken = legs.filter(
+      (leg) => claimed.has(leg.to) || (snapshot.inspect(leg.to) && !isOtherSpelling(leg.file.path, leg.to)),
+    );
+    const isThere = taken.length > 0 && (await areThereAlready(taken, claimed, world));
+    if (taken.length === 0 || (isThere && kind === 'copy')) {
+      const going = legs.filter((leg) => !taken.includes(leg));
+      for (const leg of going) claimed.set(leg.to, leg.file.path);
+      return going.length === 0
+        ? passOver('already there')
+        : going.map((leg) => effectOf(kind, leg, legs.length > 1 && file, world));
+    }
+    // Nobody chose the name of a .gz or of a file in an archive, and with the same bytes there is nothing to decide.
+    const isRenaming = dirname(wanted) === dirname(file.path) && kind === 'move';
+    if (number > 1 || transfers.keepBoth || kind === 'compress' || kind === 'archive' || (isThere && !isRenaming))
+      continue;
+    transfers.hasClashes = true;
+    return clashOf(taken[0]?.to ?? to, transfers);
+  }
+}
+
+function effectOf(
+  kind: Targets['kind'],
+  { file, to }: Leg,
+  owner: Selected | false,
+  { snapshot }: Surroundings,
+): Effect {
+  const was = snapshot.fingerprint(file.path, file.stats);
+  return { kind, path: file.path, to, was, ...(owner && { unit: { path: owner.path } }) };
+}
+
+function refusalOf({ to }: Leg, base: string, { mandate, snapshot }: Surroundings): string | undefined {
+  const refusal = snapshot.realPath(dirname(to)) === dirname(to) ? mandate.refuseChange(to) : 'lies behind a link';
+  return refusal && `would go to ${shortPath(base, to)}, which ${refusal}`;
+}
+
+async function areThereAlready(
+  legs: readonly Leg[],
+  claimed: Transfers['claimed'],
+  { snapshot }: Surroundings,
+): Promise<boolean> {
+  for (const { file, to } of legs)
+    if (!(await haveSameContent(snapshot.placeOf(file.path), snapshot.placeOf(claimed.get(to) ?? to)))) return false;
+  return true;
+}
+
+function clashOf(to: string, { base, claimed }: Transfers): string {
+  const rival = claimed.get(to);
+  return rival
+    ? `clashes with ${shortPath(base, rival)}: both would be ${shortPath(base, to)}`
+    : `clashes with the ${basename(to)} that is already in ${shortPath(base, dirname(to))}/`;
+}
+
+/** report-2.pdf, console-2.log.gz */
+function numbered(path: string, number: number, file: Selected): string {
+  const [stem, extension] = splitName({ ...file, name: basename(path) });
+  return `${dirname(path)}/${stem}-${number}${extension}`;
+}
+
+function neverSettles(through: readonly string[]): string {
+  return through.length === 0
+    ? "is this task's own result, which it would change again at every run, so it never settles"
+    : `was handled by this task and then by "${through.join('" and "')}", so these tasks would never settle`;
+}

@@ -1,0 +1,47 @@
+// What selecting and planning are given, and what they pass to each other.
+import type { Stats } from 'node:fs';
+import type { Progress } from '../core/progress.js';
+import type { Action, Selector } from '../core/recipe.js';
+import type { Mandate } from '../home/mandate.js';
+import type { Companion } from '../units/companions.js';
+import type { Found, Unit } from '../units/units.js';
+import type { Clock } from './criteria.js';
+import type { Snapshot } from './snapshot.js';
+import type { Trail } from './trail.js';
+
+export interface Selected extends Found {
+  stats: Stats;
+  /** For a folder: everything in it, contents before their folder. */
+  inside: Found[];
+  unit?: Unit;
+  /** They go wherever it goes. */
+  companions: (Selected & Companion)[];
+  /** For a duplicate: the copy that stays. */
+  original?: Selected;
+}
+
+export interface Surroundings extends Clock {
+  mandate: Mandate;
+  snapshot: Snapshot;
+  progress: Progress;
+  /** Archives that demur made. */
+  archives: ReadonlySet<string>;
+  /** Files that the person took back from this task. */
+  spared: ReadonlySet<string>;
+  trail: Trail;
+}
+
+export interface Walk {
+  select: Selector;
+  verb: Action['verb'];
+  /** True for the recipe's own destinations. */
+  isDestination(folder: Found, depth: number): boolean;
+  /** Called for what is left alone on purpose. */
+  passOver(path: string, why: string): void;
+  /** Called for what the task asks for and can't be had. */
+  fallShort(path: string, why: string): void;
+}
+
+export function onlyAsks(verb: Action['verb']): verb is 'list' | 'count' {
+  return verb === 'list' || verb === 'count';
+}
