@@ -109,8 +109,13 @@ function accept(about: Case): Saved {
   const fellShort = entry.type === 'blocked' && entry.options.every(({ planId }) => planId === undefined);
   const problems = fellShort ? lastRunOfEntry(agent.store, entry.id)?.body.problems : undefined;
   if (problems?.length && (record.standing === 'partial' || record.standing === 'failed')) {
-    const accepted = [...(record.shortfalls?.accepted ?? []), ...problems];
-    updateTask(agent.store, record.key, { standing: 'done', again: false, shortfalls: { accepted, inUseSinceMs: {} } });
+    // A run from before schema 3 has only its sentences.
+    const accepted = [...(record.shortfalls?.accepted ?? []), ...(record.shortfalls?.open ?? problems)];
+    updateTask(agent.store, record.key, {
+      standing: 'done',
+      again: false,
+      shortfalls: { accepted, open: [], inUseSinceMs: {} },
+    });
     return { runs: [note(about, 'done', 'Accepted as it is.')] };
   }
   const again = fellShort && record.standing === 'failed';

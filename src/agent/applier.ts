@@ -10,12 +10,14 @@ import { isOutward } from '../effects/registry.js';
 import { lackOfRoom } from '../effects/room.js';
 import { shifted } from '../effects/site.js';
 import { releaseKeptFiles, undoJob } from '../effects/undo.js';
+import type { Mandate } from '../home/mandate.js';
 import { mandateFor } from '../home/mandate.js';
 import { redactor } from '../home/secrets.js';
 import { readSettings } from '../home/settings.js';
 import type { Settings } from '../home/settings-schema.js';
 import { readVariables } from '../home/variables.js';
 import { allRules } from '../memory/rules.js';
+import { guardAgainstNewHarm } from '../recipes/since-planned.js';
 import { takeLock } from '../store/locks.js';
 import { isPaused } from '../store/pause.js';
 import { type Run, runById, updateRun } from '../store/runs.js';
@@ -25,7 +27,7 @@ import { concludeApplied, concludeDropped, concludeRefused, concludeUndone } fro
 import { isExpired } from './sync.js';
 import { isInPlace, whereaboutsOf } from './whereabouts.js';
 
-type Clearance = (Fence & { settings: Settings }) | { stop: string } | { wait: true };
+type Clearance = (Fence & { settings: Settings; mandate: Mandate }) | { stop: string } | { wait: true };
 
 /** How long a pass waits for another process that is applying. */
 export const PATIENT_MS = 60_000;
@@ -84,7 +86,9 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
       : { settings: agent.settings, guard: () => `was left, because ${clearance.stop}`, allows: () => false };
   const signal = AbortSignal.any([agent.signal, interruption.signal]);
   const redact = redactor(agent.home, readVariables(agent.home), settings);
-  const applied = await applyJob({ ...agent, settings, redact, signal }, job, plan, { guard, allows });
+  const late = 'mandate' in clearance && job.intent.approved ? guardAgainstNewHarm(plan, clearance.mandate) : undefined;
+  const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect), allows };
+  const applied = await applyJob({ ...agent, settings, redact, signal }, job, plan, fence);
   if (applied) return concludeApplied(agent, applied, plan, isWatched);
   const run = runById(agent.store, job.runId);
   updateRun(agent.store, { ...run, body: { ...run.body, summary: 'Stopped partway. The next pass carries on.' } });
@@ -132,7 +136,7 @@ function clearanceFor(agent: Agent, job: Job, plan: Plan): Clearance {
   if (!hasBegun && !isInPlace(whereabouts)) return { stop: 'its folder is gone' };
   try {
     const mandate = mandateFor(task, agent.home, settings);
-    return { guard: guardOf(mandate), allows: mandate.allows, settings };
+    return { guard: guardOf(mandate), allows: mandate.allows, settings, mandate };
   } catch (error) {
     if (!(error instanceof Blocked)) throw error;
     return hasBegun ? { wait: true } : { stop: 'its folder is gone' };

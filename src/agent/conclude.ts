@@ -1,13 +1,14 @@
 // Turns the journal's step results, which come from reading the disk back, into a run's outcome.
 
+import type { Shortfall } from '../core/shortfall.js';
 import { isFinished, type Standing } from '../core/task.js';
 import { localDay } from '../core/time.js';
 import { capitalise, joinWords, plural } from '../core/words.js';
-import { NOTHING_UNDONE } from '../effects/account.js';
-import { inspect } from '../effects/fingerprint.js';
+import { inspect, versionAt } from '../effects/fingerprint.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../effects/journal.js';
-import { countItems, itemsOf, measureItems, type Plan } from '../effects/plan.js';
-import { type Effect, kindOf } from '../effects/registry.js';
+import { countItems, itemsOf, measureItems, type Plan, shortfallsOf } from '../effects/plan.js';
+import { type Effect, isOutward, kindOf } from '../effects/registry.js';
+import { IN_USE } from '../effects/writers.js';
 import { closeEntry, closeTaskEntries, liveEntries, setLaterRuns } from '../outbox/entries.js';
 import { leaveTrail } from '../recipes/trail.js';
 import { forgetArchive, recordArchive } from '../store/left-alone.js';
@@ -30,16 +31,16 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
   const followUp = followUpOf(plan, steps);
   const isAsking = followUp !== undefined && followUp.type !== 'blocked';
   const isUnknown = followUp?.type === 'clarification_needed';
-  const said = steps.flatMap(({ effect, result }) =>
-    'reason' in result
-      ? { sentence: `${nameOf(plan, effect)} ${result.reason}`, isError: result.state !== 'skipped' }
-      : [],
-  );
+  const said = steps.flatMap(({ effect, result }): (Shortfall & { isError: boolean })[] => {
+    if (!('reason' in result)) return [];
+    const cause = result.reason === IN_USE ? 'in use' : undefined;
+    const sentence = `${nameOf(plan, effect)} ${result.reason}`;
+    return [{ sentence, cause, file: versionAt(effect.path, cause), isError: result.state !== 'skipped' }];
+  });
 
   return store.transaction(() => {
     const run = runById(store, job.runId);
-    const all = [...said.map(({ sentence }) => sentence), ...plan.shortfalls];
-    const sorted = sortShortfalls(taskByKey(store, run.taskKey), plan, all, agent.now());
+    const sorted = sortShortfalls(taskByKey(store, run.taskKey), plan, [...said, ...shortfallsOf(plan)], agent.now());
     const { problems, news } = sorted;
     const open = new Set(problems);
     const hadErrors = isRolledBack || said.some(({ sentence, isError }) => isError && open.has(sentence));
@@ -135,7 +136,11 @@ export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: st
     : steps.flatMap(({ effect, result }) =>
         result.state === 'done' ? `${nameOf(plan, effect)} ${result.spared}` : [],
       );
-  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : NOTHING_UNDONE;
+  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : 'Nothing was taken back.';
+  const tookBack = problems.length === 0 ? 'all' : undone.length > 0 ? 'part' : 'nothing';
+  // What has gone out was never going to come back.
+  const hadErrors =
+    obstacle !== undefined || steps.some(({ effect, result }) => result.state === 'done' && !isOutward(effect));
   return store.transaction(() => {
     updateJob(store, job);
     setUndoRun(store, job.runId, undefined);
@@ -147,7 +152,11 @@ export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: st
       updateTask(store, original.taskKey, { standing: original.outcome });
     listLaterRuns(agent, original.taskKey);
     const run = runById(store, job.undoRunId ?? job.runId);
-    return updateRun(store, { ...run, outcome: 'undone', body: { ...run.body, summary, problems } });
+    return updateRun(store, {
+      ...run,
+      outcome: 'undone',
+      body: { ...run.body, summary, problems, tookBack, hadErrors },
+    });
   });
 }
 

@@ -14,8 +14,9 @@ import { takeSnapshot } from '../recipes/snapshot.js';
 import { trailOf } from '../recipes/trail.js';
 import type { Surroundings } from '../recipes/walk.js';
 import { includesTracked } from '../sandbox/repository.js';
+import { knownDisks } from '../store/disks.js';
 import { knownArchives, sparedPaths } from '../store/left-alone.js';
-import { awaited } from './after.js';
+import { awaited, uncopiedBefore } from './after.js';
 import type { Agent } from './agent.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
 import { decide, type History, type Offer, type Proposal } from './decide.js';
@@ -61,11 +62,12 @@ export async function propose(
 }
 
 function surroundingsOf(
-  { store, progress, settings, now, foresight }: Agent,
-  { mandate }: Request,
+  agent: Agent,
+  { task, mandate }: Request,
   { readings }: Assessment,
   { record, spared, isNamed }: History,
 ): Surroundings {
+  const { store, progress, settings, now, foresight } = agent;
   return {
     // A model's recipe must not give a secret a name under which it could then be read.
     mandate: readings.some(({ fromModel }) => fromModel)
@@ -76,6 +78,8 @@ function surroundingsOf(
     archives: knownArchives(store),
     spared,
     trail: trailOf(store, record.key, isNamed),
+    mountPoints: new Set(knownDisks(store).map(({ mount }) => mount)),
+    uncopiedBy: uncopiedBefore(agent, task),
     nowMs: now(),
     timezone: settings.timezone,
   };

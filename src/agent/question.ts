@@ -72,7 +72,7 @@ export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean)
       ? cautions.map(({ sentence }) => sentence).join(' ')
       : cautions.length > 0 && `An option ${joinWords([...new Set(cautions.map(({ harm }) => harm))], 'or')}.`;
   const why = permission?.shortOf
-    ? `${permission.shortOf} ${describeRule(permission.rule)}`
+    ? [permission.shortOf, describeRule(permission.rule), whatIsIrreversible(agent, staged)].filter(Boolean).join(' ')
     : (whatIsIrreversible(agent, staged) ?? (warning ? undefined : whyElse(agent, staged, isTaskReviewed)));
   return [warning, why].filter(Boolean).join(' ') || undefined;
 }

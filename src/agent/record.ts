@@ -6,12 +6,12 @@ import type { EntryBody, EntryType, Option } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import type { Outcome, Standing } from '../core/task.js';
 import { queueJob } from '../effects/journal.js';
-import { itemsOf, loadPlan, measureItems, type Plan, planDigest, savePlan } from '../effects/plan.js';
+import { itemsOf, loadPlan, measureItems, type Plan, planDigest, savePlan, shortfallsOf } from '../effects/plan.js';
 import { allRules, countUse, describeRule } from '../memory/rules.js';
 import { closeTaskEntries, liveEntries, openEntry } from '../outbox/entries.js';
 import { rememberDisks } from '../store/disks.js';
 import { forgetSpared, sparePaths } from '../store/left-alone.js';
-import { insertRun, type Run, type RunBody, updateRun } from '../store/runs.js';
+import { insertRun, lastRunOfEntry, type Run, type RunBody, updateRun } from '../store/runs.js';
 import { closeSpend } from '../store/spend.js';
 import { type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
@@ -31,11 +31,12 @@ const QUESTIONS: readonly EntryType[] = ['clarification_needed', 'approval_neede
 export type Note = (outcome: Standing, body: Omit<RunBody, 'task'>, entryId?: number) => Run;
 
 /** The outcome that a proposal leads to, if applying it meets no trouble. */
-export function expectedOutcome(proposal: Proposal, { shortfalls }: TaskRecord): Outcome {
+export function expectedOutcome(proposal: Proposal, record: TaskRecord): Outcome {
   if (proposal.verdict === 'ask' || proposal.verdict === 'clarify' || proposal.verdict === 'approve') return 'waiting';
   if (!('safest' in proposal)) return proposal.verdict;
   if (proposal.safest.plan?.afterwards) return 'waiting';
-  if (proposal.safest.plan?.shortfalls.some((each) => !shortfalls?.accepted.includes(each))) return 'partial';
+  const { plan } = proposal.safest;
+  if (plan && sortShortfalls(record, plan, shortfallsOf(plan), 0).problems.length > 0) return 'partial';
   return proposal.verdict === 'assume' ? 'done_on_assumption' : 'done';
 }
 
@@ -125,9 +126,10 @@ function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note):
     });
   }
   if (verdict === 'nothing_to_change') {
-    const { problems, news, notes, known, staysDue } = sortShortfalls(record, plan, plan.shortfalls, agent.now());
-    if (staysDue && record.again && digestOf(known) === digestOf(record.shortfalls ?? null)) return undefined;
+    const { problems, news, notes, known, staysDue } = sortShortfalls(record, plan, shortfallsOf(plan), agent.now());
     const setbackId = news.length > 0 ? raiseSetback(agent, record, shortfallSetback(plan, news)) : undefined;
+    const isNoNews = record.again && digestOf(known ?? null) === digestOf(record.shortfalls ?? null);
+    if (staysDue && isNoNews && (setbackId === undefined || lastRunOfEntry(store, setbackId))) return undefined;
     if (setbackId === undefined) closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
     const isReport = plan.found !== undefined || reading.contract !== undefined;
     const reportId = isReport ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks }) : undefined;
@@ -197,5 +199,5 @@ function nothingChanged({ found, reading, shortfalls, notes }: Plan): string {
       ? 'Answered, in a report.'
       : 'Nothing needed changing; the report says why.';
   if (shortfalls.length > 0) return 'Nothing could be done.';
-  return notes.length > 0 ? 'Done: nothing matched that needs or allows a change.' : 'Done: nothing matched.';
+  return notes.length > 0 ? 'Done: nothing matched but what is left alone.' : 'Done: nothing matched.';
 }

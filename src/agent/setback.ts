@@ -1,7 +1,9 @@
 // The one `blocked` entry of a task that could not start, failed or stopped short.
+
 import type { Reading } from '../core/assessment.js';
 import { digestOf } from '../core/digest.js';
 import type { Entry, EntryBody, Option } from '../core/entry.js';
+import type { Shortfall } from '../core/shortfall.js';
 import { isDone } from '../core/task.js';
 import { plural } from '../core/words.js';
 import type { Plan } from '../effects/plan.js';
@@ -15,6 +17,8 @@ export interface Setback extends Pick<EntryBody, 'details' | 'claims' | 'checks'
   fix: string;
   /** False if demur will notice by itself when the cause has gone. */
   retries: boolean;
+  /** What the person has accepted is not in it, so an earlier "ok" to the same words was about other files. */
+  isAboutFiles?: true;
   /** The same chore, with numbered names where names are taken. */
   keepingBoth?: Reading;
 }
@@ -22,14 +26,24 @@ export interface Setback extends Pick<EntryBody, 'details' | 'claims' | 'checks'
 const MOST_DETAILS = 20;
 const RUNS_LOOKED_AT = 20;
 
-export function shortfallSetback({ reading, hasClashes }: Plan, problems: readonly string[]): Setback {
+const REMEDIES: Record<NonNullable<Shortfall['cause']> | 'other', string> = {
+  'in use': 'Close the program, and it is tried again by itself.',
+  clash: 'Answer "both" to keep both, or rename one and retry.',
+  'never settles': 'Reword or remove one of those tasks.',
+  other: 'Retry once the cause is gone.',
+};
+
+export function shortfallSetback({ reading }: Plan, news: readonly Shortfall[]): Setback {
   const { recipe } = reading;
+  const causes = new Set(news.map(({ cause }) => cause ?? ('other' as const)));
+  const remedies = [...causes].map((cause) => REMEDIES[cause]).join(' ');
   return {
-    reason: `${plural(problems.length, 'thing')} could not be done. Nothing was lost.`,
-    fix: 'Put that right and retry. Or answer "ok" to accept the result: it then counts as done, for "after" too.',
-    details: problems.slice(0, MOST_DETAILS),
+    reason: `${plural(news.length, 'thing')} could not be done. Nothing was lost.`,
+    fix: `${remedies} Or answer "ok" to accept the result as done.`,
+    details: news.slice(0, MOST_DETAILS).map(({ sentence }) => sentence),
     retries: true,
-    keepingBoth: hasClashes && recipe ? { ...reading, recipe: { ...recipe, keepBoth: true } } : undefined,
+    isAboutFiles: true,
+    keepingBoth: causes.has('clash') && recipe ? { ...reading, recipe: { ...recipe, keepBoth: true } } : undefined,
   };
 }
 
@@ -39,11 +53,16 @@ export function isRepeat(agent: Agent, record: TaskRecord, setback: Setback): bo
 }
 
 export function raiseSetback(agent: Agent, record: TaskRecord, setback: Setback): number {
-  const { retries, keepingBoth, ...words } = setback;
+  const { retries, keepingBoth, isAboutFiles: _, ...words } = setback;
   const options: Option[] = [];
-  if (retries) options.push({ key: 'retry', text: 'Try again', recommended: true });
+  if (retries) options.push({ key: 'retry', text: 'Try again', ...(!keepingBoth && { recommended: true }) });
   if (keepingBoth)
-    options.push({ key: 'both', text: 'Keep both: give a numbered name where one is taken', reading: keepingBoth });
+    options.push({
+      key: 'both',
+      text: 'Keep both: give a numbered name where one is taken',
+      reading: keepingBoth,
+      recommended: true,
+    });
   if (words.missingDisk) options.push({ key: 'gone', text: 'That disk is gone for good: use the folder as it is now' });
   if (record.answers.length > 0) options.push({ key: 'forget', text: 'Drop what I answered, and ask me again' });
   const body = { task: record.text, ...words, options };
@@ -55,6 +74,7 @@ function toldAlready(agent: Agent, record: TaskRecord, setback: Setback): Entry 
   const entry = lastEntryOfType(agent.store, record.key, 'blocked');
   if (entry?.topic !== topicOf(record, setback)) return undefined;
   if (entry.status === 'open') return entry;
+  if (setback.isAboutFiles) return undefined;
   const hasWorkedSince = latestRuns(agent.store, RUNS_LOOKED_AT, record.key).some(
     ({ outcome, atMs, body }) => isDone(outcome) && body.answer === undefined && atMs > (entry.closedMs ?? 0),
   );

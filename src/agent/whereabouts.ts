@@ -1,16 +1,19 @@
 // Notices a home that has been moved or copied, and a disk that is away.
+
 import { isAbsolute } from 'node:path';
 import { Blocked } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
-import { type Plan, writtenPaths } from '../effects/plan.js';
-import { foldersOf, requireMounted, type Shift, shiftsOf } from '../effects/site.js';
+import { effectiveJobs } from '../effects/journal.js';
+import { loadPlan, type Plan, writtenPaths } from '../effects/plan.js';
+import { foldersOf, requireMounted, type Shift, shiftsOf, siteOf } from '../effects/site.js';
 import { grantedFolder, pathOfWritten, writtenFolders } from '../home/mandate.js';
 import { makePrivate } from '../home/own-files.js';
 import { expandTilde, isFolder, isWithin, tildePath } from '../home/paths.js';
 import { followRulesTo } from '../memory/rules.js';
+import { rememberDisks } from '../store/disks.js';
 import { followFolder } from '../store/left-alone.js';
 import { readMeta, writeMeta } from '../store/meta.js';
-import { taskById, updateTask } from '../store/tasks.js';
+import { allTasks, taskById, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { isWaitingOnClaude } from './due.js';
 
@@ -36,7 +39,7 @@ export function followHome(agent: Agent): string[] {
   makePrivate(home);
   store.transaction(() => {
     writeMeta(store, 'homeDir', home.dir);
-    if (before === undefined) return;
+    if (before === undefined) return rememberEarlierDisks(agent);
     for (const task of agent.readQueue().tasks) {
       const shifts = writtenFolders(task, settings)
         .map((written) => ({ from: pathOfWritten(written, before), to: pathOfWritten(written, home.dir) }))
@@ -54,6 +57,16 @@ export function followHome(agent: Agent): string[] {
   return [
     `This home was at ${tildePath(before)}. Folders that are written relative to it are now taken from here, and their standing permissions have to be given again.`,
   ];
+}
+
+/** For a home from before schema 3: the disks that its tasks last worked on, as far as they are mounted today. */
+function rememberEarlierDisks({ store, home }: Agent): void {
+  const plans = allTasks(store).flatMap(({ key }) =>
+    effectiveJobs(store, key)
+      .slice(0, 1)
+      .map(({ planId }) => loadPlan(store, planId)),
+  );
+  rememberDisks(store, siteOf(home, [], foldersOf(plans.flatMap(writtenPaths))).disks);
 }
 
 /** A plan from before schema 3 knows only its paths, so the task's line has to say where they should be. */

@@ -3,7 +3,7 @@ import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';
 import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
-import { markOf, nextCommand, wordsOf } from '../outbox/view.js';
+import { nextCommand, optionMark, wordsOf } from '../outbox/view.js';
 import { type Output, styled } from './output.js';
 import { printDiffStart, printEvidence, printOutgoing } from './print-evidence.js';
 
@@ -56,7 +56,7 @@ export function printEntry(
       '  ',
       option.text,
       '  ',
-      styled('green', markOf(entry, option)?.replace(/.+/, '($&)') ?? ''),
+      styled('green', optionMark(entry, option)?.replace(/.+/, '($&)') ?? ''),
     );
     below(out, option, indent);
     printOutgoing(out, option.outward, indent);

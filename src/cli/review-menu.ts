@@ -6,7 +6,7 @@ import type { Reply } from '../agent/reply.js';
 import type { Entry, Option } from '../core/entry.js';
 import { parseSteps, STEPS_ADVICE } from '../core/steps.js';
 import { formatCount, plural, printable } from '../core/words.js';
-import { markOf } from '../outbox/view.js';
+import { optionMark } from '../outbox/view.js';
 import { answered, askText, Cancelled, isConfirmed, pickByKey } from './prompts.js';
 
 export type Decision = Reply | 'later' | 'more' | 'quit';
@@ -78,7 +78,8 @@ function withHotkeys(entry: Entry, options: readonly Option[]): { hotkey: string
     const own = option.key === 'yes' ? 'y' : /^[a-k]$/.exec(option.key)?.[0];
     const hotkey = own ?? digits.shift();
     const words = [shortened(option.text), option.consequence].filter(Boolean).join(': ');
-    const label = (option.key === 'yes' ? 'yes. ' : '') + words + (markOf(entry, option)?.replace(/.+/, ' ($&)') ?? '');
+    const label =
+      (option.key === 'yes' ? 'yes. ' : '') + words + (optionMark(entry, option)?.replace(/.+/, ' ($&)') ?? '');
     return hotkey ? { hotkey, label, option } : [];
   });
 }

@@ -5,13 +5,11 @@ import { isDone, type Standing } from '../core/task.js';
 import type { Store } from '../store/database.js';
 import type { Run } from '../store/runs.js';
 
-export const NOTHING_UNDONE = 'Nothing was taken back.';
-
 export interface Account {
   /** An undo that fell short is `partial` or `failed`. */
   outcome: Standing;
   label: Label;
-  /** An error held something back, or an undo left something standing. The command exits 1. */
+  /** An error held something back, or an undo left a file as it was. The command exits 1. */
   isTrouble: boolean;
   /** It did the task, and that still stands. A run that only recorded an "ok" did not. */
   isWork: boolean;
@@ -30,17 +28,15 @@ const UNDOS = {
 const Counts = z.object({ undone: z.number(), standing: z.number() });
 
 export function accountOf(store: Store, { id, outcome, body }: Run): Account {
-  if (outcome === 'undone') {
-    const tookBack = !body.problems?.length ? 'all' : body.summary === NOTHING_UNDONE ? 'nothing' : 'part';
-    return { ...UNDOS[tookBack], isTrouble: tookBack !== 'all', isWork: false, tookBack };
-  }
+  const { tookBack, hadErrors: isTrouble = false } = body;
+  if (tookBack) return { ...UNDOS[tookBack], isTrouble, isWork: false, tookBack };
   // A plan that rolled itself back has failed, and nobody undid it.
   const undoneSince = outcome === 'failed' ? undefined : undonePart(store, id);
   const [words, tone] = STANDING_LABELS[outcome];
   return {
     outcome,
     label: undoneSince ? [`${words}, then ${undoneSince === 'all' ? '' : 'partly '}undone`, 'dim'] : [words, tone],
-    isTrouble: body.hadErrors ?? false,
+    isTrouble,
     isWork: isDone(outcome) && isAttempt({ body }) && undoneSince !== 'all',
     undoneSince,
   };

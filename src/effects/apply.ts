@@ -15,7 +15,7 @@ import { isCautionedOf, type Plan, writtenPaths } from './plan.js';
 import { type Effect, isOutward, kindOf, type LocalEffect } from './registry.js';
 import { hasLeft, send, settle } from './send.js';
 import { type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
-import { companionsLeftBy, staysWith, takesAway, unitOf } from './together.js';
+import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { takeBack, undoJob } from './undo.js';
 
 /** Why an effect may not go ahead, if it may not. */
@@ -73,7 +73,7 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence:
     if (struck.has(number)) return { state: 'struck' };
     if (isBroken && numbered !== doomed && !earlier) return { state: 'dropped' };
     if (!isOutward(effect)) {
-      const other = stuck.get(unitOf(effect));
+      const other = stuck.get(groupOf(effect));
       return applyLocal(effect, step, other ? () => staysWith(other) : guard, resuming);
     }
     const sending = { world: { ...bench, blobs: step.blobs, allows: fence.allows }, runId: job.runId, number, effect };
@@ -143,7 +143,7 @@ function stuckUnits({ effects }: Plan, recorded: StepResults): Stuck {
 }
 
 function noteIfStuck(stuck: Stuck, effect: Effect, result: StepResult): void {
-  const unit = unitOf(effect);
+  const unit = groupOf(effect);
   if (unit && 'reason' in result && !stuck.has(unit)) stuck.set(unit, effect.path);
 }
 
@@ -151,14 +151,14 @@ function noteIfStuck(stuck: Stuck, effect: Effect, result: StepResult): void {
 function rejoinUnits(bench: Workbench, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
   const recorded = stepResults(bench.store, job.runId);
   const ahead = withNumbers(plan.effects).filter(
-    ({ number, effect }) => stuck.has(unitOf(effect)) && recorded.get(number)?.state === 'done',
+    ({ number, effect }) => stuck.has(groupOf(effect)) && recorded.get(number)?.state === 'done',
   );
   return runSteps(bench, job, 'Undoing', ahead.reverse(), async ({ number, effect }, step) => {
     const result = recorded.get(number);
     const receipt = result?.state === 'done' ? result.receipt : {};
     return (await takeBack(effect, receipt, step))
       ? { state: 'done', receipt }
-      : { state: 'skipped', reason: staysWith(stuck.get(unitOf(effect)) ?? '') };
+      : { state: 'skipped', reason: staysWith(stuck.get(groupOf(effect)) ?? '') };
   });
 }
 

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readFileSync, type Stats } from 'node:fs';
+import { createReadStream, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { digestOf } from '../core/digest.js';
 import { errorCode } from '../core/refusal.js';
+import type { Shortfall } from '../core/shortfall.js';
+import { markOf } from '../home/disks.js';
 import { below, namesIn, type RawPath } from '../home/raw-names.js';
 import { hashOfBytes } from '../store/blobs.js';
 
@@ -77,6 +79,12 @@ export function likenessAt(path: string, was: Fingerprint): Fingerprint | undefi
 /** The same for two looks at one file or folder. Some shares number theirs carelessly, hence the times. */
 export function identityOf({ dev, ino, birthtimeMs, mtimeMs }: Stats): string {
   return `${dev}:${ino}:${birthtimeMs}:${mtimeMs}`;
+}
+
+/** Names the file that is there now. A clash is about what it holds, so for that an edit makes it another one. */
+export function versionAt(path: string, cause: Shortfall['cause']): string {
+  const stats = existsSync(path) ? inspect(path) : undefined;
+  return markOf(path, stats) + (cause === 'clash' ? `:${stats?.size}:${stats?.mtimeMs}` : '');
 }
 
 /** Whether two paths lead to one name in one folder, as they do through a bind mount. Hard links are two names. */

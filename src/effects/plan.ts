@@ -5,6 +5,7 @@ import { Caution, type Harm } from '../core/caution.js';
 import { digestOf } from '../core/digest.js';
 import type { Outgoing } from '../core/entry.js';
 import { Check, Claim } from '../core/evidence.js';
+import { Shortfall } from '../core/shortfall.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import type { Redact } from '../home/secrets.js';
@@ -40,8 +41,8 @@ export const Plan = z.object({
   cautions: z.array(Caution).optional(),
   /** Files that the person has moved back by hand, which the task is to leave alone from now on. */
   putBack: z.array(z.string()).optional(),
-  /** Some of its shortfalls are names that are taken. */
-  hasClashes: z.boolean().optional(),
+  /** More about those of its shortfalls that concern one file. */
+  obstacles: z.array(Shortfall).optional(),
   /** Absent in plans that were stored before schema 3. */
   site: Site.optional(),
 });
@@ -77,6 +78,11 @@ export function planDigest({ effects, found }: Plan): string {
 /** A plan is as irreversible as its worst effect. */
 export function isReversible(plan: Plan, scope: Scope): boolean {
   return !plan.cautions && plan.effects.every((effect) => kindOf(effect).isReversible(effect, scope));
+}
+
+export function shortfallsOf({ shortfalls, obstacles = [] }: Plan): Shortfall[] {
+  const known = new Map(obstacles.map((obstacle) => [obstacle.sentence, obstacle]));
+  return shortfalls.map((sentence) => known.get(sentence) ?? { sentence });
 }
 
 export function isCautionedOf({ cautions = [] }: Plan, harm: Harm): boolean {

@@ -1,5 +1,7 @@
 // Moving, for every effect that moves something. At each instant the content is whole under at least one name.
+
 import { accessSync, constants, renameSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { errorCode } from '../core/refusal.js';
 import { below, namesIn, type RawPath } from '../home/raw-names.js';
 import { compareWith, type Fingerprint, inspect, isSameEntry, likenessAt } from './fingerprint.js';
@@ -61,6 +63,7 @@ export function arrival({ path, to, was }: Transfer): Fingerprint | undefined {
 
 export async function relocateBack({ path, to }: Transfer, after: Fingerprint, step: Step): Promise<void> {
   const back = { path: to, to: path, was: after };
+  if (!inspect(to) && !inspect(path)) throw new Skip(`is no longer in ${basename(dirname(to))}/, where it was put`);
   // An edited file at `to` must be reported as spared, even if something like the original is back in place.
   if (compareWith(to, after) === 'changed' || !(await recoverRelocation(back, step.tag))) await relocate(back, step);
 }

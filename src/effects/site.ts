@@ -1,4 +1,5 @@
 // Which real folders and disks a plan was made for, and where those are now.
+
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { Blocked } from '../core/refusal.js';
@@ -7,11 +8,12 @@ import { type Granted, grantedFolder } from '../home/mandate.js';
 import { type Home, isFolder, isWithin, tildePath } from '../home/paths.js';
 import type { Store } from '../store/database.js';
 import { knownDisks } from '../store/disks.js';
+import { entriesOf } from './together.js';
 
 export const Site = z.object({
   home: z.string(),
   /** The granted folders that it touches. */
-  folders: z.array(z.object({ written: z.string(), path: z.string() })),
+  folders: z.array(z.object({ written: z.string(), path: z.string(), mark: z.string() })),
   /** Apart from the system's and the home's own, which can't be away while demur runs. */
   disks: z.array(Disk),
 });
@@ -29,7 +31,9 @@ export function siteOf(home: Home, granted: readonly Granted[], folders: readonl
   const mounts = [...new Set(folders.map(mountOf))].filter((mount) => mount !== '/' && mount !== mountOf(home.dir));
   return {
     home: home.dir,
-    folders: granted.filter(({ path }) => folders.some((folder) => isWithin(path, folder) || isWithin(folder, path))),
+    folders: granted
+      .filter(({ path }) => folders.some((folder) => isWithin(path, folder) || isWithin(folder, path)))
+      .map((each) => ({ ...each, mark: markOf(each.path) })),
     disks: mounts.map((mount) => ({ mount, mark: markOf(mount) })),
   };
 }
@@ -55,13 +59,17 @@ export function shiftsOf(site: Site, home: Home): Shift[] {
   return places.filter(({ from, to }) => from !== to).sort((a, b) => b.from.length - a.from.length);
 }
 
+function shiftedPath(path: string, shifts: readonly Shift[]): string {
+  const shift = shifts.find(({ from }) => isWithin(from, path));
+  return shift ? shift.to + path.slice(shift.from.length) : path;
+}
+
 /** A plan, or a job's folders, with their paths where they are now. */
 export function shifted<T>(stored: T, shifts: readonly Shift[]): T {
   if (shifts.length === 0) return stored;
   return JSON.parse(JSON.stringify(stored), (key, value) => {
-    const isPath = typeof value === 'string' && /^(path|to|base|\d+)$/.test(key);
-    const shift = isPath && shifts.find(({ from }) => isWithin(from, value));
-    return shift ? shift.to + value.slice(shift.from.length) : value;
+    if (key === 'archives') return value.map((path: string) => shiftedPath(path, shifts));
+    return ['path', 'to', 'base'].includes(key) && typeof value === 'string' ? shiftedPath(value, shifts) : value;
   });
 }
 
@@ -69,7 +77,13 @@ export function foldersOf(paths: readonly string[]): string[] {
   return [...new Set(paths.map(dirname))];
 }
 
-function placeOf({ written, path }: Granted, site: Site, home: Home): string {
+function placeOf({ written, path, mark }: Site['folders'][number], site: Site, home: Home): string {
+  // A folder that was removed and made again is the task's folder still. One that was only set aside is missed.
+  const isReplaced = site.home === home.dir && markOf(path) !== mark && site.disks.every(({ mount }) => mount !== path);
+  const real =
+    isReplaced && entriesOf(dirname(path)).find((each) => each.type === 'folder' && markOf(each.path) === mark);
+  if (real)
+    throw new Blocked(`The folder that was ${tildePath(path)} is now called ${real.name}.`, 'Give it its name back.');
   if (site.home === home.dir && isFolder(path)) return path;
   try {
     return grantedFolder(written, home).path;

@@ -5,7 +5,7 @@ import { type Companion, familiesAmong } from '../units/companions.js';
 import type { Found, Units } from '../units/units.js';
 import type { Effect } from './registry.js';
 
-export function unitOf(effect: Effect): string | undefined {
+export function groupOf(effect: Effect): string | undefined {
   return 'unit' in effect ? effect.unit?.path : undefined;
 }
 
@@ -16,9 +16,9 @@ export function staysWith(other: string): string {
 /** Striking out one step of a unit strikes out all of them. */
 export function withTheirUnits(effects: readonly Effect[], numbers: readonly number[]): number[] {
   const units = new Set(
-    numbers.flatMap((number) => effects.slice(number - 1, number).flatMap((each) => unitOf(each) ?? [])),
+    numbers.flatMap((number) => effects.slice(number - 1, number).flatMap((each) => groupOf(each) ?? [])),
   );
-  const members = effects.flatMap((effect, index) => (units.has(unitOf(effect) ?? '') ? index + 1 : []));
+  const members = effects.flatMap((effect, index) => (units.has(groupOf(effect) ?? '') ? index + 1 : []));
   return [...new Set([...numbers, ...members])];
 }
 

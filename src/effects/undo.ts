@@ -9,7 +9,7 @@ import { isOtherSpelling, removeTree } from './place.js';
 import type { Plan } from './plan.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
 import { keptAt, keptFolder, type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
-import { companionsLeftBy, staysWith, takesAway, unitOf } from './together.js';
+import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { IN_USE, watchWriters } from './writers.js';
 
 /** A step that stands, and where it left its file. */
@@ -83,7 +83,7 @@ function heldTogether({ settings }: Workbench, steps: readonly Standing[]): Map<
     const companion = leftBehind.get(at);
     if (companion && (inspect(companion.path)?.ctimeMs ?? 0) > (inspect(at)?.ctimeMs ?? 0))
       return `now has ${companion.name} beside it, which belongs to it`;
-    if (unitOf(effect) === undefined) return undefined;
+    if (groupOf(effect) === undefined) return undefined;
     if (writers.isPinned(at)) return IN_USE;
     if (compareWith(at, after) === 'changed') return 'has changed since';
     const isNameTaken =
@@ -96,10 +96,10 @@ function heldTogether({ settings }: Workbench, steps: readonly Standing[]): Map<
   for (const step of steps) {
     const reason = obstacle(step);
     if (reason) held.set(step.number, reason);
-    if (reason && unitOf(step.effect)) stuck.set(unitOf(step.effect), step.effect.path);
+    if (reason && groupOf(step.effect)) stuck.set(groupOf(step.effect), step.effect.path);
   }
   for (const { number, effect } of steps) {
-    const other = stuck.get(unitOf(effect));
+    const other = stuck.get(groupOf(effect));
     if (other && !held.has(number)) held.set(number, staysWith(other));
   }
   return held;

@@ -82,7 +82,7 @@ export function wordsOf({ questions = [], ambiguity, reason, claims = [] }: Entr
   };
 }
 
-export function markOf({ type }: Entry, { recommended }: Option): 'applied' | 'recommended' | undefined {
+export function optionMark({ type }: Entry, { recommended }: Option): 'applied' | 'recommended' | undefined {
   if (!recommended) return undefined;
   return type === 'assumption_made' ? 'applied' : type === 'clarification_needed' ? 'recommended' : undefined;
 }

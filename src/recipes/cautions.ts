@@ -18,7 +18,7 @@ type World = Pick<Surroundings, 'mandate' | 'snapshot'>;
 const SENTENCES: Record<Harm, string> = {
   'breaks a link': 'It breaks links',
   'parts companions': 'It parts files that belong together',
-  'takes what a program knows by its place': 'A program would lose track of',
+  'takes what a program knows by its place': 'It takes away what a program depends on',
   'splits hard links': 'These have other names (hard links), and undo could not join them again',
   'drops extended attributes': "The other disk can't keep the extended attributes of",
 };

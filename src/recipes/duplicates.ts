@@ -39,7 +39,7 @@ export async function surplusCopies(files: readonly Selected[], walk: Walk, worl
   const surplus: Selected[] = [];
   for (const { file } of ranked) {
     const hash = await snapshot.hash(file.path).catch((error) => {
-      walk.fallShort(file.path, `can't be read: ${errorWords(error)}`);
+      walk.fallShort(file.path, { why: `can't be read: ${errorWords(error)}` });
     });
     if (!hash) continue;
     const original = originals.get(hash);

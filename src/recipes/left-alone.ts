@@ -1,9 +1,12 @@
 // What a chore leaves alone although its words fit, and why. Each reason finishes "Left alone (...)".
+
 import { dirname, extname } from 'node:path';
 import type { Selector } from '../core/recipe.js';
 import { includesTracked } from '../sandbox/repository.js';
 import type { Found, Unit } from '../units/units.js';
-import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
+import { isMountPoint, onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
+
+export const TAKEN_BACK = 'put or taken back earlier';
 
 export interface LeftAlone {
   whyLeft(file: Selected): string | undefined;
@@ -15,9 +18,10 @@ export interface LeftAlone {
 
 export function leftAloneBy(
   { select, verb }: Walk,
-  { mandate, snapshot, spared, archives }: Surroundings,
+  world: Surroundings,
   isExcepted: (found: Found) => boolean,
 ): LeftAlone {
+  const { mandate, snapshot, spared, archives } = world;
   const isSpelledOut = spellingTest(select);
   const isNamed = ({ name }: Found, unit: Unit): boolean => isSpelledOut(name) || isSpelledOut(unit.pattern ?? name);
   const isFixture = (unit: Unit | undefined): boolean => unit?.handling === 'fixture' || unit?.handling === 'litter';
@@ -77,8 +81,8 @@ export function leftAloneBy(
     if (file.companions.some((each) => isExcepted(each) || spared.has(each.path))) return 'its companion is left out';
     if (inside.some((each) => isExcepted(each) || spared.has(each.path))) return 'holds an exception';
     if (deletes && inside.some(({ path }) => archives.has(path))) return 'holds an archive';
-    if (changes && [file, ...inside].some(({ type, path }) => type === 'folder' && snapshot.isMountPoint(path)))
-      return 'a disk is mounted there';
+    if (changes && [file, ...inside].some(({ type, path }) => type === 'folder' && isMountPoint(path, world)))
+      return 'a mount point';
     const units = inside.flatMap((each) => snapshot.unitOf(each) ?? []);
     if (units.some(({ handling }) => handling === 'unfinished')) return 'holds an unfinished download';
     if (inside.some(({ path }) => (deletes ? mandate.isOffLimits : mandate.isHomeFile)(path)))
@@ -88,14 +92,15 @@ export function leftAloneBy(
   };
 
   return {
-    whyLeft: (file) => (spared.has(file.path) ? 'taken back earlier' : (forItself(file) ?? forWhatItTakes(file))),
+    whyLeft: (file) => (spared.has(file.path) ? TAKEN_BACK : (forItself(file) ?? forWhatItTakes(file))),
     whyNotEntered(folder, unit) {
       if (unit?.handling === 'unfinished' || isPlaceholder(folder)) return 'unfinished download';
       if (!respectsUnits) return undefined;
       const isCompanion = snapshot.familiesIn(dirname(folder.path)).asCompanion.has(folder.path);
       return unit?.what ?? (isCompanion ? 'belongs to another file' : undefined);
     },
-    isSearchedForFixtures: ({ handling, pattern }) => namesFixture && deletes && handling === 'repository' && !pattern,
+    isSearchedForFixtures: ({ handling, pattern }) =>
+      namesFixture && deletes && (handling === 'repository' ? !pattern : pattern === '__pycache__/'),
     isNamedFixture(found) {
       const unit = mandate.units.named(found);
       return unit !== undefined && isFixture(unit) && isNamed(found, unit);
@@ -104,7 +109,7 @@ export function leftAloneBy(
 }
 
 /** Whether the task spells a name out, in one glob or extension. `*.db` fits Thumbs.db, and does not spell it. */
-function spellingTest({ names }: Selector): (name: string) => boolean {
+export function spellingTest({ names }: Selector): (name: string) => boolean {
   const wordsOf = (text: string): string[] =>
     text
       .toLowerCase()

@@ -1,8 +1,11 @@
 // Turns a recipe into a plan. It only reads.
+
 import type { Reading } from '../core/assessment.js';
 import type { Recipe } from '../core/recipe.js';
 import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js';
+import type { Shortfall } from '../core/shortfall.js';
 import { abridge } from '../core/words.js';
+import { versionAt } from '../effects/fingerprint.js';
 import { type Plan, shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { commonFolder, isWithin } from '../home/paths.js';
@@ -25,13 +28,18 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
   const { snapshot } = world;
   const base = commonFolder(world.mandate.folders);
   const passedOver: { path: string; why: string }[] = [];
-  const shortfalls: string[] = [];
+  const obstacles: Shortfall[] = [];
   const walk: Walk = {
     select,
     verb: action.verb,
     isDestination: () => false,
     passOver: (path, why) => passedOver.push({ path, why }),
-    fallShort: (path, why) => shortfalls.push(`${shortPath(base, path)} ${why}`),
+    fallShort: (path, { why, cause }) =>
+      obstacles.push({
+        sentence: `${shortPath(base, path)} ${why}`,
+        cause,
+        file: versionAt(snapshot.placeOf(path), cause),
+      }),
   };
 
   const routes = routesOf(recipe, world);
@@ -40,17 +48,23 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
   const files = select.duplicates ? await surplusCopies(all, walk, world) : all;
 
   const effects: Effect[] = [];
-  const transfers: Transfers = { base, walk, keepBoth, claimed: new Map(), putBack: [], hasClashes: false };
+  const transfers: Transfers = { base, walk, keepBoth, claimed: new Map(), putBack: [] };
   for (const [index, file] of onlyAsks(action.verb) ? [] : files.entries()) {
     world.progress('Planning', index, files.length);
     const targets = chosen.get(file.path)?.targets;
     try {
-      const made = targets ? await transferOf(file, targets, transfers, world) : deletionsOf(file, snapshot);
-      if (typeof made === 'string') walk.fallShort(file.path, made);
+      const copier = action.verb === 'copy' ? undefined : await world.uncopiedBy(file, snapshot);
+      if (copier) walk.passOver(file.path, `"${copier}" has not copied it`);
+      const made = copier
+        ? []
+        : targets
+          ? await transferOf(file, targets, transfers, world)
+          : deletionsOf(file, snapshot);
+      if (!Array.isArray(made)) walk.fallShort(file.path, made);
       else for (const effect of made) effects.push(effect);
     } catch (error) {
       if (errorCode(error) === undefined) throw error;
-      walk.fallShort(file.path, `can't be planned for: ${errorWords(error)}`);
+      walk.fallShort(file.path, { why: `can't be planned for: ${errorWords(error)}` });
     }
   }
   for (const { source } of thenRemove ? routes : []) {
@@ -67,7 +81,7 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
     ...(onlyAsks(action.verb) && {
       found: files.map(({ path, stats }) => ({ path, was: snapshot.fingerprint(path, stats) })),
     }),
-    shortfalls,
+    shortfalls: obstacles.map(({ sentence }) => sentence),
     notes: [
       ...(staying.length > 0
         ? [`The ${staying.length > 1 ? 'copies that stay' : 'copy that stays'}: ${abridge(staying)}`]
@@ -75,11 +89,12 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
       ...notesOn(
         passedOver.filter(({ path }) => !along.has(path)),
         base,
+        action.verb,
       ),
     ],
     archives: [...new Set(routes.flatMap(({ targets }) => targets?.archive ?? []))],
     ...(transfers.putBack.length > 0 && { putBack: transfers.putBack }),
-    ...(transfers.hasClashes && { hasClashes: true }),
+    ...(obstacles.length > 0 && { obstacles }),
   };
 }
 
@@ -118,11 +133,15 @@ function choose(
   return chosen;
 }
 
-function notesOn(passedOver: readonly { path: string; why: string }[], base: string): string[] {
+function notesOn(passedOver: readonly { path: string; why: string }[], base: string, verb: Walk['verb']): string[] {
   const byReason = new Map<string, Set<string>>();
   for (const { path, why } of passedOver)
     byReason.set(why, (byReason.get(why) ?? new Set<string>()).add(shortPath(base, path)));
-  return [...byReason].map(([why, paths]) => `Left alone (${why}): ${abridge([...paths])}`);
+  const notes = [...byReason].map(([why, paths]) => `Left alone (${why}): ${abridge([...paths])}`);
+  const hasRepository = [...byReason.keys()].some((why) => /^a .*repository/.test(why));
+  return hasRepository && verb === 'delete'
+    ? [...notes, 'To work inside a repository, give it as the task\'s "in".']
+    : notes;
 }
 
 function orBlocked<T>(look: () => T): T {

@@ -1,6 +1,8 @@
 // Delete effects. A folder is never deleted with its contents: each file goes on its own, then the folder if empty.
+
 import { dirname } from 'node:path';
 import { Blocked } from '../core/refusal.js';
+import type { Obstacle } from '../core/shortfall.js';
 import { abridge, plural } from '../core/words.js';
 import { strictFingerprintOf } from '../effects/fingerprint.js';
 import type { Effect } from '../effects/registry.js';
@@ -11,13 +13,14 @@ import { isInUse } from './in-use.js';
 import type { Source } from './places.js';
 import type { Snapshot } from './snapshot.js';
 import type { Selected, Surroundings } from './walk.js';
+import { isMountPoint } from './walk.js';
 
 /** The steps that delete a file or folder, or why it can't go. */
-export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | string {
+export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | Obstacle {
   const { original, companions } = file;
   const all = [file, ...companions].flatMap((each) => [...each.inside, each]);
-  if (all.some(({ path }) => snapshot.hasRawName(path))) return 'holds a name that is not UTF-8';
-  if (isInUse(file, snapshot, 'copied')) return IN_USE;
+  if (all.some(({ path }) => snapshot.hasRawName(path))) return { why: 'holds a name that is not UTF-8' };
+  if (isInUse(file, snapshot, 'copied')) return { why: IN_USE, cause: 'in use' };
   const keeps = original && { path: original.path, was: strictFingerprintOf(original.path, original.stats) };
   const unit = (file.unit && file.type === 'folder') || companions.length > 0 ? { path: file.path } : undefined;
   return all.map(({ path }) => ({ ...deletion(path, snapshot), ...(keeps && { keeps }), ...(unit && { unit }) }));
@@ -32,7 +35,7 @@ export function emptiedFolders(source: Source, effects: readonly Effect[], world
   for (const folder of [...candidates].sort((a, b) => b.length - a.length)) {
     if (gone.has(folder) || filled.has(folder) || world.mandate.refuseChange(folder)) continue;
     const remaining = world.snapshot.list(folder).filter(({ path }) => !gone.has(path));
-    if (!remaining.every((each) => isLitter(each, world)) || world.snapshot.isMountPoint(folder)) continue;
+    if (!remaining.every((each) => isLitter(each, world)) || isMountPoint(folder, world)) continue;
     gone.add(folder);
     removals.push(...[...remaining.map(({ path }) => path), folder].map((path) => deletion(path, world.snapshot)));
   }

@@ -47,6 +47,10 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
     );
   };
 
+  /** People would expect it among "files", so they are told that it is not. */
+  const looksLikeAFile = (found: Found): boolean =>
+    select.what === 'files' && nameTests.length === 0 && mandate.units.named(found)?.handling === 'package';
+
   const fitsFolder = ({ stats, inside }: Selected): boolean => {
     const each = <T>(read: (path: string) => T): T[] => inside.map(({ path }) => read(path));
     if (select.largerThan || select.smallerThan || select.duplicates) {
@@ -62,7 +66,7 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
   /** True if it was taken, or passed over, whole. */
   const consider = (found: Found): boolean => {
     if (!isOfWantedType(found) || !nameTests.every((test) => test(found.name))) return false;
-    if (found.type === 'folder' && select.empty && !isEmpty(found.path)) return false;
+    if (found.type === 'folder' && select.empty && (snapshot.unitOf(found) || !isEmpty(found.path))) return false;
     const file = examine(found);
     const fits =
       found.type === 'folder' ? fitsFolder(file) : fitsTime(file.stats.mtimeMs) && fitsSize(select, file.stats.size);
@@ -74,7 +78,7 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
     file.companions = companions.map((companion) => ({ ...companion, ...examine(companion) }));
     const why = rules.whyLeft(file);
     if (why) walk.passOver(found.path, why);
-    else if (snapshot.hasRawName(found.path)) walk.fallShort(found.path, 'has a name that is not UTF-8');
+    else if (snapshot.hasRawName(found.path)) walk.fallShort(found.path, { why: 'has a name that is not UTF-8' });
     else selected.push(file);
     return true;
   };
@@ -103,10 +107,11 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
         const mayBeTaken = depth >= (select.minDepth ?? 1) && (!within || rules.isNamedFixture(found));
         if (mayBeTaken && consider(found)) continue;
         if (isFolder && depth < (select.maxDepth ?? Infinity)) enter(found, depth, within);
+        else if (isFolder && looksLikeAFile(found)) walk.passOver(found.path, 'a package');
       } catch (error) {
         if (errorCode(error) === undefined) throw error;
         if (errorCode(error) !== 'ENOENT' || snapshot.inspect(found.path))
-          walk.fallShort(found.path, `can't be read: ${errorWords(error)}`);
+          walk.fallShort(found.path, { why: `can't be read: ${errorWords(error)}` });
       }
     }
   };

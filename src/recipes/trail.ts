@@ -1,9 +1,10 @@
 // Recognises a file that a recurring task has handled before.
+
 import type { Stats } from 'node:fs';
-import { inspect } from '../effects/fingerprint.js';
+import { dirname } from 'node:path';
 import type { Effect } from '../effects/registry.js';
 import { takesAway } from '../effects/together.js';
-import { markOf } from '../home/disks.js';
+import { lookAtMounts, markOf } from '../home/disks.js';
 import type { Store } from '../store/database.js';
 import { hasMovedFiles, lastMoveFrom, lastMoveTo, type Move, recordMoves } from '../store/moves.js';
 
@@ -19,41 +20,45 @@ export type Trail = (path: string, stats: Stats) => History | undefined;
 export function trailOf(store: Store, taskKey: number, isNamed: boolean): Trail {
   if (!hasMovedFiles(store, taskKey)) return () => undefined;
   return (path, stats) => {
-    const through: string[] = [];
-    const last = lastMoveTo(store, path);
-    let move = last && isSameFile(last, path, stats) ? last : undefined;
-    for (; move && move.taskKey !== taskKey; move = moveBefore(store, move)) through.unshift(move.task);
+    const arrival = lastMoveTo(store, path);
     const away = lastMoveFrom(store, taskKey, path);
-    // A move away that came after the last move here leaves only the person to have brought it back.
-    if (move && (away?.id ?? 0) < (last?.id ?? 0)) return { is: 'own result', through: [...new Set(through)] };
-    const isBack = away && isSameFile(away, path, stats) && markOf(away.target) !== away.mark;
+    if (arrival && arrival.id > (away?.id ?? 0)) return ownResult(store, taskKey, arrival, stats);
+    const isBack = away && isSameFile(away, stats) && markOf(away.target) !== away.mark;
     return isBack && !isNamed ? { is: 'put back' } : undefined;
   };
 }
 
 export function leaveTrail(store: Store, taskKey: number, runId: number, done: readonly Effect[]): void {
+  const { mountOf } = lookAtMounts();
   const moves = done.filter(takesAway).flatMap((effect) => {
     if (!('to' in effect)) return [];
-    const { path: source, to: target, was } = effect;
-    return { source, target, mark: markOf(target, inspect(target)), bytes: was.bytes, mtimeMs: was.mtimeMs };
+    const { kind, path: source, to: target, was } = effect;
+    const isRename = kind !== 'compress' && mountOf(dirname(source)) === mountOf(dirname(target));
+    return { source, target, mark: markOf(target), bytes: was.bytes, mtimeMs: was.mtimeMs, isRename };
   });
   recordMoves(store, taskKey, runId, moves);
 }
 
-function moveBefore(store: Store, later: Move): Move | undefined {
-  const move = lastMoveTo(store, later.source, later.id);
-  return move && (move.mark === later.mark || isAlike(move, later.bytes, later.mtimeMs)) ? move : undefined;
+/** Follows the file back through other tasks' moves. An edit on the way, or a task that has gone, breaks the circle. */
+function ownResult(store: Store, taskKey: number, arrival: Move, stats: Stats): History | undefined {
+  const isThisFile = markOf(arrival.target, stats) === arrival.mark;
+  const through = new Set<string>();
+  let move = isThisFile ? arrival : undefined;
+  while (move && move.taskKey !== taskKey && move.isQueued) {
+    through.add(move.task);
+    const before = lastMoveTo(store, move.source, move.id);
+    move = before && isAlike(before, stats) ? before : undefined;
+  }
+  return move?.taskKey === taskKey ? { is: 'own result', through: [...through].reverse() } : undefined;
 }
 
 /** On a disk that keeps no time of birth, a mark passes to the next file that gets the same number. */
-function isSameFile(move: Move, path: string, stats: Stats): boolean {
-  return (stats.birthtimeMs > 0 && markOf(path, stats) === move.mark) || isAlike(move, stats.size, stats.mtimeMs);
+function isSameFile(move: Move, stats: Stats): boolean {
+  return move.isRename && stats.birthtimeMs > 0 ? markOf(move.source, stats) === move.mark : isAlike(move, stats);
 }
 
-function isAlike(move: Move, bytes: number, mtimeMs: number): boolean {
+function isAlike({ bytes, mtimeMs }: Move, stats: Stats): boolean {
   // gzip keeps whole seconds.
-  return (
-    move.bytes === bytes &&
-    [move.mtimeMs, Math.floor(move.mtimeMs / 1000) * 1000].some((ms) => Math.abs(ms - mtimeMs) < 0.005)
-  );
+  const times = [mtimeMs, Math.floor(mtimeMs / 1000) * 1000];
+  return (stats.isDirectory() || bytes === stats.size) && times.some((ms) => Math.abs(ms - stats.mtimeMs) < 0.005);
 }

@@ -1,5 +1,7 @@
 // The steps that take one selected file, with its companions, to its target.
+
 import { basename, dirname } from 'node:path';
+import type { Obstacle } from '../core/shortfall.js';
 import { isSameEntry } from '../effects/fingerprint.js';
 import { haveSameContent, isOtherSpelling } from '../effects/place.js';
 import { shortPath } from '../effects/plan.js';
@@ -10,6 +12,7 @@ import { companionName } from '../units/companions.js';
 import { unitAround } from '../units/units.js';
 import { isInUse } from './in-use.js';
 import { splitName } from './kinds.js';
+import { TAKEN_BACK } from './left-alone.js';
 import type { Targets } from './targets.js';
 import type { Selected, Surroundings, Walk } from './walk.js';
 
@@ -21,7 +24,6 @@ export interface Transfers {
   /** The file that each target is promised to. */
   claimed: Map<string, string>;
   putBack: string[];
-  hasClashes: boolean;
 }
 
 interface Leg {
@@ -35,62 +37,66 @@ export async function transferOf(
   targets: Targets,
   transfers: Transfers,
   world: Surroundings,
-): Promise<Effect[] | string> {
+): Promise<Effect[] | Obstacle> {
   const { base, walk, claimed } = transfers;
   const { snapshot } = world;
   const { kind } = targets;
   const wanted = targets.of(file);
   if (wanted === file.path || isWithin(file.path, wanted)) return [];
-  if (/\/\.{0,2}$/.test(wanted)) return 'would be left without a name';
+  if (/\/\.{0,2}$/.test(wanted)) return { why: 'would be left without a name' };
   const passOver = (why: string): Effect[] => {
     walk.passOver(file.path, why);
     return [];
   };
 
   const history = world.trail(file.path, file.stats);
-  if (history?.is === 'own result') return neverSettles(history.through);
+  if (history?.is === 'own result') return { why: neverSettles(history.through), cause: 'never settles' };
   if (history) {
     transfers.putBack.push(file.path);
-    return passOver('you put it back');
+    return passOver(TAKEN_BACK);
   }
   const around = unitAround(world.mandate.units, targets.top, wanted, snapshot.listIfOpen);
   if (around && !isWithin(around.folder.path, file.path))
     return passOver(`${shortPath(base, around.folder.path)} is ${around.unit.what}`);
   const isSameDisk = snapshot.mountOf(dirname(wanted)) === snapshot.mountOf(dirname(file.path));
   if (isInUse(file, snapshot, isSameDisk && kind !== 'copy' && kind !== 'compress' ? 'renamed' : 'copied'))
-    return IN_USE;
+    return { why: IN_USE, cause: 'in use' };
   if (isSameEntry(file.path, wanted) && !isOtherSpelling(file.path, wanted))
-    return `is ${shortPath(base, wanted)} by another path`;
+    return { why: `is ${shortPath(base, wanted)} by another path` };
 
   for (let number = 1; ; number++) {
     const to = number === 1 ? wanted : numbered(wanted, number, file);
     const mayNotPart = (each: Selected['companions'][number]): boolean =>
-      kind === 'compress' || (each.kind.isNamedWithin === true && basename(to) !== file.name);
-    if (file.companions.some(mayNotPart)) return passOver('it would be parted from its companion');
+      (kind === 'compress' && !each.name.startsWith('._')) ||
+      (each.kind.isNamedWithin === true && basename(to) !== file.name);
+    const bound = file.companions.find(mayNotPart);
+    if (bound) return passOver(`${bound.name} needs it as it is`);
     const legs = [
       { file, to },
       ...file.companions.map((each) => ({ file: each, to: `${dirname(to)}/${companionName(each, basename(to))}` })),
     ];
     const refusal = legs.map((leg) => refusalOf(leg, base, world)).find(Boolean);
-    if (refusal) return refusal;
+    if (refusal) return { why: refusal };
 
     const taken = legs.filter(
       (leg) => claimed.has(leg.to) || (snapshot.inspect(leg.to) && !isOtherSpelling(leg.file.path, leg.to)),
     );
-    const isThere = taken.length > 0 && (await areThereAlready(taken, claimed, world));
+    const differing = await firstThatDiffers(taken, claimed, world);
+    const isThere = differing === undefined;
     if (taken.length === 0 || (isThere && kind === 'copy')) {
       const going = legs.filter((leg) => !taken.includes(leg));
       for (const leg of going) claimed.set(leg.to, leg.file.path);
       return going.length === 0
         ? passOver('already there')
-        : going.map((leg) => effectOf(kind, leg, legs.length > 1 && file, world));
+        : going.map((leg) =>
+            effectOf(kind === 'compress' && leg.file !== file ? 'move' : kind, leg, legs.length > 1 && file, world),
+          );
     }
     // Nobody chose the name of a .gz or of a file in an archive, and with the same bytes there is nothing to decide.
     const isRenaming = dirname(wanted) === dirname(file.path) && kind === 'move';
     if (number > 1 || transfers.keepBoth || kind === 'compress' || kind === 'archive' || (isThere && !isRenaming))
       continue;
-    transfers.hasClashes = true;
-    return clashOf(taken[0]?.to ?? to, transfers);
+    return { why: clashOf(differing?.to ?? taken[0]?.to ?? to, transfers), cause: 'clash' };
   }
 }
 
@@ -109,14 +115,16 @@ function refusalOf({ to }: Leg, base: string, { mandate, snapshot }: Surrounding
   return refusal && `would go to ${shortPath(base, to)}, which ${refusal}`;
 }
 
-async function areThereAlready(
+async function firstThatDiffers(
   legs: readonly Leg[],
   claimed: Transfers['claimed'],
   { snapshot }: Surroundings,
-): Promise<boolean> {
-  for (const { file, to } of legs)
-    if (!(await haveSameContent(snapshot.placeOf(file.path), snapshot.placeOf(claimed.get(to) ?? to)))) return false;
-  return true;
+): Promise<Leg | undefined> {
+  for (const leg of legs) {
+    const there = claimed.get(leg.to) ?? leg.to;
+    if (!(await haveSameContent(snapshot.placeOf(leg.file.path), snapshot.placeOf(there)))) return leg;
+  }
+  return undefined;
 }
 
 function clashOf(to: string, { base, claimed }: Transfers): string {
@@ -127,7 +135,7 @@ function clashOf(to: string, { base, claimed }: Transfers): string {
 }
 
 /** report-2.pdf, console-2.log.gz */
-function numbered(path: string, number: number, file: Selected): string {
+export function numbered(path: string, number: number, file: Selected): string {
   const [stem, extension] = splitName({ ...file, name: basename(path) });
   return `${dirname(path)}/${stem}-${number}${extension}`;
 }

@@ -1,7 +1,9 @@
 // What selecting and planning are given, and what they pass to each other.
+
 import type { Stats } from 'node:fs';
 import type { Progress } from '../core/progress.js';
 import type { Action, Selector } from '../core/recipe.js';
+import type { Obstacle } from '../core/shortfall.js';
 import type { Mandate } from '../home/mandate.js';
 import type { Companion } from '../units/companions.js';
 import type { Found, Unit } from '../units/units.js';
@@ -29,6 +31,10 @@ export interface Surroundings extends Clock {
   /** Files that the person took back from this task. */
   spared: ReadonlySet<string>;
   trail: Trail;
+  /** Where disks have been mounted, whether or not they are now. */
+  mountPoints: ReadonlySet<string>;
+  /** The id of a copying task that this one comes after, and that has yet to copy the file. */
+  uncopiedBy(file: Selected, snapshot: Snapshot): Promise<string | undefined>;
 }
 
 export interface Walk {
@@ -39,9 +45,13 @@ export interface Walk {
   /** Called for what is left alone on purpose. */
   passOver(path: string, why: string): void;
   /** Called for what the task asks for and can't be had. */
-  fallShort(path: string, why: string): void;
+  fallShort(path: string, obstacle: Obstacle): void;
 }
 
 export function onlyAsks(verb: Action['verb']): verb is 'list' | 'count' {
   return verb === 'list' || verb === 'count';
+}
+
+export function isMountPoint(folder: string, { snapshot, mountPoints }: Surroundings): boolean {
+  return mountPoints.has(folder) || snapshot.isMountPoint(folder);
 }

@@ -151,6 +151,10 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE entries SET body = json_set(body, '$.keepDays', CAST(replace(substr(body ->> 'reason', 28), ',', '') AS INTEGER))
     WHERE status IN ('open', 'suspended') AND body ->> 'reason' LIKE 'Deleting can be undone for %';
 
+  UPDATE runs SET body = json_set(body, '$.tookBack',
+      iif(json_array_length(body, '$.problems') > 0, iif(body ->> 'summary' = 'Nothing was taken back.', 'nothing', 'part'), 'all'))
+    WHERE outcome = 'undone';
+
   CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE moves (
@@ -161,7 +165,8 @@ export const MIGRATIONS: readonly string[] = [
     target   TEXT NOT NULL,
     mark     TEXT NOT NULL,
     bytes    INTEGER NOT NULL,
-    mtime_ms REAL NOT NULL
+    mtime_ms REAL NOT NULL,
+    renamed  INTEGER NOT NULL
   );
   CREATE INDEX moves_by_source ON moves (task_key, source);
   CREATE INDEX moves_by_target ON moves (target);

@@ -6,6 +6,7 @@ const Move = z.object({
   id: z.number(),
   taskKey: z.number(),
   task: z.string(),
+  isQueued: z.coerce.boolean(),
   source: z.string(),
   target: z.string(),
   /** Of the file at its target. It outlasts edits, and is lost between disks. */
@@ -13,22 +14,24 @@ const Move = z.object({
   /** These two outlast a change of disk, and not an edit. */
   bytes: z.number(),
   mtimeMs: z.number(),
+  /** It is still the very same file, neither packed nor copied to another disk. */
+  isRename: z.coerce.boolean(),
 });
 export type Move = z.infer<typeof Move>;
 
-const SELECT = `SELECT moves.id, task_key AS taskKey, text AS task, source, target, mark, bytes, mtime_ms AS mtimeMs
-  FROM moves JOIN tasks ON key = task_key`;
+const SELECT = `SELECT moves.id, task_key AS taskKey, text AS task, source, target, mark, bytes, mtime_ms AS mtimeMs,
+  renamed AS isRename, absent_ms IS NULL AS isQueued FROM moves JOIN tasks ON key = task_key`;
 
 export function recordMoves(
   store: Store,
   taskKey: number,
   runId: number,
-  moves: readonly Omit<Move, 'id' | 'taskKey' | 'task'>[],
+  moves: readonly Omit<Move, 'id' | 'taskKey' | 'task' | 'isQueued'>[],
 ): void {
   const sql =
-    'INSERT INTO moves (task_key, run_id, source, target, mark, bytes, mtime_ms) VALUES (?, ?, ?, ?, ?, ?, ?)';
-  for (const { source, target, mark, bytes, mtimeMs } of moves)
-    store.run(sql, taskKey, runId, source, target, mark, bytes, mtimeMs);
+    'INSERT INTO moves (task_key, run_id, source, target, mark, bytes, mtime_ms, renamed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
+  for (const { source, target, mark, bytes, mtimeMs, isRename } of moves)
+    store.run(sql, taskKey, runId, source, target, mark, bytes, mtimeMs, Number(isRename));
 }
 
 export function hasMovedFiles(store: Store, taskKey: number): boolean {

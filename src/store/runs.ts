@@ -31,6 +31,7 @@ const RunBody = z.object({
   hadErrors: z.boolean().optional(),
   /** The run that this one takes back. */
   undoes: z.number().optional(),
+  tookBack: z.enum(['all', 'part', 'nothing']).optional(),
 });
 export type RunBody = z.infer<typeof RunBody>;
 

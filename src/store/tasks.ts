@@ -14,6 +14,8 @@ const Remembered = z.object({
 const KnownShortfalls = z.object({
   /** The person has said that these are fine. */
   accepted: z.array(z.string()),
+  /** The others, which an "ok" would accept. */
+  open: z.array(z.string()),
   /** For each file that another program was writing: when that was first seen. */
   inUseSinceMs: z.record(z.string(), z.number()),
 });

@@ -17,8 +17,8 @@ export interface Families {
 
 /** On a disk with no extended attributes, macOS keeps those of NAME in ._NAME. */
 const APPLE_DOUBLE: CompanionKind = { endings: '' };
-/** As in film.en.srt. */
-const LANGUAGE = /\.[a-z]{2}(-[a-z]{2,4})?$|\.(eng|ger|deu|fre|fra|spa|ita)$/;
+/** As in film.en.srt and film.en.forced.srt. */
+const LANGUAGE = /\.([a-z]{2}(-[a-z]{2,4})?|eng|ger|deu|fre|fra|spa|ita)(\.(forced|sdh|cc|default))?$/;
 
 /** Who goes with whom among the entries of one folder. */
 export function familiesAmong(entries: readonly Found[], { companionKinds }: Units): Families {
@@ -35,7 +35,9 @@ export function familiesAmong(entries: readonly Found[], { companionKinds }: Uni
     const name = found.name.toLowerCase();
     const described = name.startsWith('._') ? file(name.slice(2)) : undefined;
     if (described) return { owner: described, kind: APPLE_DOUBLE };
-    for (const { ending, kind } of endings.filter((each) => name.endsWith(each.ending))) {
+    for (const { ending, kind } of endings.filter(
+      (each) => name.endsWith(each.ending) && (each.kind.only?.test(name) ?? true),
+    )) {
       const owner = ownerNames(name.slice(0, -ending.length), kind).map(file).find(Boolean);
       if (owner && owner !== found) return { owner, kind };
     }
@@ -67,12 +69,16 @@ export function companionName({ name, owner }: Companion, ownerName: string): st
   const [from, to] = name.slice(start).toLowerCase().startsWith(owner.name.toLowerCase())
     ? [owner.name, ownerName]
     : [stemOf(owner.name), stemOf(ownerName)];
-  return from === to ? name : name.slice(0, start) + to + name.slice(start + from.length);
+  const isDerived = name.slice(start).toLowerCase().startsWith(from.toLowerCase());
+  return from === to || !isDerived ? name : name.slice(0, start) + to + name.slice(start + from.length);
 }
 
 function ownerNames(rest: string, { owners }: CompanionKind): string[] {
   if (owners === undefined) return [rest];
   const extensions = owners.split(' ');
   if (extensions.includes(extname(rest).slice(1))) return [rest];
-  return [rest, rest.replace(LANGUAGE, '')].flatMap((stem) => extensions.map((extension) => `${stem}.${extension}`));
+  // An iPhone keeps the first edits of IMG_1 in IMG_O1.
+  return [rest, rest.replace(LANGUAGE, ''), rest.replace(/^img_o/, 'img_')].flatMap((stem) =>
+    extensions.map((extension) => `${stem}.${extension}`),
+  );
 }

@@ -32,6 +32,7 @@ export const UNIT_KINDS: readonly UnitKind[] = [
   { what: 'a git worktree or submodule', handling: 'repository', isTied: true, holding: ['.git'] },
   { what: 'a git repository', handling: 'repository', holding: ['.git/'] },
   { what: 'a bare git repository', handling: 'repository', isTied: true, holding: ['HEAD, objects/, refs/'] },
+  { what: "a server's repository", handling: 'repository', isTied: true, holding: ['format, db/, hooks/'] },
   {
     what: 'a repository',
     handling: 'repository',
@@ -63,6 +64,9 @@ export const UNIT_KINDS: readonly UnitKind[] = [
       'Application Support/, Preferences/',
       'snapshots/, keys/, index/, config',
       'masterkey.cryptomator',
+      'hints.*, data/, config',
+      '*.vbox',
+      '*.vmx',
     ],
   },
   {
@@ -101,7 +105,7 @@ export const UNIT_KINDS: readonly UnitKind[] = [
     what: 'a cache',
     handling: 'fixture',
     named: `.cache/, __pycache__/, .pytest_cache/, .mypy_cache/, .thumbnails/, @eaDir/, .Spotlight-V100/, .fseventsd/,
-      .TemporaryItems/, System Volume Information/`,
+      .TemporaryItems/, System Volume Information/, *.pyc`,
     holding: ['CACHEDIR.TAG'],
   },
   {
@@ -109,7 +113,12 @@ export const UNIT_KINDS: readonly UnitKind[] = [
     handling: 'fixture',
     named: '.gitkeep, .keep, .nomedia, .localized, .metadata_never_index, .nobackup, CACHEDIR.TAG',
   },
-  { what: "a folder's view settings", handling: 'litter', named: '.DS_Store, Thumbs.db, desktop.ini, .directory' },
+  { what: 'a lock file', handling: 'fixture', named: '~$*, .~lock.*#' },
+  {
+    what: "a folder's view settings",
+    handling: 'litter',
+    named: '.DS_Store, ._.DS_Store, Thumbs.db, desktop.ini, .directory',
+  },
   {
     what: 'unfinished download',
     handling: 'unfinished',
@@ -126,6 +135,8 @@ export interface CompanionKind {
   endings: string;
   /** The owner's extensions, the likeliest first. Absent: any file, by its whole name. */
   owners?: string;
+  /** Only where the name fits this. */
+  only?: RegExp;
   /** One names the other inside itself, so neither can be renamed. */
   isNamedWithin?: true;
   /** A database is not whole without it. */
@@ -141,7 +152,10 @@ export const COMPANION_KINDS: readonly CompanionKind[] = [
   { endings: '.xmp .dop .pp3 .on1', owners: `${RAW} heic heif jpg jpeg tif tiff png psd ${VIDEO}` },
   // The moving half of a Live Photo.
   { endings: '.mov', owners: 'heic' },
-  { endings: '.supplemental-metadata.json' },
+  { endings: '.mov', owners: 'jpg jpeg', only: /^img_e?\d+\.mov$/ },
+  // Google Takeout.
+  { endings: '.supplemental-metadata.json .json', only: /\.(jpe?g|heic|png|gif|mp4|mov)\.(supp.*\.)?json$/ },
+  { endings: '.z01 .z02 .z03 .z04 .z05 .z06 .z07 .z08 .z09', owners: 'zip' },
   { endings: '.srt .vtt .ass .ssa .sub .idx .thm .lrv', owners: VIDEO },
   { endings: '.shx .dbf .prj .cpg', owners: 'shp' },
   { endings: '.cue', owners: 'bin flac ape wav', isNamedWithin: true },

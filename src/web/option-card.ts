@@ -6,7 +6,7 @@ import { type Check, type Claim, describeCheck } from '../core/evidence.js';
 import { plural, printable } from '../core/words.js';
 import { diffRole } from '../effects/diff.js';
 import { tildePath } from '../home/paths.js';
-import { markOf } from '../outbox/view.js';
+import { optionMark } from '../outbox/view.js';
 import { badge, type Fragment, list, text, type Visit } from './layout.js';
 
 /** How much of a plan is shown. */
@@ -20,7 +20,7 @@ const DIFF_COLUMNS = 2000;
 
 export function optionCard({ agent, base }: Visit, entry: Entry, option: Option, extent: Extent): Fragment {
   const preview = previewOf(agent, entry, option, extent);
-  const mark = markOf(entry, option);
+  const mark = optionMark(entry, option);
   const whole = `${base}/entries/${entry.id}`;
   const unbuilt = !preview && option.reading?.contract?.changes;
   // Enter in a field or on a tick box presses a form's first button, so that is one which sends nothing. A disabled one
@@ -75,7 +75,7 @@ function outgoing({ step, summary, fields, body }: Outgoing): Fragment {
 function buttons(entry: Entry, option: Option): Fragment | false {
   const { options, always } = answersOf(entry);
   const { key } = option;
-  const isApplied = markOf(entry, option) === 'applied';
+  const isApplied = optionMark(entry, option) === 'applied';
   const words = isApplied
     ? 'Keep it'
     : entry.type === 'assumption_made'

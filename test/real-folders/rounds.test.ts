@@ -58,6 +58,8 @@ describe('row 28: a delete that comes after a backup', () => {
     expect(await home.open(heldUpTasks)).toMatchObject([
       { why: 'Waits for "backup", which has not run since this task last did.' },
     ]);
+    expect([await home.outcomes('clear'), home.files()]).toEqual([['done'], ['inbox/b.pdf', 'safe/a.pdf']]);
+    home.addFiles({ 'safe/b.pdf': 'content of inbox/b.pdf' });
     expect(await home.outcomes('clear')).toEqual(['waiting']);
   });
 
@@ -225,4 +227,35 @@ test('row 45: ok accepts a partial result, for the next task and the next run', 
   home.travel(DAY);
   await pass();
   expect(home.outbox()).toMatchObject([{ details: ['z.txt could not be copied: permission denied'] }]);
+});
+
+test('ok accepts one clash and not every later file of that name, and what was not copied is not deleted', async () => {
+  const queue = `${daily('Copy PDFs from inbox to safe')}- {task: Delete PDFs in inbox, every: daily, after: t0}`;
+  const home = makeHome(queue, { 'inbox/scan.pdf': 'first' });
+  await home.pass();
+  await home.resolve(1, 'yes', { always: true });
+  expect(await nextDay(home, { 'inbox/scan.pdf': 'second' })).toEqual(['partial']);
+  await home.resolve(2, 'ok');
+  home.addFiles({ 'inbox/late.pdf': 1, 'inbox/.hidden.pdf': 1 });
+  expect((await home.pass())[0].body.notes).toEqual([expect.stringContaining('"t0" has not copied it')]);
+  expect(home.files()).toEqual(['inbox/.hidden.pdf', 'inbox/late.pdf', 'inbox/scan.pdf', 'safe/scan.pdf']);
+  await nextDay(home, { 'inbox/scan.pdf': 'the third' });
+  expect(home.outbox()).toMatchObject([{ next: 'demur resolve 3 both' }]);
+});
+
+test('a task settles once its opposite is removed', async () => {
+  const home = makeHome(daily('Move *.txt from east to west', 'Move *.txt from west to east'), { 'east/x.txt': 1 });
+  await home.pass();
+  await nextDay(home);
+  home.setQueue(daily('Move *.txt from east to west'));
+  expect([await nextDay(home), home.outbox()]).toEqual([['done'], []]);
+});
+
+test('an entry that a standing permission falls short of still says what can be undone', async () => {
+  const home = makeHome(daily('Delete *.log'), { 'a.log': 1 });
+  await home.pass();
+  await home.resolve(1, 'yes', { always: true });
+  home.setSettings('keep_days: 0');
+  await nextDay(home, { 'b.log': 1 });
+  expect(home.outbox()[0].reason).toContain("Deleting can't be undone.");
 });

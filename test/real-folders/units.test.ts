@@ -67,7 +67,9 @@ test('moving what a program knows by its place waits for a yes', async () => {
   makeRepository(home.path('code'), { 'a.c': 1 });
   git(home.path('code'), 'worktree', 'add', '../branch');
   expect(await home.outcomes()).toEqual(['waiting']);
-  expect(home.outbox()[0].reason).toBe('A program would lose track of: code (a git repository with worktrees).');
+  expect(home.outbox()[0].reason).toBe(
+    'It takes away what a program depends on: code (a git repository with worktrees).',
+  );
 });
 
 test('dependency folders that the task names are found in repositories, unless they are tracked', async () => {
@@ -266,4 +268,32 @@ test("Claude's changes respect units, and take companions along", async () => {
     'pics/beach.jpg',
     'pics/beach.xmp',
   ]);
+});
+
+test('a yes leaves files that have come into a repository, or gained a link, since the question', async () => {
+  const files = { 'code/a.md': 1, 'b.md': 1, 'c.md': 1 };
+  const home = makeHome('- Move *.md to docs, including subfolders', files, 'review: always');
+  await home.pass();
+  makeRepository(home.path('code'), {});
+  symlinkSync('b.md', home.path('latest'));
+  expect((await home.resolve(1, 'yes'))?.body.problems).toEqual([
+    'b.md has a link to it, latest, which the plan did not show',
+    'code/a.md lies in code (a git repository)',
+  ]);
+});
+
+test.each([
+  ['Delete the build folder', ['build/node_modules/x/a.js', 'build/T.app/b'], []],
+  ['Delete *.pyc files, including subfolders', ['m/__pycache__/a.pyc'], ['m/__pycache__/']],
+  ['Compress *.csv', ['a.csv', '._a.csv'], ['._a.csv.gz', 'a.csv.gz']],
+  [
+    'Move *.JPG to out',
+    ['IMG_1.JPG', 'IMG_1.MOV', 'IMG_O1.AAE', 'IMG_1.JPG.json'],
+    ['IMG_1.JPG', 'IMG_1.JPG.json', 'IMG_1.MOV', 'IMG_O1.AAE'].map((name) => `out/${name}`),
+  ],
+  ['Move *.docx to out', ['report.docx', '~$port.docx'], ['report.docx', '~$port.docx']],
+])('"%s" on %j', async (task, names, expected) => {
+  const home = makeHome(`- ${task}`, Object.fromEntries(names.map((name) => [name, 30])));
+  if ((await home.outcomes())[0] === 'waiting') await home.resolve(1, 'yes');
+  expect(home.files()).toEqual(expected);
 });

@@ -178,6 +178,15 @@ describe('row 37: a home that has moved', () => {
     expect(stdout).toContain('taken back earlier');
   });
 
+  test('a stand-in for a folder that was set aside gets nothing', async () => {
+    const home = makeHome('- {id: t, task: Delete *.log}', { 'a.log': 1 });
+    await home.pass();
+    await home.resolve(1, 'yes');
+    fs.renameSync(home.work, `${home.work}.old`);
+    fs.mkdirSync(home.work);
+    await expect(home.undo('t')).rejects.toThrow('is now called work.old');
+  });
+
   test('a folder that is gone is not made afresh', async () => {
     const home = makeHome('- {id: t, task: Delete *.log}', { 'a.log': 1 });
     await home.pass();

@@ -21,9 +21,13 @@ export function undo(out: Output, name: string, which: { runId?: number; note?: 
     printRun(out, agent, run);
     if (tookBack === 'all')
       out.line(INDENT, 'It is not redone unless you ask: ', out.command(`demur run ${shellWord(run.taskId)}`));
-    else if (tookBack)
-      out.line(INDENT, 'What is named above was left as it is. `demur undo` of this task tries those again.');
-    else out.line(INDENT, 'A pass is busy. It will undo this as soon as it can.');
+    else if (isTrouble)
+      out.line(
+        INDENT,
+        'To try the rest again: ',
+        out.command(`demur undo ${shellWord(run.taskId)} --run ${run.body.undoes}`),
+      );
+    else if (!tookBack) out.line(INDENT, 'A pass is busy. It will undo this as soon as it can.');
   });
 }
 
