@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { withAgent } from '../build/agent/agent.js';
-import { rehearsePass } from '../build/agent/rehearse.js';
+import { rehearsePass } from '../build/agent/dry-run.js';
 import { homeAt } from '../build/home/paths.js';
 import { readFind } from './find-reference.js';
 

@@ -3,7 +3,7 @@ import { appendTask, type NewItem } from '../queue/append.js';
 import { allTasks } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { publishViews } from './publish.js';
-import { startAfresh } from './sync.js';
+import { startAfresh } from './tasks/sync-queue.js';
 
 export interface Added {
   task: Task;
@@ -16,7 +16,7 @@ export async function addTask(agent: Agent, item: NewItem): Promise<Added> {
   const task = agent.readQueue().tasks.find(({ line }) => line === written.line) ?? written;
   const isAgain = agent.store.transaction(() => {
     const record = allTasks(agent.store).findLast(({ signature }) => signature === task.signature);
-    if (!record || !isFinished(record.standing) || (task.every && !added)) return false;
+    if (!record || !isFinished(record.status) || (task.every && !added)) return false;
     startAfresh(agent, task, record.key);
     return true;
   });

@@ -1,20 +1,20 @@
 import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
-import { soulProblems } from '../home/guidance.js';
+import { redactor } from '../fence/redact.js';
 import { type Log, openLog } from '../home/log.js';
 import { requirePlainFiles } from '../home/own-files.js';
 import { type Home, requireHome } from '../home/paths.js';
-import { redactor } from '../home/secrets.js';
-import { readSettings } from '../home/settings.js';
-import { readVariables } from '../home/variables.js';
-import type { Desk } from '../planners/planner.js';
+import { soulProblems } from '../planners/guidance.js';
+import type { HomeContext } from '../planners/planner.js';
 import { type QueueFile, queueReader } from '../queue/file.js';
 import type { Foresight } from '../recipes/foresight.js';
+import { readVariables } from '../settings/env.js';
+import { readSettings } from '../settings/read.js';
 import { openStore, type Store } from '../store/database.js';
 import { useReserveIfFull } from '../store/reserve.js';
 
 /** One home, opened for one command or one pass. */
-export interface Agent extends Desk {
+export interface Agent extends HomeContext {
   settingsProblems: Problem[];
   log: Log;
   readQueue(): QueueFile;

@@ -4,15 +4,15 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { createTask, type ScheduledTask } from 'node-cron';
 import { explainError, Refusal } from '../core/refusal.js';
-import { noteDaemonStopped } from '../health/pulse.js';
+import { noteDaemonStopped } from '../health/liveness.js';
 import type { Home } from '../home/paths.js';
-import { readSettings } from '../home/settings.js';
-import type { Settings } from '../home/settings-schema.js';
 import { queueReader } from '../queue/file.js';
+import { readSettings } from '../settings/read.js';
+import type { Settings } from '../settings/schema.js';
 import { lastingStore } from '../store/database.js';
 import { type Agent, type AgentOptions, withAgent } from './agent.js';
 import { type PassResult, runPass } from './pass.js';
-import { soundWithoutState } from './watch.js';
+import { alertWithoutDatabase } from './watchdog.js';
 
 const CLOCK_WATCH_MS = 5000;
 
@@ -42,7 +42,7 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
       const refusal = error instanceof Refusal ? error : trouble(error);
       if (refusal.message !== lastTrouble) options.onTrouble(refusal);
       lastTrouble = refusal.message;
-      if (refusal.exitCode === 1) await soundWithoutState(home, refusal, (options.now ?? Date.now)());
+      if (refusal.exitCode === 1) await alertWithoutDatabase(home, refusal, (options.now ?? Date.now)());
     }
   };
   const wake = (): void => {

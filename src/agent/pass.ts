@@ -3,10 +3,10 @@
 import { isError, type Problem } from '../core/problem.js';
 import { explainError, Refusal } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
-import { beat } from '../health/heartbeat.js';
-import { keepPulse, notePulse } from '../health/pulse.js';
-import { keepGoodSettings, refuseBrokenSettings } from '../home/settings.js';
+import { probeCredentials } from '../health/credential-probes.js';
+import { keepAlive, noteAlive } from '../health/liveness.js';
 import { setAlert } from '../outbox/entries.js';
+import { keepGoodSettings, refuseBrokenSettings } from '../settings/read.js';
 import { followClock } from '../store/clock.js';
 import { forgetSpared } from '../store/left-alone.js';
 import { takeLock } from '../store/locks.js';
@@ -16,16 +16,16 @@ import { holdReserve } from '../store/reserve.js';
 import type { Run } from '../store/runs.js';
 import { allTasks, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
-import { applyJournal, PATIENT_MS } from './applier.js';
-import { isReady } from './due.js';
-import { findTask } from './find.js';
-import { unknownOutcomeOf } from './follow-up.js';
+import { pollTicketReplies } from './answer/remote.js';
+import { applyJournal, PATIENT_MS } from './apply/apply-journal.js';
+import { unknownOutcomeOf } from './entries/follow-up.js';
 import { alertOnProblems, publishViews } from './publish.js';
-import { isExpired, type Queued, syncQueue } from './sync.js';
-import { tendThreads } from './threads.js';
-import { alertOnHealth, tellThePerson } from './upkeep.js';
-import { STOPPED_ALERT } from './watch.js';
-import { followHome } from './whereabouts.js';
+import { isReady } from './tasks/due.js';
+import { findTask } from './tasks/find.js';
+import { isExpired, type Queued, syncQueue } from './tasks/sync-queue.js';
+import { followHome } from './tasks/whereabouts.js';
+import { alertOnHealth, tellThePerson } from './upkeep/notify.js';
+import { STOPPED_ALERT } from './watchdog.js';
 
 export interface PassOptions {
   /** Run this task now, even if it ran before, and no other. */
@@ -56,7 +56,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
   // Acting on an answer shows only that the person is there, not that passes are running.
   const isWhole = options.onlyKey === undefined;
   const isDaemon = options.isDaemon ?? false;
-  const pulse = isWhole ? keepPulse(given, isDaemon) : undefined;
+  const pulse = isWhole ? keepAlive(given, isDaemon) : undefined;
   const agent = { ...given, progress: pulse?.progress ?? given.progress };
   try {
     followClock(agent.store, agent.now());
@@ -79,7 +79,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
     } finally {
       await alertOnHealth(agent);
       result.warnings.push(...(await publishViews(agent)));
-      if (isWhole) notePulse(agent, isDaemon);
+      if (isWhole) noteAlive(agent, isDaemon);
       if (isWhole) await tellThePerson(agent);
     }
     return result;
@@ -90,12 +90,12 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
 }
 
 async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
-  notePulse(agent, isDaemon);
+  noteAlive(agent, isDaemon);
   if (readMeta(agent.store, 'lastDigestMs') === undefined) writeMeta(agent.store, 'lastDigestMs', agent.now());
   setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
   alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
   if (!agent.settingsProblems.some(isError)) keepGoodSettings(agent.home, agent.variables);
-  await beat(agent);
+  await probeCredentials(agent);
 }
 
 /** The task that `run TASK` means. */
@@ -130,7 +130,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
 
   const namedKey = named === undefined ? undefined : namedTask(agent, queued, named).record.key;
   add(await applyJournal(agent, PATIENT_MS));
-  await tendThreads(agent, queued, isDaemon ? (agent.settings.github?.poll ?? 0) : 0);
+  await pollTicketReplies(agent, queued, isDaemon ? (agent.settings.github?.poll ?? 0) : 0);
   if (namedKey !== undefined) {
     const unknown = unknownOutcomeOf(agent, namedKey);
     if (unknown)
@@ -141,7 +141,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
       });
     store.transaction(() => {
       forgetSpared(store, namedKey);
-      updateTask(store, namedKey, { again: true, backoff: undefined });
+      updateTask(store, namedKey, { dueNow: true, backoff: undefined });
     });
   }
 
@@ -153,16 +153,16 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
     .map(({ task, record }) => ({ task, record: records.get(record.key) ?? record }))
     .filter((each) => isReady(agent, each));
   // The planners are loaded only when there is work for them.
-  if (due.length > 0) await (await import('./take-tasks.js')).takeTasks(agent, due, namedKey !== undefined, add);
+  if (due.length > 0) await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
   // Only for the questions that this pass has raised.
-  if (result.runs.length > 0) await tendThreads(agent, queued, Infinity);
+  if (result.runs.length > 0) await pollTicketReplies(agent, queued, Infinity);
 }
 
 async function tendDaily(agent: Agent): Promise<void> {
   if (Math.abs(agent.now() - (readMeta(agent.store, 'lastIntegrityCheckMs') ?? 0)) < DAY_MS) return;
   agent.store.checkIntegrity();
-  (await import('./editor-schemas.js')).writeEditorSchemas(agent.home, { onlyIfThere: true });
+  (await import('../setup/editor-schemas.js')).writeEditorSchemas(agent.home, { onlyIfThere: true });
   // A setting that can't be read might be a longer keep_days.
-  if (!agent.settingsProblems.some(isError)) await (await import('./prune.js')).prune(agent);
+  if (!agent.settingsProblems.some(isError)) await (await import('./upkeep/prune.js')).prune(agent);
   writeMeta(agent.store, 'lastIntegrityCheckMs', agent.now());
 }

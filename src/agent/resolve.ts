@@ -4,13 +4,13 @@ import { type Entry, wouldSend } from '../core/entry.js';
 import { isPaused } from '../store/pause.js';
 import { type Run, runById } from '../store/runs.js';
 import type { Agent } from './agent.js';
-import { applyJournal } from './applier.js';
-import type { Learnt } from './learn.js';
+import type { Learnt } from './answer/learn.js';
+import type { Reply } from './answer/parse.js';
+import { findEntry, saveReply } from './answer/save.js';
+import { applyJournal } from './apply/apply-journal.js';
 import { runPass } from './pass.js';
 import { publishViews } from './publish.js';
-import type { Reply } from './reply.js';
-import { findEntry, saveReply } from './save-reply.js';
-import { syncQueue } from './sync.js';
+import { syncQueue } from './tasks/sync-queue.js';
 
 export interface Resolution {
   entry: Entry;

@@ -9,11 +9,11 @@ import { sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, runById } from '../store/runs.js';
 import { allTasks, type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
 import type { Agent } from './agent.js';
-import { applyJournal } from './applier.js';
-import { findTask } from './find.js';
-import { learnRejection } from './learn.js';
+import { learnRejection } from './answer/learn.js';
+import { applyJournal } from './apply/apply-journal.js';
 import { publishViews } from './publish.js';
-import { whereaboutsOf } from './whereabouts.js';
+import { findTask } from './tasks/find.js';
+import { whereaboutsOf } from './tasks/whereabouts.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
@@ -42,7 +42,7 @@ export async function undoTask(
 
     const plan = planWhereItIs(agent, job);
     if (plan.effects.every(isOutward)) throw nothingToUndo(`What run ${job.runId} sent can't be taken back.`, record);
-    const unpushed = plan.afterwards !== undefined && job === jobs[0] && record.standing === 'waiting';
+    const unpushed = plan.afterwards !== undefined && job === jobs[0] && record.status === 'waiting';
     if (unpushed) closeTaskEntries(store, key, 'withdrawn', agent.now(), ['approval_needed']);
     if (job.phase !== 'undone')
       learnRejection(agent, {
@@ -57,9 +57,9 @@ export async function undoTask(
     if (record.signature === job.intent.signature) {
       sparePaths(store, key, filePaths(plan.effects));
       if (guess) updateTask(store, key, { remembered: undefined });
-      if (job === jobs[0] && (unpushed || record.standing !== 'waiting')) {
+      if (job === jobs[0] && (unpushed || record.status !== 'waiting')) {
         closeTaskEntries(store, key, 'cleared', agent.now(), ['blocked']);
-        updateTask(store, key, { standing: 'undone', again: false });
+        updateTask(store, key, { status: 'undone', dueNow: false });
       }
     }
     return requestUndo(agent, record, job.runId);

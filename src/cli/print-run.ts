@@ -1,9 +1,9 @@
 import type { Agent } from '../agent/agent.js';
+import { maskedDiff } from '../agent/entries/question.js';
 import type { PassResult } from '../agent/pass.js';
-import { maskedDiff } from '../agent/question.js';
-import { type Label, STANDING_LABELS } from '../core/labels.js';
+import { type Label, STATUS_LABELS } from '../core/labels.js';
 import { describeProblem, isError } from '../core/problem.js';
-import { isDone, Outcome, type Standing } from '../core/task.js';
+import { isDone, Outcome, type TaskStatus } from '../core/task.js';
 import { plural, shellWord } from '../core/words.js';
 import type { Unfinished } from '../digest/gather.js';
 import { accountOf } from '../effects/account.js';
@@ -19,8 +19,8 @@ import { printDiffStart, printEvidence } from './print-evidence.js';
 const MOST_PROBLEMS = 20;
 const MOST_STEPS = 8;
 
-export function standingTag(standing: Standing): Piece {
-  return tagOf(STANDING_LABELS[standing]);
+export function statusTag(status: TaskStatus): Piece {
+  return tagOf(STATUS_LABELS[status]);
 }
 
 export function runTag({ store }: Agent, run: Run): Piece {
@@ -118,7 +118,7 @@ export function printPass(
   else for (const run of runs) printRun(out, agent, run);
   for (const { task, why } of out.json ? [] : heldUp) {
     out.gap();
-    out.line(styled('bold', task), '  ', standingTag('deferred'));
+    out.line(styled('bold', task), '  ', statusTag('deferred'));
     out.line(INDENT, why);
   }
   out.warn(

@@ -1,18 +1,18 @@
 import type { Agent } from '../agent/agent.js';
-import { type TaskState, understandTask } from '../agent/survey.js';
+import { type TaskState, understandTask } from '../agent/views/tasks.js';
 import { nextSlot } from '../core/schedule.js';
 import type { Schedule } from '../core/task.js';
 import { localTime } from '../core/time.js';
 import { tildePath } from '../home/paths.js';
 import { type Output, styled } from './output.js';
 import { INDENT } from './print-entry.js';
-import { standingTag } from './print-run.js';
+import { statusTag } from './print-run.js';
 
 const RUNS_SHOWN = 3;
 
 /** A task as it is understood, from its words alone. */
 export async function printTask(out: Output, agent: Agent, state: TaskState): Promise<void> {
-  const { task, standing } = state;
+  const { task, status } = state;
   const { folders, reading, open, declined, blocked } = await understandTask(agent, task, state.answers);
   const row = (label: string, text: string | undefined | false): void => {
     if (text) out.line(INDENT, styled('dim', label.padEnd(10)), text);
@@ -21,7 +21,7 @@ export async function printTask(out: Output, agent: Agent, state: TaskState): Pr
   out.line(
     styled('bold', task.text),
     '  ',
-    standing === 'paused' || standing === 'expired' ? `[${standing}]` : standingTag(standing),
+    status === 'paused' || status === 'expired' ? `[${status}]` : statusTag(status),
   );
   row('id', `${task.id} (line ${task.line})`);
   row('in', folders.map(tildePath).join(', '));

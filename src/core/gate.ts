@@ -3,7 +3,7 @@
 
 export interface Candidate {
   /** Equal for plans that would do the same today. */
-  digest: string;
+  hash: string;
   breadth: number;
   reversible: boolean;
   /** The plan has no effects. */
@@ -46,7 +46,7 @@ export function gate<C extends Candidate>(input: GateInput<C>): Decision<C> {
   const ambiguous = options.length > 1;
   const irreversible = input.candidates.some((candidate) => !candidate.reversible);
   if (ambiguous && irreversible) return { verdict: 'clarify', ...offer };
-  if (input.review || input.candidates.some((each) => each.unproven && each.digest === safest.digest)) {
+  if (input.review || input.candidates.some((each) => each.unproven && each.hash === safest.hash)) {
     return { verdict: 'approve', ...offer };
   }
   if (irreversible) return { verdict: input.permitted ? 'apply' : 'approve', ...offer };
@@ -55,7 +55,7 @@ export function gate<C extends Candidate>(input: GateInput<C>): Decision<C> {
 
 /** Readings with the same plan count as one, the narrowest: a question whose answer changes nothing is not asked. */
 function distinctPlans<C extends Candidate>(candidates: readonly C[]): C[] {
-  return candidates.filter((one) => one === narrowest(candidates.filter((other) => other.digest === one.digest)));
+  return candidates.filter((one) => one === narrowest(candidates.filter((other) => other.hash === one.hash)));
 }
 
 function narrowest<C extends Candidate>(candidates: readonly C[]): C | undefined {

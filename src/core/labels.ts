@@ -1,6 +1,6 @@
 // What each type of entry and each standing is called, the same in the terminal and on the page.
 import type { EntryType } from './entry.js';
-import type { Standing } from './task.js';
+import type { TaskStatus } from './task.js';
 
 export type Label = readonly [words: string, tone: 'green' | 'yellow' | 'red' | 'dim'];
 
@@ -13,7 +13,7 @@ export const ENTRY_LABELS: Record<EntryType, Label> = {
   alert: ['alert', 'red'],
 };
 
-export const STANDING_LABELS: Record<Standing, Label> = {
+export const STATUS_LABELS: Record<TaskStatus, Label> = {
   new: ['not run yet', 'dim'],
   applying: ['in progress', 'yellow'],
   done: ['done', 'green'],

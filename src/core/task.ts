@@ -35,16 +35,16 @@ export const Outcome = z.enum(['done', 'done_on_assumption', 'partial', 'waiting
 export type Outcome = z.infer<typeof Outcome>;
 
 /** Where a task stands: the outcome of its last run, or what has happened to it since. */
-export const Standing = z.enum([...Outcome.options, 'new', 'applying', 'rejected', 'undone']);
-export type Standing = z.infer<typeof Standing>;
+export const TaskStatus = z.enum([...Outcome.options, 'new', 'applying', 'rejected', 'undone']);
+export type TaskStatus = z.infer<typeof TaskStatus>;
 
-export function isDone(standing: Standing): boolean {
-  return standing === 'done' || standing === 'done_on_assumption';
+export function isDone(status: TaskStatus): boolean {
+  return status === 'done' || status === 'done_on_assumption';
 }
 
 /** True when nothing more will happen to a one-off task unless the person asks. */
-export function isFinished(standing: Standing): boolean {
-  return isDone(standing) || standing === 'partial' || standing === 'rejected' || standing === 'undone';
+export function isFinished(status: TaskStatus): boolean {
+  return isDone(status) || status === 'partial' || status === 'rejected' || status === 'undone';
 }
 
 /** Something that the person said about a task, and what they had been asked. */

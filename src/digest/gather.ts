@@ -7,7 +7,7 @@ import { type Account, accountOf } from '../effects/account.js';
 import type { Status } from '../health/status.js';
 import { commandFor, commandFromAfar, gistOf } from '../notify/wording.js';
 import { openEntries } from '../outbox/entries.js';
-import type { Desk } from '../planners/planner.js';
+import type { HomeContext } from '../planners/planner.js';
 import { isFarAhead } from '../store/clock.js';
 import { type Gap, gapsSince } from '../store/gaps.js';
 import { type Run, runsSince } from '../store/runs.js';
@@ -54,14 +54,14 @@ const MOST_ITEMS = 30;
 const MOST_DARK_GAPS = 3;
 
 export function gatherDigest(
-  desk: Desk,
+  context: HomeContext,
   sinceMs: number,
   status: Status,
   unfinished: readonly Unfinished[],
   ambiguities: readonly Item[],
 ): Digest {
-  const { store, settings, home } = desk;
-  const nowMs = desk.now();
+  const { store, settings, home } = context;
+  const nowMs = context.now();
   const today = localDay(nowMs, settings.timezone);
   const accounted = (fromMs: number): Accounted[] =>
     runsSince(store, fromMs).map((run) => ({ ...run, ...accountOf(store, run) }));
@@ -83,7 +83,7 @@ export function gatherDigest(
       none: 'All is well, and there were no gaps.',
       items: [
         ...[...status.troubles, ...status.remarks].map((title) => ({ title })),
-        ...gapItems(desk, gapsSince(store, sinceMs)),
+        ...gapItems(context, gapsSince(store, sinceMs)),
       ],
     },
     { heading: 'Needs you', none: 'Nothing.', items: needed.map((entry) => itemOf(entry, commandFromAfar(entry))) },
@@ -103,7 +103,7 @@ export function gatherDigest(
       items: routineItems(runs.filter(isRoutine)),
     },
     ...undoSection(runs),
-    { heading: 'Spend', none: 'Nothing was spent.', items: spendItems(desk, sinceMs, today) },
+    { heading: 'Spend', none: 'Nothing was spent.', items: spendItems(context, sinceMs, today) },
     { heading: 'Claims', none: 'Claude made none.', items: claimItems(runs) },
     {
       heading: 'Recurring ambiguities',
@@ -145,7 +145,7 @@ function abridged(section: Section): Section {
 }
 
 /** A laptop sleeps every night, so the dark gaps are added up, and only the longest are listed. */
-function gapItems({ now, settings }: Desk, gaps: readonly Gap[]): Item[] {
+function gapItems({ now, settings }: HomeContext, gaps: readonly Gap[]): Item[] {
   const length = ({ fromMs, untilMs = now() }: Gap): number => untilMs - fromMs;
   const span = (gap: Gap): string =>
     `${roughly(length(gap))}, from ${localTime(gap.fromMs, settings.timezone)} ${gap.untilMs === undefined ? 'until now' : `to ${localTime(gap.untilMs, settings.timezone)}`}`;
@@ -177,7 +177,7 @@ function routineItems(done: readonly Accounted[]): Item[] {
   });
 }
 
-function spendItems({ store, settings }: Desk, sinceMs: number, today: string): Item[] {
+function spendItems({ store, settings }: HomeContext, sinceMs: number, today: string): Item[] {
   const [period, month] = [spendSince(store, sinceMs), monthSpend(store, today.slice(0, 7))];
   if (period.calls + month.calls === 0) return [];
   return [

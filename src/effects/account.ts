@@ -1,13 +1,13 @@
 // What came of a run. The terminal, exit codes, JSON, the page and the digest all take it from here.
 import * as z from 'zod';
-import { type Label, STANDING_LABELS } from '../core/labels.js';
-import { isDone, type Standing } from '../core/task.js';
+import { type Label, STATUS_LABELS } from '../core/labels.js';
+import { isDone, type TaskStatus } from '../core/task.js';
 import type { Store } from '../store/database.js';
 import type { Run } from '../store/runs.js';
 
 export interface Account {
   /** An undo that fell short is `partial` or `failed`. */
-  outcome: Standing;
+  outcome: TaskStatus;
   label: Label;
   /** An error held something back, or an undo left a file as it was. The command exits 1. */
   isTrouble: boolean;
@@ -20,7 +20,7 @@ export interface Account {
 }
 
 const UNDOS = {
-  all: { outcome: 'undone', label: STANDING_LABELS.undone },
+  all: { outcome: 'undone', label: STATUS_LABELS.undone },
   part: { outcome: 'partial', label: ['partly undone', 'yellow'] },
   nothing: { outcome: 'failed', label: ['not undone', 'red'] },
 } as const;
@@ -32,7 +32,7 @@ export function accountOf(store: Store, { id, outcome, body }: Run): Account {
   if (tookBack) return { ...UNDOS[tookBack], isTrouble, isWork: false, tookBack };
   // A plan that rolled itself back has failed, and nobody undid it.
   const undoneSince = outcome === 'failed' ? undefined : undonePart(store, id);
-  const [words, tone] = STANDING_LABELS[outcome];
+  const [words, tone] = STATUS_LABELS[outcome];
   return {
     outcome,
     label: undoneSince ? [`${words}, then ${undoneSince === 'all' ? '' : 'partly '}undone`, 'dim'] : [words, tone],

@@ -4,7 +4,7 @@
 import { basename } from 'node:path';
 import { errorWords } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import { latestTime } from '../store/clock.js';
 import { unitsWith } from '../units/units.js';
 import { compareWith } from './fingerprint.js';
@@ -14,7 +14,7 @@ import { Skip, type Step } from './kind.js';
 import { isCautionedOf, type Plan, writtenPaths } from './plan.js';
 import { type Effect, isOutward, kindOf, type LocalEffect } from './registry.js';
 import { hasLeft, send, settle } from './send.js';
-import { type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
+import { type ApplyContext, type Numbered, requireNoLinks, runSteps, withNumbers } from './steps.js';
 import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { takeBack, undoJob } from './undo.js';
 
@@ -47,11 +47,11 @@ export function guardOf(mandate: Mandate): Guard {
  * Carries out the steps that have no record yet. Returns the job as the caller must save it, in the same commit as the
  * run's outcome; or undefined if a signal stopped it first.
  */
-export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence: Fence): Promise<Job | undefined> {
+export async function applyJob(context: ApplyContext, queued: Job, plan: Plan, fence: Fence): Promise<Job | undefined> {
   const resuming = queued.phase === 'applying';
-  const guard = sinceItWasPlanned(bench, plan, fence.guard);
-  const job = resuming ? queued : begin(bench, queued, plan);
-  const recorded = stepResults(bench.store, job.runId);
+  const guard = sinceItWasPlanned(context, plan, fence.guard);
+  const job = resuming ? queued : begin(context, queued, plan);
+  const recorded = stepResults(context.store, job.runId);
   const struck = new Set(job.intent.except);
   const steps = withNumbers(plan.effects).filter(
     ({ number }) => (recorded.get(number)?.state ?? 'started') === 'started',
@@ -76,7 +76,12 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence:
       const other = stuck.get(groupOf(effect));
       return applyLocal(effect, step, other ? () => staysWith(other) : guard, resuming);
     }
-    const sending = { world: { ...bench, blobs: step.blobs, allows: fence.allows }, runId: job.runId, number, effect };
+    const sending = {
+      world: { ...context, blobs: step.blobs, allows: fence.allows },
+      runId: job.runId,
+      number,
+      effect,
+    };
     if (earlier?.state === 'started') return settle(sending, earlier.said);
     const reason = job.intent.approved ? guard(effect) : 'has had no yes';
     return reason ? { state: 'skipped', reason } : send(sending);
@@ -88,11 +93,11 @@ export async function applyJob(bench: Workbench, queued: Job, plan: Plan, fence:
     return result;
   };
   const mayDropAttributes = isCautionedOf(plan, 'drops extended attributes');
-  if (!(await runSteps(bench, job, 'Applying', steps, noting, { mayDropAttributes }))) return undefined;
-  if (stuck.size > 0 && !(await rejoinUnits(bench, job, plan, stuck))) return undefined;
+  if (!(await runSteps(context, job, 'Applying', steps, noting, { mayDropAttributes }))) return undefined;
+  if (stuck.size > 0 && !(await rejoinUnits(context, job, plan, stuck))) return undefined;
   // Once something has gone out, the files that it spoke of stay.
-  if (isBroken && plan.coupled && ![...stepResults(bench.store, job.runId).values()].some(hasLeft))
-    return undoJob(bench, job, plan);
+  if (isBroken && plan.coupled && ![...stepResults(context.store, job.runId).values()].some(hasLeft))
+    return undoJob(context, job, plan);
   removeMadeFolders(job.folders);
   return { ...job, phase: 'applied', folders: noteTimesAfter(job.folders) };
 }
@@ -117,7 +122,7 @@ async function applyLocal(effect: LocalEffect, step: Step, guard: Guard, resumin
 }
 
 /** Adds to the fence what has come about since the plan was made. */
-function sinceItWasPlanned({ settings }: Workbench, plan: Plan, fence: Guard): Guard {
+function sinceItWasPlanned({ settings }: ApplyContext, plan: Plan, fence: Guard): Guard {
   const changed = plan.relies?.find(({ path, was }) => compareWith(path, was) !== 'same');
   const refusal = changed && `is kept, because the plan relied on ${basename(changed.path)}, which has changed or gone`;
   const going = isCautionedOf(plan, 'parts companions') ? [] : plan.effects.filter(takesAway).map(({ path }) => path);
@@ -148,12 +153,12 @@ function noteIfStuck(stuck: Stuck, effect: Effect, result: StepResult): void {
 }
 
 /** Brings back the parts of a unit that had gone ahead of one that could not follow. False if a signal stopped it. */
-function rejoinUnits(bench: Workbench, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
-  const recorded = stepResults(bench.store, job.runId);
+function rejoinUnits(context: ApplyContext, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
+  const recorded = stepResults(context.store, job.runId);
   const ahead = withNumbers(plan.effects).filter(
     ({ number, effect }) => stuck.has(groupOf(effect)) && recorded.get(number)?.state === 'done',
   );
-  return runSteps(bench, job, 'Undoing', ahead.reverse(), async ({ number, effect }, step) => {
+  return runSteps(context, job, 'Undoing', ahead.reverse(), async ({ number, effect }, step) => {
     const result = recorded.get(number);
     const receipt = result?.state === 'done' ? result.receipt : {};
     return (await takeBack(effect, receipt, step))
@@ -170,12 +175,12 @@ function isDoomed({ number, effect }: Numbered, { effects }: Plan, guard: Guard)
   );
 }
 
-function begin(bench: Workbench, job: Job, plan: Plan): Job {
+function begin(context: ApplyContext, job: Job, plan: Plan): Job {
   const { keepDays } = job.intent;
-  return updateJob(bench.store, {
+  return updateJob(context.store, {
     ...job,
     phase: 'applying',
     folders: surveyFolders(writtenPaths(plan)),
-    keptUntilMs: keepDays > 0 ? latestTime(bench.store, bench.now()) + keepDays * DAY_MS : undefined,
+    keptUntilMs: keepDays > 0 ? latestTime(context.store, context.now()) + keepDays * DAY_MS : undefined,
   });
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { errorCode } from '../core/refusal.js';
 import type { Shortfall } from '../core/shortfall.js';
 import { markOf } from '../home/disks.js';
@@ -45,7 +45,7 @@ export function fingerprintOf(path: RawPath, stats: Stats): Fingerprint {
     type: 'folder',
     bytes: inside.reduce((sum, each) => sum + each.bytes, 0),
     mtimeMs: stats.mtimeMs,
-    listing: digestOf(inside.map((each) => [each.name, each.bytes, each.listing ?? Math.round(each.mtimeMs / 1000)])),
+    listing: hashOfData(inside.map((each) => [each.name, each.bytes, each.listing ?? Math.round(each.mtimeMs / 1000)])),
   };
 }
 

@@ -105,23 +105,23 @@ export function effectiveJobs(store: Store, taskKey: number): Job[] {
   return store.all(Job, sql, taskKey);
 }
 
-const Departure = z.object({
+const SentEffect = z.object({
   effect: json(Effect),
   atMs: z.number(),
   isCertain: z.number().transform(Boolean),
   isOwn: z.number().transform(Boolean),
 });
-export type Departure = z.infer<typeof Departure>;
+export type SentEffect = z.infer<typeof SentEffect>;
 
 /** Outward effects that went out, or may have: this task's, and those of the last 200 runs of any. Newest first. */
-export function departures(store: Store, taskKey: number): Departure[] {
+export function sentEffects(store: Store, taskKey: number): SentEffect[] {
   const sql = `SELECT plans.body -> 'effects' -> (number - 1) AS effect, at_ms AS atMs, task_key = ?1 AS isOwn,
       result ->> 'state' IN ('done', 'differs') AS isCertain
     FROM runs JOIN journal ON journal.run_id = runs.id JOIN steps ON steps.run_id = runs.id JOIN plans ON plans.id = plan_id
     WHERE (task_key = ?1 OR runs.id > (SELECT max(id) - 200 FROM runs))
       AND ${HAS_LEFT}
     ORDER BY runs.id DESC, number DESC LIMIT 200`;
-  return store.all(Departure, sql, taskKey);
+  return store.all(SentEffect, sql, taskKey);
 }
 
 export function jobsKeptPast(store: Store, nowMs: number): Job[] {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Connection } from '../connectors/connection.js';
-import type { Allows } from '../connectors/web.js';
 import type { Outgoing } from '../core/entry.js';
+import type { ServiceContext } from '../services/network.js';
+import type { Allows } from '../services/web/client.js';
 import type { Blobs } from '../store/blobs.js';
 import { compareWith, Fingerprint } from './fingerprint.js';
 import { IN_USE, type Writers } from './writers.js';
@@ -76,12 +76,12 @@ export interface OutwardKind<E> extends Described<E> {
   /** All that goes out, for the person to read before they say yes. */
   inFull(effect: E): Pick<Outgoing, 'fields' | 'body'>;
   /** Throws NotDone if the other side is known to have done nothing. After any other error, nobody knows. */
-  perform(effect: E, world: World): Promise<Performed>;
+  perform(effect: E, world: SendContext): Promise<Performed>;
   /** Where the other side can be asked whether it happened: what it says, if it did. */
-  recognise?(effect: E, world: World): Promise<string | undefined>;
+  recognise?(effect: E, world: SendContext): Promise<string | undefined>;
 }
 
-export interface World extends Connection {
+export interface SendContext extends ServiceContext {
   blobs: Blobs;
   allows: Allows;
 }

@@ -2,13 +2,13 @@ import { relative } from 'node:path';
 import * as z from 'zod';
 import { Reading } from '../core/assessment.js';
 import { Caution, type Harm } from '../core/caution.js';
-import { digestOf } from '../core/digest.js';
 import type { Outgoing } from '../core/entry.js';
 import { Check, Claim } from '../core/evidence.js';
+import { hashOfData } from '../core/hash.js';
 import { Shortfall } from '../core/shortfall.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
+import type { Redact } from '../fence/redact.js';
 import { isWithin, tildePath } from '../home/paths.js';
-import type { Redact } from '../home/secrets.js';
 import type { Blobs } from '../store/blobs.js';
 import type { Store } from '../store/database.js';
 import { Fingerprint } from './fingerprint.js';
@@ -71,8 +71,8 @@ export function loadPlan(store: Store, id: number): Plan {
   return plan;
 }
 
-export function planDigest({ effects, found }: Plan): string {
-  return digestOf([effects, found]);
+export function planHash({ effects, found }: Plan): string {
+  return hashOfData([effects, found]);
 }
 
 /** A plan is as irreversible as its worst effect. */

@@ -1,19 +1,19 @@
 import * as z from 'zod';
+import { command } from '../services/command/effect.js';
+import { pullRequest } from '../services/github/pull-request.js';
+import { push } from '../services/github/push.js';
+import { mail } from '../services/mail/effect.js';
+import { toolCall } from '../services/mcp/effect.js';
+import { request } from '../services/web/effect.js';
 import type { Described, EffectKind, OutwardKind } from './kind.js';
 import { archive } from './kinds/archive.js';
 import { branch } from './kinds/branch.js';
-import { command } from './kinds/command.js';
 import { compress } from './kinds/compress.js';
 import { copy } from './kinds/copy.js';
 import { create } from './kinds/create.js';
 import { remove } from './kinds/delete.js';
 import { edit } from './kinds/edit.js';
-import { mail } from './kinds/mail.js';
 import { move } from './kinds/move.js';
-import { pullRequest } from './kinds/pull-request.js';
-import { push } from './kinds/push.js';
-import { request } from './kinds/request.js';
-import { toolCall } from './kinds/tool.js';
 
 const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, move };
 const OUTWARD = { command, mail, pull_request: pullRequest, push, request, tool: toolCall };

@@ -1,13 +1,14 @@
 // Carries out one outward effect, at most once. Its start is on the disk before anything leaves, so a step that is
 // found started is never tried again: its outcome is read from the other side, or else it is unknown.
-import { NotDone } from '../connectors/connection.js';
+
 import { errorWords } from '../core/refusal.js';
+import { NotDone } from '../services/network.js';
 import { recordSteps, type StepResult } from './journal.js';
-import type { Performed, World } from './kind.js';
+import type { Performed, SendContext } from './kind.js';
 import { kindOf, type OutwardEffect } from './registry.js';
 
 export interface Sending {
-  world: World;
+  world: SendContext;
   runId: number;
   number: number;
   effect: OutwardEffect;

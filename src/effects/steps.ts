@@ -2,9 +2,9 @@
 
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import type { Connection } from '../connectors/connection.js';
 import type { Progress } from '../core/progress.js';
 import { type Home, isWithin, realPath } from '../home/paths.js';
+import type { ServiceContext } from '../services/network.js';
 import { blobsOf } from '../store/blobs.js';
 import { isPaused } from '../store/pause.js';
 import { inspect } from './fingerprint.js';
@@ -15,7 +15,7 @@ import { type Effect, isOutward, kindOf } from './registry.js';
 import { watchWriters } from './writers.js';
 
 /** What carrying out a plan needs from the agent. */
-export interface Workbench extends Connection {
+export interface ApplyContext extends ServiceContext {
   progress: Progress;
   signal: AbortSignal;
 }
@@ -39,22 +39,22 @@ export function keptAt(home: Home, { runId, keptUntilMs }: Job, number: number):
 
 /** False if a signal or a pause stopped it early. The job then stays in the journal for the next pass. */
 export async function runSteps(
-  bench: Workbench,
+  context: ApplyContext,
   job: Job,
   activity: 'Applying' | 'Undoing',
   steps: readonly Numbered[],
   perform: (numbered: Numbered, step: Step) => Promise<StepResult>,
   { mayDropAttributes = activity === 'Undoing' } = {},
 ): Promise<boolean> {
-  const kept = keptFolder(bench.home, job.runId);
-  const blobs = blobsOf(bench.home);
+  const kept = keptFolder(context.home, job.runId);
+  const blobs = blobsOf(context.home);
   const writers = watchWriters();
   const batch: StepResults = new Map();
   const touched = new Set<string>();
   const flush = (): void => {
     // The renames reach the disk before the record that says they happened.
     for (const folder of [kept, ...touched]) if (isThere(folder)) syncToDisk(folder);
-    recordSteps(bench.store, job.runId, batch);
+    recordSteps(context.store, job.runId, batch);
     batch.clear();
     touched.clear();
   };
@@ -62,11 +62,11 @@ export async function runSteps(
   let [flushedMs, yieldedMs, finished] = [performance.now(), performance.now(), 0];
   for (const numbered of steps) {
     // Taking things back is allowed during a pause, which may well be why the person paused.
-    if (bench.signal.aborted || (activity === 'Applying' && isPaused(bench.store))) break;
+    if (context.signal.aborted || (activity === 'Applying' && isPaused(context.store))) break;
     const { number, effect } = numbered;
-    bench.progress(activity, finished, steps.length);
+    context.progress(activity, finished, steps.length);
     if (isOutward(effect)) flush();
-    const keepAt = keptAt(bench.home, job, number);
+    const keepAt = keptAt(context.home, job, number);
     const step = { tag: `${job.runId}-${number}`, keepAt, blobs, writers, mayDropAttributes };
     batch.set(number, await perform(numbered, step));
     for (const path of kindOf(effect).writes(effect)) touched.add(dirname(path));

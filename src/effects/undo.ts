@@ -8,7 +8,15 @@ import { type Receipt, Skip, type Step } from './kind.js';
 import { isOtherSpelling, removeTree } from './place.js';
 import type { Plan } from './plan.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
-import { keptAt, keptFolder, type Numbered, requireNoLinks, runSteps, type Workbench, withNumbers } from './steps.js';
+import {
+  type ApplyContext,
+  keptAt,
+  keptFolder,
+  type Numbered,
+  requireNoLinks,
+  runSteps,
+  withNumbers,
+} from './steps.js';
 import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { IN_USE, watchWriters } from './writers.js';
 
@@ -19,11 +27,11 @@ interface Standing extends Numbered {
 }
 
 /** Takes back the steps that are done, last first. Returns the job to save, or undefined if a signal stopped it. */
-export async function undoJob(bench: Workbench, job: Job, plan: Plan): Promise<Job | undefined> {
+export async function undoJob(context: ApplyContext, job: Job, plan: Plan): Promise<Job | undefined> {
   const untouched = untouchedSince(job.folders);
-  const steps = standingSteps(bench.home, job, plan, stepResults(bench.store, job.runId)).reverse();
+  const steps = standingSteps(context.home, job, plan, stepResults(context.store, job.runId)).reverse();
   const receipts = new Map(steps.map(({ number, receipt }) => [number, receipt]));
-  const held = heldTogether(bench, steps);
+  const held = heldTogether(context, steps);
 
   const perform = async ({ number, effect }: Numbered, step: Step): Promise<StepResult> => {
     const receipt = receipts.get(number) ?? {};
@@ -31,7 +39,7 @@ export async function undoJob(bench: Workbench, job: Job, plan: Plan): Promise<J
     return spared ? { state: 'done', receipt, spared } : { state: 'undone', by: job.undoRunId };
   };
 
-  if (!(await runSteps(bench, job, 'Undoing', steps, perform))) return undefined;
+  if (!(await runSteps(context, job, 'Undoing', steps, perform))) return undefined;
   removeMadeFolders(job.folders);
   restoreTimes(untouched);
   return { ...job, phase: 'undone' };
@@ -57,10 +65,10 @@ export function canBeUndone(home: Home, job: Job, plan: Plan, results: StepResul
 }
 
 /** Frees the space of deleted files whose `keep_days` are over. The caller holds the applier lock. */
-export function releaseKeptFiles(bench: Workbench): void {
-  for (const job of jobsKeptPast(bench.store, bench.now())) {
-    removeTree(keptFolder(bench.home, job.runId));
-    updateJob(bench.store, { ...job, keptUntilMs: undefined });
+export function releaseKeptFiles(context: ApplyContext): void {
+  for (const job of jobsKeptPast(context.store, context.now())) {
+    removeTree(keptFolder(context.home, job.runId));
+    updateJob(context.store, { ...job, keptUntilMs: undefined });
   }
 }
 
@@ -74,7 +82,7 @@ function standingSteps(home: Home, job: Job, plan: Plan, results: StepResults): 
 }
 
 /** Why steps stay, by number, where taking back some would part them from others that can't follow. */
-function heldTogether({ settings }: Workbench, steps: readonly Standing[]): Map<number, string> {
+function heldTogether({ settings }: ApplyContext, steps: readonly Standing[]): Map<number, string> {
   const moved = steps.flatMap(({ effect, at }) => (at && takesAway(effect) && effect.kind !== 'delete' ? at : []));
   const leftBehind = companionsLeftBy(moved, unitsWith(settings.units));
   const writers = watchWriters();

@@ -1,7 +1,7 @@
 // The files that have the system keep the daemon running, and watch it from outside with a timer of their own.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { type Home, isUsualHome } from '../home/paths.js';
 
 export type Manager = 'systemd' | 'launchd';
@@ -17,7 +17,7 @@ const WATCH_MINUTES = 10;
 
 /** `program` is Node and demur's script. */
 export function serviceFor(manager: Manager, home: Home, program: readonly string[]): Service {
-  const name = isUsualHome(home) ? 'demur' : `demur-${digestOf(home.dir).slice(0, 6)}`;
+  const name = isUsualHome(home) ? 'demur' : `demur-${hashOfData(home.dir).slice(0, 6)}`;
   const commands = {
     daemon: [...program, 'daemon', '--home', home.dir],
     watch: [...program, 'service', 'watch', '--home', home.dir],

@@ -9,13 +9,13 @@ import { plural } from '../core/words.js';
 import { channelsOf } from '../notify/channels/registry.js';
 import { undelivered } from '../notify/deliveries.js';
 import { countOpenEntries, isIncidentOngoing } from '../outbox/entries.js';
-import type { Desk } from '../planners/planner.js';
+import type { HomeContext } from '../planners/planner.js';
 import type { Queue } from '../queue/read.js';
 import { isFarAhead } from '../store/clock.js';
 import { readMeta } from '../store/meta.js';
 import { isPaused, PAUSED } from '../store/pause.js';
 import { openThreads } from '../store/threads.js';
-import { type CredentialStatus, credentialStatuses } from './heartbeat.js';
+import { type CredentialStatus, credentialStatuses } from './credential-probes.js';
 
 export interface Status {
   /** What makes it unhealthy. None means healthy. */
@@ -36,12 +36,12 @@ export const NO_CHANNEL =
 export const NEVER_RAN =
   'No pass has run yet. Start one with `demur run`, or keep them going with `demur service install`.';
 
-export function statusOf(desk: Desk & { settingsProblems: Problem[]; readQueue(): Queue }): Status {
-  const { store, settings } = desk;
+export function statusOf(context: HomeContext & { settingsProblems: Problem[]; readQueue(): Queue }): Status {
+  const { store, settings } = context;
   const pulse = readMeta(store, 'pulse');
-  const isSetBack = pulse !== undefined && isFarAhead(pulse.atMs, desk.now());
-  const overdue = !pulse || isSetBack || desk.now() > pulse.dueMs;
-  const credentials = credentialStatuses(desk);
+  const isSetBack = pulse !== undefined && isFarAhead(pulse.atMs, context.now());
+  const overdue = !pulse || isSetBack || context.now() > pulse.dueMs;
+  const credentials = credentialStatuses(context);
   const channels = channelsOf(settings);
   const failing = undelivered(store).filter(
     ({ error, channel }) => error !== undefined && channels.some(({ key }) => key === channel),
@@ -59,10 +59,10 @@ export function statusOf(desk: Desk & { settingsProblems: Problem[]; readQueue()
     pulse &&
       !isSetBack &&
       overdue &&
-      `Passes have stopped: the last sign of life was ${roughly(desk.now() - pulse.atMs)} ago. Restart the daemon, or check its cron job.`,
-    ...desk.settingsProblems.filter(isError).map(describeProblem),
+      `Passes have stopped: the last sign of life was ${roughly(context.now() - pulse.atMs)} ago. Restart the daemon, or check its cron job.`,
+    ...context.settingsProblems.filter(isError).map(describeProblem),
     isIncidentOngoing(store, 'queue.yaml') &&
-      desk.readQueue().tasks.length === 0 &&
+      context.readQueue().tasks.length === 0 &&
       'No task in queue.yaml can be read; `demur check` says why.',
     trouble('passError', 'The last pass did not finish'),
     trouble('digestError', 'The digest could not be saved'),
@@ -82,7 +82,7 @@ export function statusOf(desk: Desk & { settingsProblems: Problem[]; readQueue()
     paused && PAUSED,
     ...credentials.filter(({ state }) => state === 'expiring').map(words),
     settings.heartbeat.ping !== undefined && trouble('pingError', 'The last ping did not get through'),
-    channels.length === 0 && !desk.settingsProblems.some(isError) && NO_CHANNEL,
+    channels.length === 0 && !context.settingsProblems.some(isError) && NO_CHANNEL,
   ];
   return {
     troubles: troubles.filter((line) => typeof line === 'string'),
@@ -114,7 +114,7 @@ export function statusView(status: Status): Record<string, unknown> {
   };
 }
 
-export function publishHeartbeat({ home, store }: Desk, status: Status): void {
+export function publishHeartbeat({ home, store }: HomeContext, status: Status): void {
   const dueMs = readMeta(store, 'pulse')?.dueMs ?? Infinity;
   const view = { ...statusView(status), overdue_after: Number.isFinite(dueMs) ? new Date(dueMs).toISOString() : null };
   writeFileAtomic.sync(join(home.stateDir, 'heartbeat.json'), `${JSON.stringify(view, null, 2)}\n`, { fsync: false });

@@ -1,5 +1,5 @@
 // A standing permission covers one task's one recipe, in the same folders, up to a size.
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { Recipe } from '../core/recipe.js';
 import { itemsOf, type Plan, shortPath, totalBytes } from '../effects/plan.js';
 import type { Store } from '../store/database.js';
@@ -43,7 +43,7 @@ export function permissionFrom(
       folders,
       taskKey: key,
       signature,
-      recipe: recipeDigest(recipe),
+      recipe: recipeHash(recipe),
       reading: text,
       keepDays,
       ...size,
@@ -64,7 +64,7 @@ export function permissionFor(
   for (const rule of recipe ? allRules(store) : []) {
     const { body } = rule;
     if (body.kind !== 'permission' || body.taskKey !== owner.key || body.signature !== owner.signature) continue;
-    if (body.recipe !== recipeDigest(recipe) || body.folders.toSorted().join('\0') !== folders.toSorted().join('\0'))
+    if (body.recipe !== recipeHash(recipe) || body.folders.toSorted().join('\0') !== folders.toSorted().join('\0'))
       continue;
     const withheld = withheldPaths(store);
     const refused = items.find(({ path }) => withheld.has(path));
@@ -83,8 +83,8 @@ export function permissionFor(
 }
 
 /** Parsing puts the fields in one order. */
-function recipeDigest(recipe: unknown): string {
-  return digestOf(Recipe.parse(recipe));
+function recipeHash(recipe: unknown): string {
+  return hashOfData(Recipe.parse(recipe));
 }
 
 /** To two digits, so that the limit that is printed is the limit. */

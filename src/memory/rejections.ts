@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { printable } from '../core/words.js';
 import type { Plan } from '../effects/plan.js';
 import type { Home } from '../home/paths.js';
@@ -88,7 +88,7 @@ function essenceOf({ effects }: Plan): string {
     incidental.includes(key) ? undefined : key === 'mtimeMs' ? Math.round(value / 1000) : value,
   );
   // Stored plans come back with their fields in another order.
-  return digestOf(
+  return hashOfData(
     JSON.parse(text, (_key, value) =>
       value?.constructor === Object ? Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)) : value,
     ),

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { Harm } from '../core/caution.js';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { localDay, type Zone } from '../core/time.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import { isWithin, tildePath } from '../home/paths.js';
@@ -63,7 +63,7 @@ export function allRules(store: Store): Rule[] {
 /** A new rule replaces an older one about the same thing. Saying the same again changes nothing. */
 export function addRule(store: Store, rule: Pick<Rule, 'body' | 'madeMs' | 'entryId' | 'task'>): Rule {
   const older = allRules(store).find(({ body }) => subjectOf(body) === subjectOf(rule.body));
-  if (older && digestOf(older.body) === digestOf(RuleBody.parse(rule.body))) return older;
+  if (older && hashOfData(older.body) === hashOfData(RuleBody.parse(rule.body))) return older;
   if (older) removeRule(store, older.id, { keepOwnAnswers: true });
   const sql = 'INSERT INTO rules (body, made_ms, entry_id, task) VALUES (?, ?, ?, ?)';
   const id = store.run(sql, JSON.stringify(rule.body), rule.madeMs, rule.entryId, rule.task);

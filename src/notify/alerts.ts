@@ -4,7 +4,7 @@ import type { Entry } from '../core/entry.js';
 import { isCredentialName } from '../core/health.js';
 import { localTime, roughly } from '../core/time.js';
 import { incidentOf, isIncidentOngoing, openEntries } from '../outbox/entries.js';
-import type { Desk } from '../planners/planner.js';
+import type { HomeContext } from '../planners/planner.js';
 import { readMeta } from '../store/meta.js';
 import { queueMessage } from './deliveries.js';
 import { textOf } from './message.js';
@@ -30,44 +30,44 @@ const INCIDENTS: Record<string, { subject: string; each?: true; mild?: true }> =
 const SOON_MS = 6 * 3_600_000;
 const A_WHILE_MS = 3_600_000;
 
-export function composeAlerts(desk: Desk): void {
-  for (const entry of openEntries(desk.store).filter(({ type }) => type === 'alert')) announce(desk, entry);
-  for (const { topic, about } of noticesOf(desk.store, 'alert').values()) {
+export function composeAlerts(context: HomeContext): void {
+  for (const entry of openEntries(context.store).filter(({ type }) => type === 'alert')) announce(context, entry);
+  for (const { topic, about } of noticesOf(context.store, 'alert').values()) {
     const incident = topic.slice('alert '.length);
-    if (isIncidentOngoing(desk.store, incident)) continue;
-    const isRemoved = isCredentialName(incident) && !readMeta(desk.store, 'credentials')?.[incident];
+    if (isIncidentOngoing(context.store, incident)) continue;
+    const isRemoved = isCredentialName(incident) && !readMeta(context.store, 'credentials')?.[incident];
     const subject = isRemoved ? `demur: the ${incident} credential was removed` : 'demur: working again';
-    queueMessage(desk, topic, {
+    queueMessage(context, topic, {
       subject,
       text: textOf([`No longer so: ${about.slice(about.indexOf(' ') + 1)}`]),
       urgent: false,
     });
-    forgetNotice(desk.store, topic);
-    markTold(desk.store, `over ${incident}`, desk.now());
+    forgetNotice(context.store, topic);
+    markTold(context.store, `over ${incident}`, context.now());
   }
 }
 
-function announce(desk: Desk, entry: Entry): void {
-  const { store } = desk;
+function announce(context: HomeContext, entry: Entry): void {
+  const { store } = context;
   const incident = incidentOf(entry);
   const { subject = 'something is wrong', each, mild } = INCIDENTS[incident.split(':')[0] ?? ''] ?? {};
   const topic = `alert ${incident}`;
   const told = noticesOf(store, 'alert').get(topic);
   const notice = each && !told?.about.startsWith(`${entry.topic} `) ? undefined : told;
-  const lastedMs = desk.now() - entry.sinceMs;
+  const lastedMs = context.now() - entry.sinceMs;
   const isFlapping = entry.sinceMs - (noticesOf(store, 'over').get(`over ${incident}`)?.lastMs ?? -Infinity) < SOON_MS;
-  if (notice ? !isReminderDue('alert', notice, desk.now()) : isFlapping && lastedMs < A_WHILE_MS) return;
+  if (notice ? !isReminderDue('alert', notice, context.now()) : isFlapping && lastedMs < A_WHILE_MS) return;
 
-  queueMessage(desk, topic, {
+  queueMessage(context, topic, {
     subject: `demur: ${subject}${notice ? `, after ${roughly(lastedMs)}` : ''}`,
-    text: textOf([...gistOf(entry), commandFor(desk.home, 'demur status')]),
+    text: textOf([...gistOf(entry), commandFor(context.home, 'demur status')]),
     urgent: !notice && !mild,
   });
   if (!notice) forgetNotice(store, topic);
   markTold(
     store,
     topic,
-    desk.now(),
-    `${entry.topic} ${entry.reason} (Since ${localTime(entry.sinceMs, desk.settings.timezone)}.)`,
+    context.now(),
+    `${entry.topic} ${entry.reason} (Since ${localTime(entry.sinceMs, context.settings.timezone)}.)`,
   );
 }

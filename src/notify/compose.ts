@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { addDays, DAY_MS, localTime } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { openEntries, suspendedEntries } from '../outbox/entries.js';
-import type { Desk } from '../planners/planner.js';
+import type { HomeContext } from '../planners/planner.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { isQuiet, isWaitingToGo, queueMessage } from './deliveries.js';
 import { textOf } from './message.js';
@@ -17,9 +17,9 @@ const DEADLINE_DAYS = [2, 0];
 const MORNING = '08:00';
 
 /** `unfinished` are the tasks that are not done. All that come near their date together go in one message. */
-export function composeDeadlines(desk: Desk, unfinished: readonly Task[]): void {
-  const { store, home } = desk;
-  const [today = '', time = ''] = localTime(desk.now(), desk.settings.timezone).split(' ');
+export function composeDeadlines(context: HomeContext, unfinished: readonly Task[]): void {
+  const { store, home } = context;
+  const [today = '', time = ''] = localTime(context.now(), context.settings.timezone).split(' ');
   const told = noticesOf(store, 'deadline');
   const near = unfinished.flatMap(({ id, text, due = '' }) => {
     const stage = DEADLINE_DAYS.findLast(
@@ -33,22 +33,22 @@ export function composeDeadlines(desk: Desk, unfinished: readonly Task[]): void 
 
   const lines = near.flatMap(({ id, text, due, topic }) => {
     const entries = openEntries(store).filter(({ taskId, type }) => taskId === id && type !== 'assumption_made');
-    for (const each of [topic, ...entries.map(topicOf)]) markTold(store, each, desk.now());
+    for (const each of [topic, ...entries.map(topicOf)]) markTold(store, each, context.now());
     const next =
       entries.length > 0
-        ? entries.flatMap((entry) => entryLines(home, entry, desk.now()))
+        ? entries.flatMap((entry) => entryLines(home, entry, context.now()))
         : [commandFor(home, 'demur'), ''];
     return [`Due ${due}, and not done: ${text}`, ...next];
   });
   const when = soonest < today ? 'overdue' : soonest === today ? 'due today' : `due on ${soonest}`;
   const subject = `demur: ${near.length > 1 ? `${near.length} tasks are` : 'a task is'} ${when}`;
-  queueMessage(desk, `deadlines ${near.map(({ id }) => id)}`, { subject, text: textOf(lines), urgent: true });
+  queueMessage(context, `deadlines ${near.map(({ id }) => id)}`, { subject, text: textOf(lines), urgent: true });
 }
 
 /** With `inDigest`, a digest that lists them all has just gone, and stands for the batch. */
-export function composeQuestions(desk: Desk, inDigest: boolean): void {
-  const { store, home } = desk;
-  const nowMs = desk.now();
+export function composeQuestions(context: HomeContext, inDigest: boolean): void {
+  const { store, home } = context;
+  const nowMs = context.now();
   const told = noticesOf(store, 'question');
   const entries = openEntries(store).filter(({ type }) => type !== 'alert' && type !== 'assumption_made');
   const live = new Set([...entries, ...suspendedEntries(store)].map(topicOf));
@@ -59,7 +59,7 @@ export function composeQuestions(desk: Desk, inDigest: boolean): void {
     return !notice || (entry.type !== 'report' && isReminderDue('question', notice, nowMs));
   });
   const isTooSoon = Math.abs(nowMs - (readMeta(store, 'lastBatchMs') ?? -Infinity)) < DAY_MS;
-  if (due.length === 0 || (!inDigest && (isTooSoon || isQuiet(desk)))) return;
+  if (due.length === 0 || (!inDigest && (isTooSoon || isQuiet(context)))) return;
   for (const entry of due) markTold(store, topicOf(entry), nowMs);
   writeMeta(store, 'lastBatchMs', nowMs);
   if (inDigest) return;
@@ -70,7 +70,7 @@ export function composeQuestions(desk: Desk, inDigest: boolean): void {
   const others = entries.length - shown.length;
   const rest = others > 0 ? [`${others} more in the outbox: ${commandFor(home, 'demur outbox')}`] : [];
   const subject = `demur: ${plural(listed.length, 'thing')} ${due.every((entry) => told.has(topicOf(entry))) ? 'still waiting ' : ''}for you`;
-  queueMessage(desk, 'questions', {
+  queueMessage(context, 'questions', {
     subject,
     text: textOf([...shown.flatMap((entry) => entryLines(home, entry, nowMs)), ...rest]),
     urgent: false,

@@ -3,8 +3,8 @@
 import * as z from 'zod';
 import { errorWords } from '../core/refusal.js';
 import { localTime } from '../core/time.js';
-import { redactedJson } from '../home/secrets.js';
-import type { Desk } from '../planners/planner.js';
+import { redactedJson } from '../fence/redact.js';
+import type { HomeContext } from '../planners/planner.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';
@@ -25,7 +25,7 @@ type Delivery = z.infer<typeof Delivery>;
 
 export const TEST_MESSAGE: Message = {
   subject: 'demur: a test',
-  text: 'This channel works. Questions, alerts and the digest will arrive here.',
+  text: 'This channel works. Questions, alerts and the hash will arrive here.',
   urgent: false,
 };
 
@@ -35,7 +35,7 @@ const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
 /** A message replaces one on the same topic that is still waiting, so an outage does not end in a flood. */
-export function queueMessage({ store, settings, redact }: Desk, topic: string, message: Message): void {
+export function queueMessage({ store, settings, redact }: HomeContext, topic: string, message: Message): void {
   const body = redactedJson(message, redact);
   for (const { key } of channelsOf(settings)) {
     store.run('DELETE FROM deliveries WHERE channel = ? AND topic = ?', key, topic);
@@ -50,31 +50,34 @@ export function undelivered(store: Store): Delivery[] {
 }
 
 /** Quiet hours give way if no pass ever runs outside them, as with a cron job at night: nothing would ever be sent. */
-export function isQuiet(desk: Desk): boolean {
-  return isInQuietHours(desk) && desk.now() - (readMeta(desk.store, 'lastLoudMs') ?? desk.now()) < LONGEST_QUIET_MS;
+export function isQuiet(context: HomeContext): boolean {
+  return (
+    isInQuietHours(context) &&
+    context.now() - (readMeta(context.store, 'lastLoudMs') ?? context.now()) < LONGEST_QUIET_MS
+  );
 }
 
-export function noteLoudPass(desk: Desk): void {
-  if (!isInQuietHours(desk) || readMeta(desk.store, 'lastLoudMs') === undefined)
-    writeMeta(desk.store, 'lastLoudMs', desk.now());
+export function noteLoudPass(context: HomeContext): void {
+  if (!isInQuietHours(context) || readMeta(context.store, 'lastLoudMs') === undefined)
+    writeMeta(context.store, 'lastLoudMs', context.now());
 }
 
 export function isWaitingToGo(store: Store, topic: string): boolean {
   return store.exists('SELECT 1 FROM deliveries WHERE topic = ?', topic);
 }
 
-function isInQuietHours({ settings: { quiet, timezone }, now }: Desk): boolean {
+function isInQuietHours({ settings: { quiet, timezone }, now }: HomeContext): boolean {
   if (!quiet) return false;
   const time = localTime(now(), timezone).slice(-5);
   return quiet.from < quiet.until ? time >= quiet.from && time < quiet.until : time >= quiet.from || time < quiet.until;
 }
 
 /** Tries what is due, each channel on its own. */
-export async function deliverDue(desk: Desk): Promise<void> {
-  if (undelivered(desk.store).length === 0) return;
-  const release = await takeLock(desk.home, 'delivery', 0);
+export async function deliverDue(context: HomeContext): Promise<void> {
+  if (undelivered(context.store).length === 0) return;
+  const release = await takeLock(context.home, 'delivery', 0);
   try {
-    if (release) await Promise.all(channelsOf(desk.settings).map((channel) => deliverTo(desk, channel)));
+    if (release) await Promise.all(channelsOf(context.settings).map((channel) => deliverTo(context, channel)));
   } finally {
     release?.();
   }
@@ -82,7 +85,7 @@ export async function deliverDue(desk: Desk): Promise<void> {
 
 /** Why it was not accepted, if it was not. */
 export function tryDelivery(
-  { redact }: Pick<Desk, 'redact'>,
+  { redact }: Pick<HomeContext, 'redact'>,
   channel: OpenChannel,
   message: Message,
 ): Promise<string | undefined> {
@@ -92,14 +95,14 @@ export function tryDelivery(
   );
 }
 
-async function deliverTo(desk: Desk, channel: OpenChannel): Promise<void> {
-  const { store } = desk;
+async function deliverTo(context: HomeContext, channel: OpenChannel): Promise<void> {
+  const { store } = context;
   for (const { id, message, attempts, nextMs, triedWith } of undelivered(store).filter(
     (each) => each.channel === channel.key,
   )) {
-    const isWaiting = triedWith === channel.digest && nextMs > desk.now() && nextMs - desk.now() <= LONGEST_WAIT_MS;
-    if (isWaiting || desk.signal.aborted || (!message.urgent && isQuiet(desk))) continue;
-    const error = await tryDelivery(desk, channel, message);
+    const isWaiting = triedWith === channel.hash && nextMs > context.now() && nextMs - context.now() <= LONGEST_WAIT_MS;
+    if (isWaiting || context.signal.aborted || (!message.urgent && isQuiet(context))) continue;
+    const error = await tryDelivery(context, channel, message);
     if (error === undefined) {
       store.run('DELETE FROM deliveries WHERE id = ?', id);
       continue;
@@ -107,7 +110,7 @@ async function deliverTo(desk: Desk, channel: OpenChannel): Promise<void> {
     const waitMs =
       attempts < QUICK_ATTEMPTS ? 0 : Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** (attempts - QUICK_ATTEMPTS));
     const sql = 'UPDATE deliveries SET attempts = ?, next_ms = ?, tried_with = ?, error = ? WHERE id = ?';
-    store.run(sql, attempts + 1, desk.now() + waitMs, channel.digest, error, id);
+    store.run(sql, attempts + 1, context.now() + waitMs, channel.hash, error, id);
     // The channel is down, so the rest can wait for a later pass.
     return;
   }

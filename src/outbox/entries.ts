@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { digestOf } from '../core/digest.js';
 import { Answer, type Entry, EntryBody, EntryStatus, EntryType } from '../core/entry.js';
+import { hashOfData } from '../core/hash.js';
 import { json, maybe, type Store } from '../store/database.js';
 
 const Row = z
@@ -86,7 +86,7 @@ export function setAlert(
   sameness?: string,
 ): void {
   const ongoing = ongoingAlert(store, incident);
-  const topic = body && `${incident}:${sameness ?? digestOf(body)}`;
+  const topic = body && `${incident}:${sameness ?? hashOfData(body)}`;
   if (ongoing?.topic === topic) {
     if (ongoing)
       store.run('UPDATE entries SET body = ?1 WHERE id = ?2 AND body != ?1', JSON.stringify(body), ongoing.id);

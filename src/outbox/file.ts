@@ -4,7 +4,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { withFileLock } from '../home/file-lock.js';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../home/own-files.js';
 import type { Home } from '../home/paths.js';
@@ -26,15 +26,15 @@ export async function publishOutbox(home: Home, store: Store, nowMs: number): Pr
     const found = onDisk();
     const text = wanted();
     if (found === text) return undefined;
-    const ours = readMeta(store, 'outboxDigests') ?? [digestOf(EMPTY_OUTBOX)];
-    const isOdd = found !== undefined && !ours.includes(digestOf(found));
+    const ours = readMeta(store, 'outboxDigests') ?? [hashOfData(EMPTY_OUTBOX)];
+    const isOdd = found !== undefined && !ours.includes(hashOfData(found));
     const aside = isOdd ? unusedName(home, nowMs) : undefined;
     if (aside) renameSync(home.outbox, aside);
 
     // Until the write is known to have landed, either version on disk is ours.
-    writeMeta(store, 'outboxDigests', [...ours.slice(-3), digestOf(text)]);
+    writeMeta(store, 'outboxDigests', [...ours.slice(-3), hashOfData(text)]);
     writeFileAtomic.sync(home.outbox, text, existsSync(home.outbox) ? {} : { mode: PRIVATE_FILE });
-    writeMeta(store, 'outboxDigests', [digestOf(text)]);
+    writeMeta(store, 'outboxDigests', [hashOfData(text)]);
     return aside;
   });
 }

@@ -1,14 +1,14 @@
 import type { Assessment } from '../core/assessment.js';
 import type { Exchange, Task } from '../core/task.js';
-import type { Departure } from '../effects/journal.js';
-import type { Workbench } from '../effects/steps.js';
-import type { Mandate } from '../home/mandate.js';
-import type { Variables } from '../home/variables.js';
+import type { SentEffect } from '../effects/journal.js';
+import type { ApplyContext } from '../effects/steps.js';
+import type { Mandate } from '../fence/mandate.js';
 import type { Rejection } from '../memory/rejections.js';
 import type { Rule } from '../memory/rules.js';
+import type { Variables } from '../settings/env.js';
 
 /** What a planner needs from the agent. */
-export interface Desk extends Workbench {
+export interface HomeContext extends ApplyContext {
   variables: Variables;
 }
 
@@ -34,8 +34,8 @@ export interface Request {
   /** What they have turned down in tasks like this one. */
   rejections: readonly Rejection[];
   /** What has been sent lately, or may have been. */
-  wentOut: readonly Departure[];
-  desk: Desk;
+  wentOut: readonly SentEffect[];
+  context: HomeContext;
   ledger: Ledger;
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { parseSchedule } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
 import { Deadline, Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
@@ -69,7 +69,7 @@ export function parseItem({ line, values, lines }: RawItem): Task | { faults: { 
 /** Spacing, the form of accents and the order of folders make no difference. Capitals do: globs mind them. */
 export function signatureOf(text: string, folders: readonly string[]): string {
   const normal = (written: string): string => written.normalize('NFC').replace(/\s+/g, ' ');
-  return digestOf([normal(text), folders.map(normal).sort()]).slice(0, 10);
+  return hashOfData([normal(text), folders.map(normal).sort()]).slice(0, 10);
 }
 
 export function straight(text: string): string {

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isSeq, LineCounter, type Node } from 'yaml';
-import { digestOf } from '../core/digest.js';
+import { hashOfData } from '../core/hash.js';
 import { isError, type Problem } from '../core/problem.js';
 import type { Task } from '../core/task.js';
 import { FENCE, parseYamlText, straightenQuotes, TOO_DEEP, tooDeepAt } from '../home/typed-text.js';
@@ -128,7 +128,7 @@ function refuse(report: Report, line: number, message: string): [] {
 function withoutRepeats(tasks: readonly Task[], report: Report): Task[] {
   const first = new Map<string, Task>();
   const contested = new Set<string>();
-  const substance = (task: Task): string => digestOf({ ...task, line: 0, text: '' });
+  const substance = (task: Task): string => hashOfData({ ...task, line: 0, text: '' });
   for (const task of tasks) {
     const { id, line } = task;
     const earlier = first.get(id);

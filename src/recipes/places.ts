@@ -6,7 +6,7 @@ import type { Reading } from '../core/assessment.js';
 import type { Recipe } from '../core/recipe.js';
 import { Blocked } from '../core/refusal.js';
 import { joinWords } from '../core/words.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import { expandTilde, isFolder, isWithin, realPath, spelledOnDisk, tildePath } from '../home/paths.js';
 
 /** A folder to select from, and the granted folder that holds it. */

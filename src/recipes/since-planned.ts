@@ -4,7 +4,7 @@ import { Blocked } from '../core/refusal.js';
 import type { Guard } from '../effects/apply.js';
 import { isCautionedOf, type Plan, shortPath } from '../effects/plan.js';
 import { takesAway } from '../effects/together.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import { isWithin } from '../home/paths.js';
 import { unitAround } from '../units/units.js';
 import { spellingTest } from './left-alone.js';

@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import type { Progress } from '../core/progress.js';
 import type { Action, Selector } from '../core/recipe.js';
 import type { Obstacle } from '../core/shortfall.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import type { Companion } from '../units/companions.js';
 import type { Found, Unit } from '../units/units.js';
 import type { Clock } from './criteria.js';

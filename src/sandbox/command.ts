@@ -5,10 +5,10 @@ import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { runProgram } from '../connectors/program.js';
 import { errorWords } from '../core/refusal.js';
 import { shellWord } from '../core/words.js';
 import { isWithin, realPath } from '../home/paths.js';
+import { runProgram } from '../home/program.js';
 import type { Workspace } from './workspace.js';
 
 export type CommandResult = { ran: false; why: string } | { ran: true; exitCode: number | 'timed out'; output: string };

@@ -7,7 +7,7 @@ import { plainName } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
 import { removeTree } from '../effects/place.js';
 import { entriesOf } from '../effects/together.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import { expandTilde, type Home, isWithin, realPath } from '../home/paths.js';
 import { type Found, unitAround } from '../units/units.js';
 import { exportHead, ignoredAmong, isFiltered, nearestTop, repositoryOf, uncommittedPaths } from './repository.js';

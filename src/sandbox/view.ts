@@ -4,7 +4,7 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fingerprint, fingerprintOf, inspect } from '../effects/fingerprint.js';
-import type { Mandate } from '../home/mandate.js';
+import type { Mandate } from '../fence/mandate.js';
 import { expandTilde, isWithin, realPath, tildePath } from '../home/paths.js';
 import { type Companion, familiesAmong } from '../units/companions.js';
 import type { Repository } from './repository.js';

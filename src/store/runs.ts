@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Contract } from '../core/assessment.js';
 import { Check, Claim } from '../core/evidence.js';
-import { Standing } from '../core/task.js';
+import { TaskStatus } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
 const RunBody = z.object({
@@ -40,7 +40,7 @@ const Run = z.object({
   taskKey: z.number(),
   taskId: z.string(),
   atMs: z.number(),
-  outcome: Standing,
+  outcome: TaskStatus,
   entryId: maybe(z.number()),
   body: json(RunBody),
 });

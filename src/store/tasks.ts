@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Assessment, Reading } from '../core/assessment.js';
-import { Exchange, Standing, type Task } from '../core/task.js';
+import { Exchange, type Task, TaskStatus } from '../core/task.js';
 import { json, maybe, type Store } from './database.js';
 
 const Remembered = z.object({
@@ -27,9 +27,9 @@ const TaskRecord = z.object({
   id: z.string(),
   signature: z.string(),
   text: z.string(),
-  standing: Standing,
+  status: TaskStatus,
   /** Due at the next pass, whatever its schedule says. */
-  again: z.number().transform(Boolean),
+  dueNow: z.number().transform(Boolean),
   seenMs: z.number(),
   /** When it last took a slot of its schedule. */
   slotMs: maybe(z.number()),
@@ -43,8 +43,8 @@ const TaskRecord = z.object({
       z.object({ untilMs: z.number(), failures: z.number(), account: z.string(), assessment: Assessment.optional() }),
     ),
   ),
-  /** The last rejection, of any task, that there was when the person last told this one to go on. */
-  heard: z.number(),
+  /** Rejections up to this id no longer count against the task. */
+  lastRejectionSeen: z.number(),
   /** The reading that later runs keep to. */
   remembered: maybe(json(Remembered)),
   /** It had a schedule when it was last in the queue. */
@@ -53,8 +53,8 @@ const TaskRecord = z.object({
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
-const SELECT = `SELECT key, id, signature, text, standing, again, seen_ms AS seenMs, slot_ms AS slotMs,
-  absent_ms AS absentMs, answers, heard, backoff, remembered, recurs, shortfalls FROM tasks`;
+const SELECT = `SELECT key, id, signature, text, standing AS status, again AS dueNow, seen_ms AS seenMs, slot_ms AS slotMs,
+  absent_ms AS absentMs, answers, heard AS lastRejectionSeen, backoff, remembered, recurs, shortfalls FROM tasks`;
 
 export function allTasks(store: Store): TaskRecord[] {
   return store.all(TaskRecord, `${SELECT} ORDER BY key`);
@@ -80,13 +80,13 @@ export function updateTask(store: Store, key: number, changes: Partial<Omit<Task
       task.id,
       task.signature,
       task.text,
-      task.standing,
-      Number(task.again),
+      task.status,
+      Number(task.dueNow),
       task.seenMs,
       task.slotMs ?? null,
       task.absentMs ?? null,
       JSON.stringify(task.answers),
-      task.heard,
+      task.lastRejectionSeen,
       task.backoff ? JSON.stringify(task.backoff) : null,
       task.remembered ? JSON.stringify(task.remembered) : null,
       Number(task.recurs),

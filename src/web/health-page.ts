@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import { unfinishedTasks } from '../agent/survey.js';
+import { unfinishedTasks } from '../agent/views/tasks.js';
 import { isFailing } from '../core/health.js';
 import { describeProblem, isError } from '../core/problem.js';
 import { localDay, roughly } from '../core/time.js';
 import { formatDollars } from '../core/words.js';
-import type { CredentialStatus } from '../health/heartbeat.js';
+import type { CredentialStatus } from '../health/credential-probes.js';
 import { statusOf } from '../health/status.js';
 import { tildePath } from '../home/paths.js';
 import { monthSpend } from '../store/spend.js';

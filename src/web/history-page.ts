@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { maskedDiff } from '../agent/question.js';
-import { whereaboutsOf } from '../agent/whereabouts.js';
+import { maskedDiff } from '../agent/entries/question.js';
+import { whereaboutsOf } from '../agent/tasks/whereabouts.js';
 import { localTime } from '../core/time.js';
 import { formatDollars, plural } from '../core/words.js';
 import { accountOf } from '../effects/account.js';

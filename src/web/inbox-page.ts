@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { answersOf, inboxOf } from '../agent/inbox.js';
-import { findEntry } from '../agent/save-reply.js';
+import { findEntry } from '../agent/answer/save.js';
+import { answersOf, inboxOf } from '../agent/views/inbox.js';
 import { describeAnswer, detailsOf, type Entry } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';

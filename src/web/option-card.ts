@@ -1,6 +1,6 @@
 // One option: its consequence, its steps, its diff, all that it would send, and the buttons that choose it.
 import { html } from 'hono/html';
-import { answersOf, type Preview, previewOf, releasesHeldPlan } from '../agent/inbox.js';
+import { answersOf, type Preview, previewOf, releasesHeldPlan } from '../agent/views/inbox.js';
 import type { Entry, Option, Outgoing } from '../core/entry.js';
 import { type Check, type Claim, describeCheck } from '../core/evidence.js';
 import { plural, printable } from '../core/words.js';

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent, Open } from '../agent/agent.js';
-import { revokeRule } from '../agent/learn.js';
+import { revokeRule } from '../agent/answer/learn.js';
 import { publishViews } from '../agent/publish.js';
 import { reportOf, resolveEntry } from '../agent/resolve.js';
 import { undoTask } from '../agent/undo.js';

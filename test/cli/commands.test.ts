@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createProgram } from '../../src/cli/program.js';
 import { terminalProgress } from '../../src/cli/progress.js';
-import { SAMPLE_QUEUE } from '../../src/home/sample.js';
+import { SAMPLE_QUEUE } from '../../src/setup/sample.js';
 import { listing, scratch } from '../support/files.js';
 import { CLI, makeHome } from '../support/home.js';
 

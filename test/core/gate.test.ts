@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { gate } from '../../src/core/gate.js';
 
-const plan = (digest: string, more = {}) => ({
-  digest,
+const plan = (hash: string, more = {}) => ({
+  hash,
   breadth: 0,
   reversible: true,
   idle: false,

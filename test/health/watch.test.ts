@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runPass } from '../../src/agent/pass.js';
-import { watch } from '../../src/agent/watch.js';
+import { watch } from '../../src/agent/watchdog.js';
 import { homeAt } from '../../src/home/paths.js';
 import { DAY, listing, makeFiles, scratch } from '../support/files.js';
 import { makeHome } from '../support/home.js';

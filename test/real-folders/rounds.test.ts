@@ -1,8 +1,8 @@
 // Tasks over several days, and beside each other.
 import { appendFileSync, chmodSync, closeSync, openSync, readFileSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { rehearsePass } from '../../src/agent/rehearse.js';
-import { heldUpTasks } from '../../src/agent/survey.js';
+import { rehearsePass } from '../../src/agent/dry-run.js';
+import { heldUpTasks } from '../../src/agent/views/tasks.js';
 import { DAY, type Files, unprivileged } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { addTask } from '../../agent/add.js';
-import { type Rehearsal, rehearsePass } from '../../agent/rehearse.js';
-import { surveyTasks, understandTask } from '../../agent/survey.js';
+import { type Rehearsal, rehearsePass } from '../../agent/dry-run.js';
+import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
 import { isError } from '../../core/problem.js';
 import type { Outcome } from '../../core/task.js';
 import { expandTilde, isWithin, realPath, tildePath } from '../../home/paths.js';

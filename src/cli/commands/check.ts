@@ -1,4 +1,4 @@
-import { surveyTasks, understandTask } from '../../agent/survey.js';
+import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { zoneName } from '../../core/time.js';
 import { formatDollars, plural } from '../../core/words.js';

@@ -1,4 +1,4 @@
-import { digestSoFar } from '../../agent/upkeep.js';
+import { digestSoFar } from '../../agent/upkeep/notify.js';
 import { Refusal } from '../../core/refusal.js';
 import { digestHtml } from '../../digest/html.js';
 import { digestMarkdown } from '../../digest/markdown.js';

@@ -1,4 +1,4 @@
-import { examine } from '../../agent/doctor.js';
+import { examine } from '../../agent/views/doctor.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { writeEditorSchemas } from '../../agent/editor-schemas.js';
 import { Refusal } from '../../core/refusal.js';
 import { joinWords } from '../../core/words.js';
 import { NO_CHANNEL } from '../../health/status.js';
-import { initHome } from '../../home/init.js';
 import { tildePath } from '../../home/paths.js';
-import { readSettings } from '../../home/settings.js';
+import { readSettings } from '../../settings/read.js';
+import { writeEditorSchemas } from '../../setup/editor-schemas.js';
+import { initHome } from '../../setup/init.js';
 import { createOutput, type Output } from '../output.js';
 import { Cancelled, isInteractive } from '../prompts.js';
 

@@ -1,4 +1,4 @@
-import { INSIGHT_DAYS, insightItem, insightsOf } from '../../agent/insights.js';
+import { INSIGHT_DAYS, insightItem, insightsOf } from '../../agent/views/insights.js';
 import { plural } from '../../core/words.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';

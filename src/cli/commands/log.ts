@@ -1,6 +1,6 @@
 import type { Agent } from '../../agent/agent.js';
-import { savedAssessment } from '../../agent/assessment-file.js';
-import { findTask } from '../../agent/find.js';
+import { savedAssessment } from '../../agent/plan/assessment-file.js';
+import { findTask } from '../../agent/tasks/find.js';
 import { describeContract } from '../../core/assessment.js';
 import { localTime } from '../../core/time.js';
 import { formatDollars, plural } from '../../core/words.js';

@@ -1,4 +1,4 @@
-import { unfinishedTasks } from '../../agent/survey.js';
+import { unfinishedTasks } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { roughly } from '../../core/time.js';
 import { needsYou, plural } from '../../core/words.js';

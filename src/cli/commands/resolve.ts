@@ -1,5 +1,5 @@
 import type { Agent } from '../../agent/agent.js';
-import type { Reply } from '../../agent/reply.js';
+import type { Reply } from '../../agent/answer/parse.js';
 import { reportOf, resolveEntry } from '../../agent/resolve.js';
 import { entryView } from '../../outbox/view.js';
 import { acting } from '../open.js';

@@ -1,5 +1,5 @@
 import { type Agent, type Open, withAgent } from '../../agent/agent.js';
-import { inboxOf, type Preview, previewOf } from '../../agent/inbox.js';
+import { inboxOf, type Preview, previewOf } from '../../agent/views/inbox.js';
 import type { Entry } from '../../core/entry.js';
 import { Refusal } from '../../core/refusal.js';
 import { formatCount, plural } from '../../core/words.js';

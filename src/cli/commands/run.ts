@@ -1,21 +1,21 @@
+import type { Rehearsal } from '../../agent/dry-run.js';
 import { runPass } from '../../agent/pass.js';
-import type { Rehearsal } from '../../agent/rehearse.js';
-import { heldUpTasks } from '../../agent/survey.js';
-import { soundWithoutState } from '../../agent/watch.js';
+import { heldUpTasks } from '../../agent/views/tasks.js';
+import { alertWithoutDatabase } from '../../agent/watchdog.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { Refusal } from '../../core/refusal.js';
 import { plural } from '../../core/words.js';
 import { describeEffects, effectView } from '../../effects/plan.js';
-import { readVariables } from '../../home/variables.js';
 import { countOpenEntries } from '../../outbox/entries.js';
 import { optionView } from '../../outbox/view.js';
 import { hasKey } from '../../planners/claude/account.js';
+import { readVariables } from '../../settings/env.js';
 import { isPaused, PAUSED } from '../../store/pause.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { INDENT } from '../print-entry.js';
 import { printDiff, printEvidence, printOutgoing } from '../print-evidence.js';
-import { anyFailed, printPass, standingTag } from '../print-run.js';
+import { anyFailed, printPass, statusTag } from '../print-run.js';
 
 const STEPS_SHOWN = 10;
 
@@ -23,7 +23,7 @@ export function run(out: Output, named: string | undefined, flags: { dryRun?: bo
   if (flags.dryRun) return dryRun(out, named);
   return pass(out, named).catch(async (error) => {
     // From cron, nobody reads the error.
-    if (!(error instanceof Refusal) || error.exitCode === 1) await soundWithoutState(out.home, error, Date.now());
+    if (!(error instanceof Refusal) || error.exitCode === 1) await alertWithoutDatabase(out.home, error, Date.now());
     throw error;
   });
 }
@@ -59,7 +59,7 @@ function pass(out: Output, named: string | undefined): Promise<void> {
 function dryRun(out: Output, named: string | undefined): Promise<void> {
   // A dry run with Claude costs money, which has to be booked.
   return (hasKey({ variables: readVariables(out.home) }) ? acting : looking)(out, async (agent) => {
-    const rehearsals = await (await import('../../agent/rehearse.js')).rehearsePass(agent, named);
+    const rehearsals = await (await import('../../agent/dry-run.js')).rehearsePass(agent, named);
     const { problems } = agent.readQueue();
     if (out.json) {
       out.data({ tasks: rehearsals.map(rehearsalView), problems });
@@ -89,7 +89,7 @@ function rehearsalView({ task, outcome, remark, options, claims }: Rehearsal): R
 
 function printRehearsal(out: Output, { task, outcome, remark, options, claims }: Rehearsal): void {
   out.gap();
-  out.line(styled('bold', task.text), '  would be ', standingTag(outcome));
+  out.line(styled('bold', task.text), '  would be ', statusTag(outcome));
   if (remark) out.line(INDENT, remark);
   printEvidence(out, { claims }, INDENT);
   for (const { option, plan } of options) {

@@ -1,11 +1,11 @@
-import { watch } from '../../agent/watch.js';
+import { watch } from '../../agent/watchdog.js';
 import { installService, uninstallService } from '../../health/service.js';
 import { type Manager, type Service, serviceFor } from '../../health/service-files.js';
 import { NO_CHANNEL } from '../../health/status.js';
 import { packagePath } from '../../home/package.js';
 import { requireHome, tildePath } from '../../home/paths.js';
-import { readSettings, refuseBrokenSettings } from '../../home/settings.js';
-import { readDotEnv } from '../../home/variables.js';
+import { readDotEnv } from '../../settings/env.js';
+import { readSettings, refuseBrokenSettings } from '../../settings/read.js';
 import type { Output } from '../output.js';
 
 const OWN_MANAGER: Manager = process.platform === 'darwin' ? 'launchd' : 'systemd';

@@ -1,6 +1,6 @@
 import type { Agent } from '../../agent/agent.js';
-import { maskedDiff } from '../../agent/question.js';
-import { findEntry } from '../../agent/save-reply.js';
+import { findEntry } from '../../agent/answer/save.js';
+import { maskedDiff } from '../../agent/entries/question.js';
 import { describeContract } from '../../core/assessment.js';
 import type { Option } from '../../core/entry.js';
 import { describeEffects, effectView, findPlan, type Plan } from '../../effects/plan.js';

@@ -1,4 +1,4 @@
-import { mailTransport } from '../../connectors/mail.js';
+import { mailTransport } from '../../services/mail/client.js';
 import type { ChannelKind } from './channel.js';
 
 export const email: ChannelKind<'email'> = {

@@ -1,6 +1,6 @@
-import { shortDigestOf } from '../../core/digest.js';
+import { shortHashOf } from '../../core/hash.js';
 import type { Channel } from '../../home/channel-settings.js';
-import type { Settings } from '../../home/settings-schema.js';
+import type { Settings } from '../../settings/schema.js';
 import type { Message } from '../message.js';
 import type { ChannelKind } from './channel.js';
 import { command } from './command.js';
@@ -14,7 +14,7 @@ export interface OpenChannel {
   /** Its type and its place among those of that type, so that correcting an address keeps what is waiting for it. */
   key: string;
   /** Changes with its settings. */
-  digest: string;
+  hash: string;
   label: string;
   deliver(message: Message): Promise<void>;
 }
@@ -24,7 +24,7 @@ export function channelsOf(settings: Settings): OpenChannel[] {
     const kind = KINDS[channel.type] as ChannelKind<Channel['type']>;
     return {
       key: `${channel.type} ${settings.notify.slice(0, index + 1).filter(({ type }) => type === channel.type).length}`,
-      digest: shortDigestOf([channel, settings.smtp]),
+      hash: shortHashOf([channel, settings.smtp]),
       label: kind.label(channel),
       deliver: (message) => kind.deliver(channel, message, settings),
     };

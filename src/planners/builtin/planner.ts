@@ -11,7 +11,7 @@ const QUOTED_LENGTH = 60;
 
 /** Everyday file chores, offline and free. It understands every word of a task or declines it. */
 export async function builtinPlanner(
-  { task, answers, mandate, desk }: Pick<Request, 'task' | 'answers' | 'mandate' | 'desk'>,
+  { task, answers, mandate, context }: Pick<Request, 'task' | 'answers' | 'mandate' | 'context'>,
   { withRules = true } = {},
 ): Promise<Assessment | Declined> {
   if (task.ticket || task.doneWhen || task.guide.length > 0) {
@@ -23,9 +23,9 @@ export async function builtinPlanner(
     understand([...[task, ...answers].map(({ text }) => text), ...more].join(' , '), isFolder);
   const whole = read([]);
   if (!('declined' in whole))
-    return withRules ? applyRules(whole, rulesFor(desk.store, scopeOf(whole.readings[0], mandate)), read) : whole;
+    return withRules ? applyRules(whole, rulesFor(context.store, scopeOf(whole.readings[0], mandate)), read) : whole;
   const last = answers.at(-1)?.text;
-  if (last === undefined || hasKey(desk)) return whole;
+  if (last === undefined || hasKey(context)) return whole;
   // An answer may add to the task ("older than 60 days"), or, with no Claude to weigh it, take the task's place.
   const restated = understand(last, isFolder);
   if ('declined' in restated) return whole;

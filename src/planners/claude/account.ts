@@ -1,6 +1,6 @@
-import { shortDigestOf } from '../../core/digest.js';
+import { shortHashOf } from '../../core/hash.js';
 import { Blocked } from '../../core/refusal.js';
-import type { Desk } from '../planner.js';
+import type { HomeContext } from '../planner.js';
 
 export interface Account {
   model: string;
@@ -14,9 +14,9 @@ const PRICES: Record<string, Account['price']> = {
   'claude-opus-5-5': { input: 4, output: 20 },
 };
 
-type Configured = Pick<Desk, 'settings' | 'variables'>;
+type Configured = Pick<HomeContext, 'settings' | 'variables'>;
 
-export function hasKey({ variables }: Pick<Desk, 'variables'>): boolean {
+export function hasKey({ variables }: Pick<HomeContext, 'variables'>): boolean {
   return Boolean(variables.ANTHROPIC_API_KEY?.trim());
 }
 
@@ -37,6 +37,6 @@ export function accountOf({ settings, variables }: Configured): Account {
 export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
 
 /** Changes when the key, address or model does, which ends any back-off. The key can't be worked out from it. */
-export function accountDigest({ settings, variables }: Configured): string {
-  return shortDigestOf([variables.ANTHROPIC_API_KEY, variables.ANTHROPIC_BASE_URL, settings.model]);
+export function accountHash({ settings, variables }: Configured): string {
+  return shortHashOf([variables.ANTHROPIC_API_KEY, variables.ANTHROPIC_BASE_URL, settings.model]);
 }

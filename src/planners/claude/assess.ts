@@ -5,17 +5,17 @@ import { type Assessment, Contract, type Reading } from '../../core/assessment.j
 import { Recipe } from '../../core/recipe.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { Denied, View } from '../../sandbox/view.js';
+import { loadTicket, ticketTools } from '../../services/github/tools.js';
+import { readingTools } from '../../services/granted.js';
+import { Evidence, Offered } from '../../tools/evidence.js';
+import { gitTool } from '../../tools/git.js';
+import { listTool, searchTool } from '../../tools/look.js';
+import { Outside } from '../../tools/outside.js';
+import { readTool } from '../../tools/read.js';
+import { tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
 import { briefing, systemPrompt } from './briefing.js';
 import { converse } from './conversation.js';
-import { Evidence, Offered } from './evidence.js';
-import { Outside } from './outside.js';
-import { loadTicket, ticketTools } from './ticket.js';
-import { readingTools } from './tools/granted.js';
-import { gitTool } from './tools/history.js';
-import { listTool, searchTool } from './tools/look.js';
-import { readTool } from './tools/read.js';
-import { tool } from './tools/tool.js';
 
 const Submission = z.object({
   findings: z.array(Offered).max(20),

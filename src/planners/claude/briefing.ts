@@ -5,31 +5,31 @@ import { grantsOf, reachesOutside } from '../../core/grants.js';
 import type { Task } from '../../core/task.js';
 import { localDay } from '../../core/time.js';
 import { describeOutward } from '../../effects/registry.js';
-import { readGuide, readSoul } from '../../home/guidance.js';
 import { packagePath } from '../../home/package.js';
 import { tildePath } from '../../home/paths.js';
-import type { Settings } from '../../home/settings-schema.js';
 import { describeRule } from '../../memory/rules.js';
 import { nearestTop } from '../../sandbox/repository.js';
+import type { Settings } from '../../settings/schema.js';
+import { readGuide, readSoul } from '../guidance.js';
 import type { Request } from '../planner.js';
 
 const MOST_LESSONS = 8;
 const MOST_EARLIER = 50;
 
-export function systemPrompt(name: 'assess' | 'build', { desk, task }: Request): string {
+export function systemPrompt(name: 'assess' | 'build', { context, task }: Request): string {
   const prompts = [
     name,
     'evidence',
     ...(reachesOutside(task) ? ['outside'] : []),
     ...(task.ticket ? ['ticket'] : []),
   ].map((each) => readFileSync(packagePath(`src/planners/claude/prompts/${each}.md`), 'utf8'));
-  const soul = readSoul(desk.home);
+  const soul = readSoul(context.home);
   return [...prompts, soul.trim() && tagged('soul', soul)].join('\n').trim();
 }
 
 /** Throws Blocked if a guide can't be loaded. */
-export function briefing({ task, answers, mandate, desk, ledger, rules, rejections, wentOut }: Request): string {
-  const guides = task.guide.map((name) => readGuide(name, desk.home, mandate));
+export function briefing({ task, answers, mandate, context, ledger, rules, rejections, wentOut }: Request): string {
+  const guides = task.guide.map((name) => readGuide(name, context.home, mandate));
   for (const { path } of guides) ledger.sent(path);
   const named = (folder: string): string =>
     `${tildePath(folder)} (${nearestTop(folder) ? 'under git' : 'not under git'})`;
@@ -40,11 +40,11 @@ export function briefing({ task, answers, mandate, desk, ledger, rules, rejectio
   const facts = [
     ...folders,
     folders.length > 0 ? 'Relative paths start at the first folder.' : 'It has no folders.',
-    ...grantLines(task, desk.settings),
+    ...grantLines(task, context.settings),
     `Commands may be run while carrying it out: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
     task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
     task.every && `It repeats: ${task.every.text}`,
-    `Today: ${localDay(desk.now(), desk.settings.timezone)}`,
+    `Today: ${localDay(context.now(), context.settings.timezone)}`,
   ];
   return [
     tagged('task', task.text),
@@ -60,7 +60,7 @@ export function briefing({ task, answers, mandate, desk, ledger, rules, rejectio
       .map(({ effect, atMs, isCertain }) =>
         tagged(
           'earlier',
-          `${localDay(atMs, desk.settings.timezone)}, ${isCertain ? 'done' : 'perhaps done'}: ${describeOutward(effect)}`,
+          `${localDay(atMs, context.settings.timezone)}, ${isCertain ? 'done' : 'perhaps done'}: ${describeOutward(effect)}`,
         ),
       ),
     ...guides.map(({ text }) => tagged('guide', text)),

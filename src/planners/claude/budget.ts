@@ -24,11 +24,11 @@ function costOf({ price }: Account, { input, output, cacheWrite, cacheRead }: To
 }
 
 /** How many tokens the next answer may have. Throws if a cap leaves no room for a useful one. */
-export function requireBudget({ task, desk }: Request, account: Account, inputTokens = 0): number {
-  const { store, settings } = desk;
+export function requireBudget({ task, context }: Request, account: Account, inputTokens = 0): number {
+  const { store, settings } = context;
   const used = openSpend(store, task.signature);
   const taskCap = task.budget ?? settings.budget.task;
-  const spent = monthSpend(store, monthOf(desk)).dollars;
+  const spent = monthSpend(store, monthOf(context)).dollars;
   const inputCost = costOf(account, { input: 0, output: 0, cacheWrite: inputTokens, cacheRead: 0 });
   const room = (dollars: number): number => Math.floor(((dollars - inputCost) / account.price.output) * 1e6);
 
@@ -61,13 +61,13 @@ export function requireBudget({ task, desk }: Request, account: Account, inputTo
 
 /** Books the most that the next call can cost. */
 export function reserve(request: Request, account: Account, inputTokens: number): Reservation {
-  const { desk, task, ledger } = request;
-  const { store } = desk;
+  const { context, task, ledger } = request;
+  const { store } = context;
   return store.transaction(() => {
     const maxTokens = requireBudget(request, account, inputTokens);
     const id = reserveSpend(store, {
-      month: monthOf(desk),
-      atMs: desk.now(),
+      month: monthOf(context),
+      atMs: context.now(),
       signature: task.signature,
       runId: ledger.open(),
       model: account.model,
@@ -80,6 +80,6 @@ export function reserve(request: Request, account: Account, inputTokens: number)
   });
 }
 
-function monthOf({ now, settings }: Request['desk']): string {
+function monthOf({ now, settings }: Request['context']): string {
   return localDay(now(), settings.timezone).slice(0, 7);
 }

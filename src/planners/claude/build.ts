@@ -8,36 +8,36 @@ import type { Plan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
 import { Stage } from '../../sandbox/stage.js';
 import { Denied } from '../../sandbox/view.js';
+import { loadTicket, ticketTools, withPublication } from '../../services/github/tools.js';
+import { readingTools, stagingTools } from '../../services/granted.js';
+import { changeTools } from '../../tools/change.js';
+import { Evidence, Offered } from '../../tools/evidence.js';
+import { gitTool } from '../../tools/git.js';
+import { listTool, searchTool } from '../../tools/look.js';
+import { Outside } from '../../tools/outside.js';
+import { readTool } from '../../tools/read.js';
+import { type Commands, commandsFor } from '../../tools/shell.js';
+import { type Tool, tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
 import { type Finished, planOf } from './built-plan.js';
 import { stoppedBySignal } from './call.js';
-import { type Commands, commandsFor } from './commands.js';
 import { converse } from './conversation.js';
-import { Evidence, Offered } from './evidence.js';
-import { Outside } from './outside.js';
-import type { Commission } from './planner.js';
-import { loadTicket, ticketTools, withPublication } from './ticket.js';
-import { changeTools } from './tools/change.js';
-import { readingTools, stagingTools } from './tools/granted.js';
-import { gitTool } from './tools/history.js';
-import { listTool, searchTool } from './tools/look.js';
-import { readTool } from './tools/read.js';
-import { type Tool, tool } from './tools/tool.js';
+import type { BuildRequest } from './planner.js';
 
 const TRIES_AT_DONE_WHEN = 3;
 
-export async function build(request: Request, commission: Commission): Promise<Plan> {
-  const { desk, mandate, task } = request;
-  const { contract, reading, assessment } = commission;
+export async function build(request: Request, toBuild: BuildRequest): Promise<Plan> {
+  const { context, mandate, task } = request;
+  const { contract, reading, assessment } = toBuild;
   const changes = contract.gives === 'changes' && mandate.change.length > 0;
   const ticket = await loadTicket(request);
   const outside = new Outside(request, assessment.sources);
   const sends = contract.gives === 'changes' || contract.outside_action !== undefined;
   const stage = new Stage(
-    desk.home,
+    context.home,
     mandate,
-    commission.spared,
+    toBuild.spared,
     [task, ...request.answers].map(({ text }) => text).join(' '),
   );
   try {
@@ -66,7 +66,7 @@ export async function build(request: Request, commission: Commission): Promise<P
         listTool(view, request),
         readTool(view, request, wholeReads),
         searchTool(view, request),
-        ...(changes ? changeTools(stage, wholeReads, desk.redact) : [gitTool(view, request)]),
+        ...(changes ? changeTools(stage, wholeReads, context.redact) : [gitTool(view, request)]),
         ...(task.allow.includes('shell') ? [commands.tool] : []),
         ...ticketTools(request, ticket),
         ...readingTools(outside),
@@ -77,7 +77,7 @@ export async function build(request: Request, commission: Commission): Promise<P
       evidence,
     });
     outside.requireSomeSource('finished');
-    const plan = planOf(commission, stage, outside, finished);
+    const plan = planOf(toBuild, stage, outside, finished);
     return ticket && task.ticket ? withPublication(plan, task.ticket, ticket) : plan;
   } finally {
     await outside.close();
@@ -120,7 +120,12 @@ function asking(questions: { text: string; found?: Claim }[], choices: string[])
   });
 }
 
-function finishTool({ task, desk }: Request, evidence: Evidence, commands: Commands, changes: boolean): Tool<Finished> {
+function finishTool(
+  { task, context }: Request,
+  evidence: Evidence,
+  commands: Commands,
+  changes: boolean,
+): Tool<Finished> {
   let failures = 0;
   return tool({
     name: 'finish',
@@ -144,7 +149,7 @@ function finishTool({ task, desk }: Request, evidence: Evidence, commands: Comma
       if (task.doneWhen === undefined) return { ending: { title, claims, leftUndone, checks: own } };
 
       const check = await commands.check(task.doneWhen);
-      if (desk.signal.aborted) throw stoppedBySignal();
+      if (context.signal.aborted) throw stoppedBySignal();
       if (check.result !== 'failed') return { ending: { title, claims, leftUndone, checks: [...own, check] } };
       if (changes && ++failures < TRIES_AT_DONE_WHEN)
         throw new Denied(`Not accepted: \`${task.doneWhen}\` fails.\n${check.detail}`);

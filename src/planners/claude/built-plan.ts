@@ -11,9 +11,9 @@ import { stagedEffects } from '../../sandbox/plan.js';
 import type { Stage } from '../../sandbox/stage.js';
 import type { View } from '../../sandbox/view.js';
 import { blobsOf } from '../../store/blobs.js';
+import type { Outside } from '../../tools/outside.js';
 import { unfinished } from './conversation.js';
-import type { Outside } from './outside.js';
-import type { Commission } from './planner.js';
+import type { BuildRequest } from './planner.js';
 
 export interface Finished {
   title: string;
@@ -25,12 +25,12 @@ export interface Finished {
 const MOST_NAMED = 5;
 
 export function planOf(
-  { reading, contract, assessment }: Commission,
+  { reading, contract, assessment }: BuildRequest,
   stage: Stage,
   outside: Outside,
   finished: Finished,
 ): Plan {
-  const { task, desk, ledger } = outside.request;
+  const { task, context, ledger } = outside.request;
   const { claims, checks } = finished;
   const slug = (task.id === task.signature ? task.text : task.id)
     .toLowerCase()
@@ -38,10 +38,10 @@ export function planOf(
     .slice(0, 40)
     .replace(/^-|-$/g, '');
   const { outward, held } = apartFromBranches(stage.view, outside.staged);
-  const effects = stagedEffects(stage.view, blobsOf(desk.home), outward, {
+  const effects = stagedEffects(stage.view, blobsOf(context.home), outward, {
     name: `demur/${slug || task.signature}-${ledger.open() ?? 'dry-run'}`,
-    message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${desk.redact(task.text)}\n`,
-    atMs: desk.now(),
+    message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${context.redact(task.text)}\n`,
+    atMs: context.now(),
   });
   const refusals = [...stage.refusals, ...outside.refusals];
   if (contract.gives === 'changes' && effects.length === 0) requireReasonToStop(refusals, finished);
@@ -106,7 +106,7 @@ function apartFromBranches(view: View, staged: readonly Effect[]): { outward: Ef
 }
 
 /** What may have gone out is a repeat if it went to the same place, however it is worded. */
-function repeats({ staged, request: { wentOut, desk } }: Outside): string[] {
+function repeats({ staged, request: { wentOut, context } }: Outside): string[] {
   return staged.flatMap((effect) => {
     const earlier = wentOut.find(
       (each) =>
@@ -114,7 +114,7 @@ function repeats({ staged, request: { wentOut, desk } }: Outside): string[] {
         (!each.isCertain || describeOutward(each.effect) === describeOutward(effect)),
     );
     if (!earlier) return [];
-    return `demur ${earlier.isCertain ? 'did' : 'may have done'} the like on ${localDay(earlier.atMs, desk.settings.timezone)}: ${describeOutward(earlier.effect)}`;
+    return `demur ${earlier.isCertain ? 'did' : 'may have done'} the like on ${localDay(earlier.atMs, context.settings.timezone)}: ${describeOutward(earlier.effect)}`;
   });
 }
 

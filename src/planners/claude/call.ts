@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { Halt } from '../../core/halt.js';
 import { roughly } from '../../core/time.js';
 import type { Tokens } from '../../store/spend.js';
-import type { Desk, Request } from '../planner.js';
+import type { HomeContext, Request } from '../planner.js';
 import { accountOf } from './account.js';
 import { reserve } from './budget.js';
 import { diagnose, isPassing, wasDropped } from './failure.js';
@@ -28,10 +28,10 @@ const Usage = z.object({
 });
 
 export async function callClaude(request: Request, prompt: Prompt, deadline: AbortSignal): Promise<Anthropic.Message> {
-  const { desk, ledger } = request;
-  const account = accountOf(desk);
-  const client = clientFor(desk);
-  const signal = AbortSignal.any([desk.signal, deadline]);
+  const { context, ledger } = request;
+  const account = accountOf(context);
+  const client = clientFor(context);
+  const signal = AbortSignal.any([context.signal, deadline]);
   const inputTokens = estimateTokens(prompt);
 
   for (let attempt = 0; ; attempt++) {
@@ -56,9 +56,9 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
       return message;
     } catch (error) {
       settle(broken(begun, Math.min(maxTokens, streamedBytes / BYTES_PER_TOKEN)));
-      if (desk.signal.aborted) throw stoppedBySignal();
-      if (deadline.aborted) throw outOfTime(desk);
-      const stopped = diagnose(error, account.model, desk.redact);
+      if (context.signal.aborted) throw stoppedBySignal();
+      if (deadline.aborted) throw outOfTime(context);
+      const stopped = diagnose(error, account.model, context.redact);
       const isNetwork = stopped.verdict === 'deferred' && stopped.state === 'unreachable';
       const waitMs =
         isNetwork &&
@@ -72,7 +72,7 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
 }
 
 /** The SDK's own retries would obey any retry-after, even an hour's. */
-export function clientFor({ variables, settings }: Pick<Desk, 'variables' | 'settings'>): Anthropic {
+export function clientFor({ variables, settings }: Pick<HomeContext, 'variables' | 'settings'>): Anthropic {
   const { silenceMs } = settings.limits;
   const [apiKey, baseURL = null] = [variables.ANTHROPIC_API_KEY?.trim() ?? '', variables.ANTHROPIC_BASE_URL];
   return new Anthropic({
@@ -85,7 +85,7 @@ export function clientFor({ variables, settings }: Pick<Desk, 'variables' | 'set
   });
 }
 
-export function outOfTime({ settings }: Desk): Halt {
+export function outOfTime({ settings }: HomeContext): Halt {
   const reason = `Claude had not finished after ${roughly(settings.limits.timeMs)}.`;
   return new Halt({
     verdict: 'failed',

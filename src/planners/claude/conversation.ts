@@ -2,13 +2,13 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Halt } from '../../core/halt.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import { type Redact, redactedJson } from '../../home/secrets.js';
+import { type Redact, redactedJson } from '../../fence/redact.js';
 import { Denied } from '../../sandbox/view.js';
 import { isPaused } from '../../store/pause.js';
+import type { Evidence } from '../../tools/evidence.js';
+import type { Tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
 import { callClaude, outOfTime, stoppedBySignal } from './call.js';
-import type { Evidence } from './evidence.js';
-import type { Tool } from './tools/tool.js';
 
 export interface Conversation<Ending> {
   /** For the progress line. */
@@ -40,28 +40,28 @@ export async function converse<Ending>(request: Request, conversation: Conversat
 }
 
 async function loop<Ending>(request: Request, conversation: Conversation<Ending>): Promise<Ending> {
-  const { desk, ledger } = request;
+  const { context, ledger } = request;
   const { tools } = conversation;
-  const { timeMs } = desk.settings.limits;
+  const { timeMs } = context.settings.limits;
   const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(timeMs - ledger.elapsedMs)));
   const system: Anthropic.TextBlockParam[] = [
-    { type: 'text', text: desk.redact(conversation.system), cache_control: { type: 'ephemeral' } },
+    { type: 'text', text: context.redact(conversation.system), cache_control: { type: 'ephemeral' } },
   ];
-  const messages: Anthropic.MessageParam[] = [{ role: 'user', content: desk.redact(conversation.opening) }];
+  const messages: Anthropic.MessageParam[] = [{ role: 'user', content: context.redact(conversation.opening) }];
   const endings = tools.filter(({ ends }) => ends).map(({ definition }) => definition.name);
   let [wasReminded, refusedEndings] = [false, 0];
 
   for (let turn = 1; ; turn++) {
-    if (desk.signal.aborted || isPaused(desk.store)) throw stoppedBySignal();
-    if (deadline.aborted) throw outOfTime(desk);
-    desk.progress(conversation.activity, turn);
+    if (context.signal.aborted || isPaused(context.store)) throw stoppedBySignal();
+    if (deadline.aborted) throw outOfTime(context);
+    context.progress(conversation.activity, turn);
     const reply = await callClaude(
       request,
       { system, messages, tools: tools.map(({ definition }) => definition) },
       deadline,
     );
     const calls = reply.content.filter((block) => block.type === 'tool_use');
-    const said = desk
+    const said = context
       .redact(reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'))
       .trim();
 
@@ -81,7 +81,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
 
     const results: Anthropic.ToolResultBlockParam[] = [];
     for (const call of calls) {
-      const outcome = await answer(call, conversation, results, desk.redact);
+      const outcome = await answer(call, conversation, results, context.redact);
       if ('ending' in outcome) return outcome.ending;
       results.push(outcome);
       if (endings.includes(call.name) && ++refusedEndings === MOST_REFUSED_ENDINGS)

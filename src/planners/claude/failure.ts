@@ -3,7 +3,7 @@ import { APIError } from '@anthropic-ai/sdk';
 import type { Stopped } from '../../core/halt.js';
 import type { CredentialState } from '../../core/health.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import type { Redact } from '../../home/secrets.js';
+import type { Redact } from '../../fence/redact.js';
 
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend(ing)? limit|billing/i;
 const LONGEST_QUOTE = 200;

@@ -2,19 +2,19 @@
 
 import type { Assessment, Contract, Reading } from '../../core/assessment.js';
 import type { Plan } from '../../effects/plan.js';
+import { requireConnectors } from '../../services/require.js';
 import type { Declined, Request } from '../planner.js';
 import { accountOf, hasKey } from './account.js';
 import { requireBudget } from './budget.js';
-import { requireConnectors } from './connectors.js';
 
 export async function claudePlanner(request: Request): Promise<Assessment | Declined> {
-  if (!hasKey(request.desk)) return { declined: 'there is no API key' };
-  requireConnectors(request.task, request.desk.settings);
-  requireBudget(request, accountOf(request.desk));
+  if (!hasKey(request.context)) return { declined: 'there is no API key' };
+  requireConnectors(request.task, request.context.settings);
+  requireBudget(request, accountOf(request.context));
   return (await import('./assess.js')).assess(request);
 }
 
-export interface Commission {
+export interface BuildRequest {
   reading: Reading;
   contract: Contract;
   /** What the assessment found, if this run had one. */
@@ -24,8 +24,8 @@ export interface Commission {
 }
 
 /** Does one open-ended reading in a staged view, and returns what was staged. */
-export async function buildReading(request: Request, commission: Commission): Promise<Plan> {
-  requireConnectors(request.task, request.desk.settings);
-  requireBudget(request, accountOf(request.desk));
-  return (await import('./build.js')).build(request, commission);
+export async function buildReading(request: Request, toBuild: BuildRequest): Promise<Plan> {
+  requireConnectors(request.task, request.context.settings);
+  requireBudget(request, accountOf(request.context));
+  return (await import('./build.js')).build(request, toBuild);
 }

@@ -1,18 +1,18 @@
 import { APIError } from '@anthropic-ai/sdk';
 import type { Finding } from '../../core/health.js';
-import type { Desk } from '../planner.js';
+import type { HomeContext } from '../planner.js';
 import { clientFor } from './call.js';
 import { diagnose } from './failure.js';
 
 /** Counting tokens is free, and needs a working key and a known model. */
 export async function probeAccount(
-  desk: Pick<Desk, 'settings' | 'variables' | 'redact' | 'signal'>,
+  context: Pick<HomeContext, 'settings' | 'variables' | 'redact' | 'signal'>,
   timeoutMs: number,
 ): Promise<Finding> {
-  const { model, limits } = desk.settings;
+  const { model, limits } = context.settings;
   try {
-    const signal = AbortSignal.any([desk.signal, AbortSignal.timeout(Math.min(timeoutMs, limits.silenceMs))]);
-    const count = await clientFor(desk).messages.countTokens(
+    const signal = AbortSignal.any([context.signal, AbortSignal.timeout(Math.min(timeoutMs, limits.silenceMs))]);
+    const count = await clientFor(context).messages.countTokens(
       { model, messages: [{ role: 'user', content: 'ping' }] },
       { signal },
     );
@@ -20,7 +20,7 @@ export async function probeAccount(
     if (typeof count?.input_tokens !== 'number') throw new Error('something other than the API answered');
     return { state: 'ok' };
   } catch (error) {
-    const stopped = diagnose(error, model, desk.redact);
+    const stopped = diagnose(error, model, context.redact);
     const isUnsupported = error instanceof APIError && error.status === 404 && !/model/i.test(error.apiMessage ?? '');
     if (stopped.verdict !== 'deferred' || !stopped.state || isUnsupported) {
       return { state: 'unknown', reason: 'The API at this address gave no usable answer to the probe.' };

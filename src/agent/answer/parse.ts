@@ -1,0 +1,101 @@
+// What a person's words mean for an entry. Anything doubtful is refused: no slip of the hand may count as a yes.
+import { asksIfItHappened, type Entry, type Option } from '../../core/entry.js';
+import { Refusal } from '../../core/refusal.js';
+import { joinWords } from '../../core/words.js';
+
+export interface Reply {
+  /** An option's key, `yes`, `no`, `ok` or free text. */
+  answer?: string;
+  /** Free text, whatever it looks like. */
+  say?: string;
+  note?: string;
+  except?: number[];
+  /** Make a rule of it. */
+  always?: boolean;
+}
+
+export type Meaning = { means: 'choose'; option: Option } | { means: 'no' | 'ok' } | { means: 'say'; text: string };
+
+/** Options that only move the task on, and say nothing of what it means. */
+const RETRIES = ['retry', 'go', 'forget', 'happened', 'again', 'rest', 'both', 'gone'];
+
+/** A note that reads like a condition, or names a file. */
+const NARROWS =
+  /\b(but|except|excluding|unless|only|keep|skip|leave|spare|without|apart|other than|don'?t)\b|^\W*not\b|\w\.[a-z]\w{1,4}\b/i;
+/** Yes, no or a key, padded out. As free text it would send the task round, which is the opposite of what was meant. */
+const IN_OTHER_WORDS =
+  /^(option \w+|[a-z]\W+(please|thanks)|((yes|yeah|yep|no|nope|ok|okay|sure|please|thanks|thank you|go ahead|do it|looks|sounds|that's|is|all|good|fine|great|right)\W*)+)\W*$/;
+
+export function interpret(entry: Entry, reply: Reply): Meaning {
+  const meaning = meaningOf(entry, reply);
+  const count = meaning.means === 'choose' && meaning.option.planId !== undefined ? meaning.option.count : undefined;
+  if (meaning.means === 'say' && asksIfItHappened(entry))
+    throw refusal(entry, 'A sentence would have it planned, and perhaps sent, again.', 'Answer happened, again or no.');
+  const canBeRule =
+    meaning.means === 'say' ||
+    (meaning.means === 'ok' ? entry.type === 'assumption_made' : meaning.means === 'choose' && teaches(meaning.option));
+  if (reply.always && !canBeRule)
+    throw refusal(
+      entry,
+      '--always makes a rule of a choice, a yes or a sentence, and this is none of those.',
+      'Answer without it.',
+    );
+  const except = reply.except ?? [];
+  if (except.length > 0 && count === undefined) throw refusal(entry, '--except goes with an option that has a plan.');
+  const stray = except.find((number) => number < 1 || number > (count ?? 0));
+  if (stray !== undefined) {
+    throw refusal(
+      entry,
+      `That plan has no step ${stray}.`,
+      `\`demur show ${entry.id}\` numbers the steps, 1 to ${count}.`,
+    );
+  }
+  if (count !== undefined && NARROWS.test(reply.note ?? '')) {
+    const fix = 'Strike steps out with --except, or put the whole answer in quotes to have the task planned again.';
+    throw refusal(entry, 'A note is only recorded: it would not narrow the plan.', fix);
+  }
+  return meaning;
+}
+
+export function teaches({ key }: Option): boolean {
+  return !RETRIES.includes(key);
+}
+
+export function refusal(entry: Pick<Entry, 'id'> | Entry, reason: string, fix?: string): Refusal {
+  const advice = fix ?? ('options' in entry ? `Answer ${joinWords(answersTo(entry), 'or')}.` : '');
+  return new Refusal({ reason, prevented: 'Nothing was changed.', fix: advice, docs: 'commands.md' });
+}
+
+function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
+  if (answer !== undefined && say !== undefined) throw refusal(entry, 'Give an answer or --say, not both.');
+  const text = (say ?? answer ?? '').trim();
+  const word = text.toLowerCase();
+  if (text === '') throw refusal(entry, 'The answer is empty, and silence is never a yes.');
+  if (informsOnly(entry) && (say !== undefined || word !== 'ok'))
+    throw refusal(entry, `Entry ${entry.id} only informs.`);
+  if (say !== undefined) return { means: 'say', text };
+
+  const isQuestion = entry.type === 'clarification_needed' || entry.type === 'approval_needed';
+  const [only, second] = entry.options;
+  const option =
+    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && isQuestion && !second ? only : undefined);
+  if (option) return { means: 'choose', option };
+  if (word === 'no' || (word === 'ok' && !isQuestion)) return { means: word };
+  if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);
+  if (word === 'ok') throw refusal(entry, `Entry ${entry.id} is a question, and "ok" does not answer it.`);
+  if (!/\s/.test(word) || IN_OTHER_WORDS.test(word)) {
+    const fix = `Answer just ${joinWords(answersTo(entry).slice(0, -1), 'or')}, or a whole sentence in quotes. To have "${text}" taken as it stands, use --say.`;
+    throw refusal(entry, `"${text}" is not an answer that entry ${entry.id} offers.`, fix);
+  }
+  return { means: 'say', text };
+}
+
+function informsOnly({ type }: Entry): boolean {
+  return type === 'report' || type === 'alert';
+}
+
+function answersTo(entry: Entry): string[] {
+  if (informsOnly(entry)) return ['ok'];
+  const closes = entry.type === 'assumption_made' || entry.type === 'blocked' ? ['ok'] : [];
+  return [...entry.options.map(({ key }) => key), ...closes, 'no', 'a sentence in quotes'];
+}

@@ -1,0 +1,144 @@
+// Works through the journal, one process at a time. A pass, `resolve` and `undo` all put their work there first, so
+// finishing after a crash is no special case: it is whatever the journal still holds.
+
+import { isError } from '../../core/problem.js';
+import { Blocked } from '../../core/refusal.js';
+import { applyJob, type Fence, type Guard, guardOf } from '../../effects/apply.js';
+import { type Job, jobsKeptPast, unfinishedJobs } from '../../effects/journal.js';
+import { loadPlan, type Plan } from '../../effects/plan.js';
+import { isOutward } from '../../effects/registry.js';
+import { lackOfRoom } from '../../effects/room.js';
+import { shifted } from '../../effects/site.js';
+import { releaseKeptFiles, undoJob } from '../../effects/undo.js';
+import type { Mandate } from '../../fence/mandate.js';
+import { mandateFor } from '../../fence/mandate.js';
+import { redactor } from '../../fence/redact.js';
+import { allRules } from '../../memory/rules.js';
+import { guardAgainstNewHarm } from '../../recipes/since-planned.js';
+import { readVariables } from '../../settings/env.js';
+import { readSettings } from '../../settings/read.js';
+import type { Settings } from '../../settings/schema.js';
+import { takeLock } from '../../store/locks.js';
+import { isPaused } from '../../store/pause.js';
+import { type Run, runById, updateRun } from '../../store/runs.js';
+import { taskByKey } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+import { isExpired } from '../tasks/sync-queue.js';
+import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
+import { concludeApplied, concludeDropped, concludeRefused, concludeUndone } from './outcome.js';
+
+type Clearance = (Fence & { settings: Settings; mandate: Mandate }) | { stop: string } | { wait: true };
+
+/** How long a pass waits for another process that is applying. */
+export const PATIENT_MS = 60_000;
+const RECHECK_MS = 250;
+
+/**
+ * Returns the runs that it brought to an end. If another process is applying for longer than `waitMs`, that one will.
+ * `watched` are the runs whose result the caller is about to show to the person.
+ */
+export async function applyJournal(agent: Agent, waitMs: number, watched: readonly number[] = []): Promise<Run[]> {
+  const { store, signal } = agent;
+  if (unfinishedJobs(store).length === 0 && jobsKeptPast(store, agent.now()).length === 0) return [];
+  const release = await takeLock(agent.home, 'applier', waitMs, signal);
+  if (!release) return [];
+  try {
+    const runs: Run[] = [];
+    const held = new Set<number>();
+    while (!signal.aborted) {
+      const job = unfinishedJobs(store).find(({ runId }) => !held.has(runId));
+      if (!job) break;
+      const run = await advance(agent, job, watched.includes(job.runId));
+      if (run) runs.push(run);
+      else held.add(job.runId);
+    }
+    releaseKeptFiles(agent);
+    return runs;
+  } finally {
+    release();
+  }
+}
+
+/** Undefined if the job has to wait. */
+async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run | undefined> {
+  const stored = loadPlan(agent.store, job.planId);
+  const whereabouts = whereaboutsOf(agent, stored, job.intent.signature);
+  const shifts = whereabouts instanceof Blocked ? [] : whereabouts;
+  const plan = shifted(stored, shifts);
+  if (job.phase !== 'queued' && job.phase !== 'applying') {
+    if (whereabouts instanceof Blocked) return concludeUndone(agent, job, plan, whereabouts.reason);
+    const undone = await undoJob(agent, { ...job, folders: shifted(job.folders, shifts) }, plan);
+    return undone && concludeUndone(agent, { ...undone, folders: job.folders }, plan);
+  }
+
+  const clearance = clearanceFor(agent, job, stored);
+  if ('wait' in clearance) return undefined;
+  if (job.phase === 'queued') {
+    if ('stop' in clearance) return concludeDropped(agent, job, clearance.stop);
+    const lack = lackOfRoom(plan, job.intent, agent.home);
+    if (lack) return concludeRefused(agent, job, lack);
+  }
+  const interruption = new AbortController();
+  // A plan that has begun and may not go on still has its half-done step put in order.
+  const { settings, guard, allows } =
+    'guard' in clearance
+      ? { ...clearance, guard: rechecking(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
+      : { settings: agent.settings, guard: () => `was left, because ${clearance.stop}`, allows: () => false };
+  const signal = AbortSignal.any([agent.signal, interruption.signal]);
+  const redact = redactor(agent.home, readVariables(agent.home), settings);
+  const late = 'mandate' in clearance && job.intent.approved ? guardAgainstNewHarm(plan, clearance.mandate) : undefined;
+  const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect), allows };
+  const applied = await applyJob({ ...agent, settings, redact, signal }, job, plan, fence);
+  if (applied) return concludeApplied(agent, applied, plan, isWatched);
+  const run = runById(agent.store, job.runId);
+  updateRun(agent.store, { ...run, body: { ...run.body, summary: 'Stopped partway. The next pass carries on.' } });
+  return undefined;
+}
+
+/** A long plan notices a new `protect` or `paused` as it goes. If it may not go on, the next pass sorts that out. */
+function rechecking(check: () => Clearance, first: Guard, interruption: AbortController): Guard {
+  let [guard, checkedMs] = [first, performance.now()];
+  return (effect) => {
+    if (isOutward(effect) || performance.now() - checkedMs > RECHECK_MS) {
+      const clearance = check();
+      if ('guard' in clearance) guard = clearance.guard;
+      else if (isOutward(effect))
+        return `was left, because ${'stop' in clearance ? clearance.stop : 'work was paused, or the settings have a mistake'}`;
+      else interruption.abort();
+      checkedMs = performance.now();
+    }
+    return guard(effect);
+  };
+}
+
+/** Checks the queue line and the settings as they are now, which may not be as they were when the plan was made. */
+function clearanceFor(agent: Agent, job: Job, plan: Plan): Clearance {
+  const { approved, signature, permission } = job.intent;
+  const hasBegun = job.phase === 'applying';
+  const whereabouts = whereaboutsOf(agent, plan, signature);
+  if (hasBegun && whereabouts instanceof Blocked) return { wait: true };
+  if (job.undoRunId !== undefined) return { stop: 'it was taken back' };
+  const { settings, problems } = readSettings(agent.home);
+  if (problems.some(isError) || isPaused(agent.store)) return { wait: true };
+
+  const record = taskByKey(agent.store, runById(agent.store, job.runId).taskKey);
+  const { tasks, problems: mistakes } = agent.readQueue();
+  const task = tasks.find(({ id }) => id === record.id) ?? tasks.find((each) => each.signature === signature);
+  if (record.signature !== signature || (task && task.signature !== signature)) return { stop: 'the task was edited' };
+  // An answer is not thrown away because the queue was caught in the middle of a save.
+  if (!task)
+    return (hasBegun ? mistakes.some(isError) : approved) ? { wait: true } : { stop: 'the task left the queue' };
+  if (isExpired(agent, task)) return { stop: 'the task has expired' };
+  if (task.paused) return approved || hasBegun ? { wait: true } : { stop: 'the task is paused' };
+  if (permission !== undefined && !allRules(agent.store).some(({ id }) => id === permission))
+    return { stop: 'its rule was revoked' };
+  if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };
+  if (!hasBegun && !isInPlace(whereabouts)) return { stop: 'its folder is gone' };
+  try {
+    const mandate = mandateFor(task, agent.home, settings);
+    return { guard: guardOf(mandate), allows: mandate.allows, settings, mandate };
+  } catch (error) {
+    if (!(error instanceof Blocked)) throw error;
+    return hasBegun ? { wait: true } : { stop: 'its folder is gone' };
+  }
+}

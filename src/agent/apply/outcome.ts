@@ -1,0 +1,208 @@
+// Turns the journal's step results, which come from reading the disk back, into a run's outcome.
+
+import type { Shortfall } from '../../core/shortfall.js';
+import { isFinished, type TaskStatus } from '../../core/task.js';
+import { localDay } from '../../core/time.js';
+import { capitalise, joinWords, plural } from '../../core/words.js';
+import { inspect, versionAt } from '../../effects/fingerprint.js';
+import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../../effects/journal.js';
+import { countItems, itemsOf, measureItems, type Plan, shortfallsOf } from '../../effects/plan.js';
+import { type Effect, isOutward, kindOf } from '../../effects/registry.js';
+import { IN_USE } from '../../effects/writers.js';
+import { closeEntry, closeTaskEntries, liveEntries, setLaterRuns } from '../../outbox/entries.js';
+import { leaveTrail } from '../../recipes/trail.js';
+import { forgetArchive, recordArchive } from '../../store/left-alone.js';
+import { forgetMovesOfRun } from '../../store/moves.js';
+import { type Run, runById, updateRun } from '../../store/runs.js';
+import { type TaskRecord, taskByKey, updateTask } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
+import { alertOfUnknown, followUpOf, nameOf, raiseFollowUp, type StepOutcome } from '../entries/follow-up.js';
+import { sortShortfalls } from './shortfalls.js';
+
+export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: boolean): Run {
+  const { store } = agent;
+  const steps = stepsOf(agent, job, plan);
+  const done = steps
+    .filter(({ result }) => result.state === 'done' || result.state === 'differs')
+    .map(({ effect }) => effect);
+  const struck = steps.filter(({ result }) => result.state === 'struck').length;
+  const isRolledBack = job.phase === 'undone';
+  const followUp = followUpOf(plan, steps);
+  const isAsking = followUp !== undefined && followUp.type !== 'blocked';
+  const isUnknown = followUp?.type === 'clarification_needed';
+  const said = steps.flatMap(({ effect, result }): (Shortfall & { isError: boolean })[] => {
+    if (!('reason' in result)) return [];
+    const cause = result.reason === IN_USE ? 'in use' : undefined;
+    const sentence = `${nameOf(plan, effect)} ${result.reason}`;
+    return [{ sentence, cause, file: versionAt(effect.path, cause), isError: result.state !== 'skipped' }];
+  });
+
+  return store.transaction(() => {
+    const run = runById(store, job.runId);
+    const sorted = sortShortfalls(taskByKey(store, run.taskKey), plan, [...said, ...shortfallsOf(plan)], agent.now());
+    const { problems, news } = sorted;
+    const open = new Set(problems);
+    const hadErrors = isRolledBack || said.some(({ sentence, isError }) => isError && open.has(sentence));
+    const whole: TaskStatus = run.body.assumed ? 'done_on_assumption' : 'done';
+    const short: TaskStatus = hadErrors && done.length === 0 ? 'failed' : 'partial';
+    const outcome = isAsking ? 'waiting' : problems.length === 0 && !isRolledBack ? whole : short;
+    const notes = [
+      ...(run.body.notes ?? []),
+      ...plan.notes,
+      ...(plan.cautions ?? []).map(({ sentence }) => sentence),
+      ...sorted.notes,
+      ...(isRolledBack ? ['The changes belong together, so none was made.'] : []),
+      ...steps.flatMap(({ effect, result }) =>
+        result.state === 'done' && result.receipt.said ? `${nameOf(plan, effect)}: ${result.receipt.said}` : [],
+      ),
+      ...keptNote(agent, job, done),
+      ...(struck > 0 ? [`${plural(struck, 'step')} struck out by you.`] : []),
+    ];
+    const nothing = isUnknown
+      ? 'The outcome is unknown.'
+      : problems.length > 0 || struck > 0
+        ? 'Nothing was changed.'
+        : plan.reading.contract
+          ? 'Nothing more was needed.'
+          : 'Nothing matched this reading.';
+    const summary = done.length > 0 ? `${capitalise(describeDone(done))}.` : nothing;
+
+    updateJob(store, job);
+    for (const archive of plan.archives) if (inspect(archive)) recordArchive(store, archive);
+    const record = awaitingRecord(agent, job, run);
+    let { entryId } = run;
+    if (record) {
+      // Someone who is watching is told of skipped files there and then.
+      const needsEntry = hadErrors || (news.length > 0 && !isWatched);
+      if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp, job.intent.keepDays);
+      else if (needsEntry) entryId = raiseBlocked(agent, record, shortfallEntry(plan, news));
+      else closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
+      updateTask(store, record.key, { status: outcome, shortfalls: sorted.known, dueNow: sorted.staysDue });
+      if (plan.reading.recipe && (record.recurs || sorted.staysDue)) leaveTrail(store, record.key, run.id, done);
+    } else if (isUnknown) {
+      alertOfUnknown(agent, { task: run.body.task, ...followUp.words }, `run-${run.id}`);
+    }
+    const body = { ...run.body, summary, problems, notes, hadErrors };
+    const concluded = updateRun(store, { ...run, outcome, entryId, body });
+    listLaterRuns(agent, run.taskKey);
+    return concluded;
+  });
+}
+
+/** The plan never began, for want of room. */
+export function concludeRefused(agent: Agent, job: Job, { reason, fix }: { reason: string; fix: string }): Run {
+  const { store } = agent;
+  return store.transaction(() => {
+    const record = awaitingRecord(agent, job, runById(store, job.runId));
+    const run = concludeDropped(agent, job, reason);
+    const entryId = record && raiseBlocked(agent, record, { reason, fix: `${fix} Then retry.`, retries: true });
+    if (record) updateTask(store, record.key, { status: 'failed', dueNow: false });
+    const body = { ...run.body, summary: `${reason} Nothing was changed.`, hadErrors: true };
+    return updateRun(store, { ...run, outcome: 'failed', entryId, body });
+  });
+}
+
+/** The plan never began. If its line is still the same, the task is planned again. */
+export function concludeDropped(agent: Agent, job: Job, why: string): Run {
+  const { store } = agent;
+  return store.transaction(() => {
+    const run = runById(store, job.runId);
+    const record = awaitingRecord(agent, job, run);
+    updateJob(store, { ...job, phase: 'dropped' });
+    if (record)
+      updateTask(store, record.key, {
+        status: 'deferred',
+        dueNow: true,
+        ...(!job.intent.approved && { remembered: undefined }),
+      });
+    for (const entry of liveEntries(store, run.taskKey)) {
+      if (entry.runId === run.id) closeEntry(store, entry.id, 'withdrawn', agent.now());
+    }
+    const body = { ...run.body, summary: `Not applied, because ${why}.` };
+    return updateRun(store, { ...run, outcome: 'deferred', entryId: undefined, body });
+  });
+}
+
+/** `obstacle` says why no step could even be tried. */
+export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: string): Run {
+  const { store } = agent;
+  const steps = stepsOf(agent, job, plan);
+  const undone = steps.flatMap(({ effect, result }) =>
+    result.state === 'undone' && result.by === job.undoRunId ? effect : [],
+  );
+  const problems = obstacle
+    ? [obstacle]
+    : steps.flatMap(({ effect, result }) =>
+        result.state === 'done' ? `${nameOf(plan, effect)} ${result.spared}` : [],
+      );
+  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : 'Nothing was taken back.';
+  const tookBack = problems.length === 0 ? 'all' : undone.length > 0 ? 'part' : 'nothing';
+  // What has gone out was never going to come back.
+  const hadErrors =
+    obstacle !== undefined || steps.some(({ effect, result }) => result.state === 'done' && !isOutward(effect));
+  return store.transaction(() => {
+    updateJob(store, job);
+    setUndoRun(store, job.runId, undefined);
+    for (const archive of plan.archives) if (!inspect(archive)) forgetArchive(store, archive);
+    const original = runById(store, job.runId);
+    const stands = problems.length > 0 && steps.every(({ result }) => result.state !== 'undone');
+    if (!stands) forgetMovesOfRun(store, job.runId);
+    else if (taskByKey(store, original.taskKey).status === 'undone' && isFinished(original.outcome))
+      updateTask(store, original.taskKey, { status: original.outcome });
+    listLaterRuns(agent, original.taskKey);
+    const run = runById(store, job.undoRunId ?? job.runId);
+    return updateRun(store, {
+      ...run,
+      outcome: 'undone',
+      body: { ...run.body, summary, problems, tookBack, hadErrors },
+    });
+  });
+}
+
+/** Overturning a guess undoes the later runs that kept to it, so its entry has to show them. */
+function listLaterRuns({ store, settings }: Agent, taskKey: number): void {
+  const guess = liveEntries(store, taskKey).find(({ runId }) => runId !== undefined);
+  if (!guess) return;
+  const laterRuns = effectiveJobs(store, taskKey)
+    .filter(({ runId, phase, intent }) => runId > (guess.runId ?? 0) && phase === 'applied' && !intent.approved)
+    .map(({ runId }) => runById(store, runId))
+    .map(({ id, atMs, body }) => ({
+      runId: id,
+      line: `run ${id} on ${localDay(atMs, settings.timezone)}: ${body.summary}`,
+    }));
+  setLaterRuns(store, guess.id, laterRuns);
+}
+
+/** The task, unless it has been edited, or this run taken back, since the plan was queued. */
+function awaitingRecord(agent: Agent, job: Job, run: Run): TaskRecord | undefined {
+  const record = taskByKey(agent.store, run.taskKey);
+  const isTakenBack = jobOfRun(agent.store, job.runId)?.undoRunId !== undefined;
+  return record.signature === job.intent.signature && record.status === 'applying' && !isTakenBack ? record : undefined;
+}
+
+function stepsOf(agent: Agent, job: Job, plan: Plan): StepOutcome[] {
+  return [...stepResults(agent.store, job.runId)].flatMap(([number, result]) => {
+    const effect = plan.effects[number - 1];
+    return effect ? { effect, result } : [];
+  });
+}
+
+/** "moved 3 files, 2 MB", or with an article "the 3 files moved". */
+function describeDone(effects: readonly Effect[], article?: 'the'): string {
+  const pasts = [...new Set(effects.map((effect) => kindOf(effect).past(effect)))];
+  return joinWords(
+    pasts.map((past) => {
+      const alike = effects.filter((effect) => kindOf(effect).past(effect) === past);
+      return article
+        ? `${article} ${countItems(itemsOf({ effects: alike }))} ${past}`
+        : `${past} ${measureItems(itemsOf({ effects: alike }))}`;
+    }),
+  );
+}
+
+function keptNote(agent: Agent, { keptUntilMs }: Job, done: readonly Effect[]): string[] {
+  if (!done.some((effect) => effect.kind === 'delete' && effect.was.type !== 'folder')) return [];
+  if (keptUntilMs === undefined) return ['The space is free now; with keep_days at 0 there is no undo.'];
+  return [`Kept for undo until ${localDay(keptUntilMs, agent.settings.timezone)}, when the space comes back.`];
+}

@@ -1,0 +1,125 @@
+// What is put to the person after a plan with outward effects has run: what to do about a step that went wrong, or
+// the next plan. Every option is a saved plan, so no answer needs a model, and none sends what has gone already.
+
+import { asksIfItHappened, type Entry, type EntryBody, type EntryType } from '../../core/entry.js';
+import { hashOfData } from '../../core/hash.js';
+import { plural } from '../../core/words.js';
+import type { StepResult } from '../../effects/journal.js';
+import { type Plan, savePlan, shortPath } from '../../effects/plan.js';
+import { describeOutward, type Effect, isOutward } from '../../effects/registry.js';
+import { liveEntries, openEntry, setAlert } from '../../outbox/entries.js';
+import type { TaskRecord } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+import { optionOfPlan } from './question.js';
+
+export interface StepOutcome {
+  effect: Effect;
+  result: StepResult;
+}
+
+export interface FollowUp {
+  type: EntryType;
+  words: Pick<EntryBody, 'ambiguity' | 'reason' | 'fix'>;
+  choices: { key: string; text: string; effects: Effect[]; shortfall?: string }[];
+}
+
+export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp | undefined {
+  const stuck = steps.find(({ result }) => 'reason' in result);
+  if (!stuck && plan.afterwards && steps.every(({ result }) => result.state === 'done')) {
+    const reason = "The branch is ready. Pushing it and opening the pull request can't be taken back.";
+    return {
+      type: 'approval_needed',
+      words: { reason },
+      choices: [{ key: 'yes', text: plan.reading.text, effects: plan.afterwards }],
+    };
+  }
+  if (!stuck || !('reason' in stuck.result) || !isOutward(stuck.effect)) return undefined;
+  const isLeft = ({ result }: StepOutcome): boolean => result.state === 'dropped' || result.state === 'undone';
+  const rest = steps.filter(isLeft).map(({ effect }) => effect);
+  const withIt = steps.filter((step) => step === stuck || isLeft(step)).map(({ effect }) => effect);
+  const what = `${nameOf(plan, stuck.effect)} ${stuck.result.reason}.`;
+  const stopped = rest.length > 0 ? ` The rest of the plan, ${plural(rest.length, 'step')}, was stopped.` : '';
+  const andRest = rest.length > 0 ? ', and go on with the rest' : '';
+  if (stuck.result.state === 'unknown') {
+    return {
+      type: 'clarification_needed',
+      words: {
+        ambiguity: what + stopped,
+        fix: 'demur does not try it again by itself. Look at the other side, then say which it is.',
+      },
+      choices: [
+        { key: 'happened', text: `It happened: leave it${andRest}`, effects: rest },
+        { key: 'again', text: `It did not happen: do it now${andRest}`, effects: withIt },
+      ],
+    };
+  }
+  // No pull request can follow a push that did not happen.
+  const hasRest =
+    stuck.result.state === 'differs' ? rest.length > 0 : rest.some(isOutward) && stuck.effect.kind !== 'push';
+  return {
+    type: 'blocked',
+    words: {
+      reason: what + stopped,
+      fix: `Look at the other side${rest.length > 0 || stuck.result.state !== 'differs' ? ' and choose, or answer "no" to leave it so' : ''}.`,
+    },
+    choices: [
+      ...(stuck.result.state === 'differs' ? [] : [{ key: 'again', text: `Try it again${andRest}`, effects: withIt }]),
+      ...(hasRest
+        ? [{ key: 'rest', text: 'Go on with the rest all the same', effects: rest, shortfall: what.slice(0, -1) }]
+        : []),
+    ],
+  };
+}
+
+export function raiseFollowUp(
+  agent: Agent,
+  record: TaskRecord,
+  plan: Plan,
+  { type, words, choices }: FollowUp,
+  keepDays: number,
+): number {
+  const isApproval = type === 'approval_needed';
+  const options = choices.map(({ key, text, effects, shortfall }) => {
+    const next: Plan = {
+      ...plan,
+      effects,
+      afterwards: undefined,
+      coupled: plan.coupled && !effects.every(isOutward),
+      notes: [],
+      shortfalls: [...plan.shortfalls, ...(shortfall ? [shortfall] : [])],
+    };
+    const shown = effects.length > 0 && optionOfPlan(agent, next);
+    return {
+      key,
+      text,
+      ...shown,
+      ...(isApproval && { recommended: true as const }),
+      planId: savePlan(agent.store, next),
+    };
+  });
+  const body = { task: record.text, ...words, claims: isApproval ? plan.claims : undefined, options };
+  return openEntry(
+    agent.store,
+    { type, taskKey: record.key, topic: hashOfData(body), body: { ...body, keepDays } },
+    agent.now(),
+  ).id;
+}
+
+/** The question goes when its task is edited or removed. That something may have gone out must not go with it. */
+export function alertOfUnknown(
+  agent: Agent,
+  { task, ambiguity }: Pick<EntryBody, 'task' | 'ambiguity'>,
+  key: string,
+): void {
+  const fix = 'Its task has been edited or removed since. Look at the other side before you let it go again.';
+  setAlert(agent.store, `unknown:${key}`, { reason: `In "${task}", ${ambiguity}`, fix, options: [] }, agent.now());
+}
+
+export function unknownOutcomeOf({ store }: Agent, taskKey: number): Entry | undefined {
+  return liveEntries(store, taskKey).find(asksIfItHappened);
+}
+
+/** What a step is called in a sentence about how it went. */
+export function nameOf(plan: Plan, effect: Effect): string {
+  return isOutward(effect) ? `[${describeOutward(effect)}]` : shortPath(plan.base, effect.path);
+}

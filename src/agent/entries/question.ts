@@ -1,0 +1,172 @@
+// Puts a staged proposal into words and options for the person.
+
+import type { Doubt } from '../../core/assessment.js';
+import type { Option } from '../../core/entry.js';
+import { type Claim, describeQuestion } from '../../core/evidence.js';
+import { joinWords, plural } from '../../core/words.js';
+import {
+  countItems,
+  diffOf,
+  filesOf,
+  itemsOf,
+  measureItems,
+  outgoingOf,
+  type Plan,
+  shortPath,
+  totalBytes,
+} from '../../effects/plan.js';
+import { isOutward } from '../../effects/registry.js';
+import { describeRule } from '../../memory/rules.js';
+import { blobsOf } from '../../store/blobs.js';
+import type { Agent } from '../agent.js';
+import type { Offer, Staged } from '../plan/decide.js';
+
+const SAMPLE_SIZE = 5;
+const DIFF_LINES = 40;
+const DIFF_LINE_LENGTH = 300;
+
+export interface Offered {
+  option: Option;
+  plan: Plan | undefined;
+}
+
+/** Under `approve`, only the plan that would have been applied is put to the person. */
+export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
+  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
+  return options.map((offer, index) => {
+    const option = optionOf(agent, keyAt(index), offer, offer === safest);
+    const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
+    return {
+      option: cautions ? { ...option, notes: [...cautions, ...(option.notes ?? [])] } : option,
+      plan: offer.plan,
+    };
+  });
+}
+
+/** Each doubt that makes a difference today, with the numbers. */
+export function ambiguityOf({ assessment, offers, options }: Staged): string | undefined {
+  const sentences = assessment.doubts.flatMap((doubt) => {
+    const rivals = rivalsOver(doubt, offers);
+    if (!rivals) return [];
+    const takes = rivals.map(
+      ({ reading, plan }) => `${reading.choices[doubt.term]} takes ${countItems(plan ? itemsOf(plan) : [])}`,
+    );
+    return `${doubt.question}: ${takes.join(', ')}.`;
+  });
+  const questions = (assessment.questions ?? []).map(describeQuestion);
+  const all = [...sentences, ...questions, assessment.missingIntent].filter(Boolean).join(' ');
+  return all || (options.length > 1 ? `It can be read in ${options.length} ways.` : undefined);
+}
+
+export function openTerms({ assessment, offers }: Staged): string[] {
+  return assessment.doubts.filter((doubt) => rivalsOver(doubt, offers)).map(({ term }) => term);
+}
+
+/** Why the gate is holding it. */
+export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean): string | undefined {
+  const { permission, verdict, safest, options } = staged;
+  const cautions = (verdict === 'approve' ? [safest] : options).flatMap(({ plan }) => plan?.cautions ?? []);
+  // With several options, each says its own.
+  const warning =
+    verdict === 'approve' || options.length === 1
+      ? cautions.map(({ sentence }) => sentence).join(' ')
+      : cautions.length > 0 && `An option ${joinWords([...new Set(cautions.map(({ harm }) => harm))], 'or')}.`;
+  const why = permission?.shortOf
+    ? [permission.shortOf, describeRule(permission.rule), whatIsIrreversible(agent, staged)].filter(Boolean).join(' ')
+    : (whatIsIrreversible(agent, staged) ?? (warning ? undefined : whyElse(agent, staged, isTaskReviewed)));
+  return [warning, why].filter(Boolean).join(' ') || undefined;
+}
+
+function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
+  const held = offers.filter(({ reversible }) => !reversible);
+  const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
+  if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
+  if (kinds.has('delete'))
+    return keepDays > 0
+      ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
+      : "Deleting can't be undone.";
+  const hazard = held.find((offer) => offer.hazard)?.hazard;
+  if (hazard) return hazard;
+  const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
+  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+}
+
+function whyElse(
+  { settings: { review } }: Agent,
+  { verdict, safest }: Staged,
+  isTaskReviewed: boolean,
+): string | undefined {
+  if (verdict === 'clarify') return undefined;
+  if (isTaskReviewed || review) return `${isTaskReviewed ? 'This task' : 'demur.yaml'} has "review: always".`;
+  return safest.plan?.checks?.some(({ result }) => result !== 'passed')
+    ? 'A check has not passed.'
+    : 'It rests on a claim that could not be verified.';
+}
+
+/** The plan's own claims; before there is one, the assessment's. A citation that failed is always among them. */
+export function claimsOf({ assessment: { claims: findings = [] }, safest }: Staged): Claim[] | undefined {
+  const claims = [
+    ...new Set([...(safest.plan?.claims ?? findings), ...findings.filter(({ downgraded }) => downgraded)]),
+  ];
+  return claims.length > 0 ? claims : undefined;
+}
+
+/** a to x, then a2, b2... There is no n or y, which a person might type for no or yes. */
+export function keyAt(index: number): string {
+  const letters = 'abcdefghijklmopqrstuvwx';
+  const round = Math.floor(index / letters.length);
+  return letters.charAt(index % letters.length) + (round > 0 ? round + 1 : '');
+}
+
+/** The narrowest readings that differ in this doubt alone, and whose plans differ. */
+function rivalsOver({ term }: Doubt, offers: readonly Offer[]): Offer[] | undefined {
+  const otherChoices = ({ reading }: Offer): string => JSON.stringify({ ...reading.choices, [term]: '' });
+  return offers
+    .toSorted((a, b) => a.breadth - b.breadth)
+    .map((one) => offers.filter((other) => otherChoices(other) === otherChoices(one)))
+    .find((group) => new Set(group.map(({ hash }) => hash)).size > 1);
+}
+
+function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommended: boolean): Option {
+  const option: Option = {
+    key,
+    text: reading.text,
+    ...(recommended && { recommended }),
+    ...(reading.contract && { reading }),
+  };
+  return !plan || (plan.effects.length === 0 && reading.contract)
+    ? option
+    : { ...option, ...optionOfPlan(agent, plan) };
+}
+
+/** What an option says of its plan's consequences. */
+export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
+  const outward = outgoingOf(plan);
+  const items = itemsOf(plan);
+  const shortfalls = plan.shortfalls
+    .slice(0, SAMPLE_SIZE)
+    .map((shortfall) => (plan.reading.contract ? shortfall : `Not included: ${shortfall}`));
+  const notes = [...plan.notes, ...shortfalls];
+  const diff = maskedDiff(agent, plan).map((line) => line.slice(0, DIFF_LINE_LENGTH));
+  return {
+    count: items.length,
+    bytes: totalBytes(items),
+    sample: (outward.length > 0 ? filesOf(plan) : items)
+      .slice(0, SAMPLE_SIZE)
+      .map(({ path }) => shortPath(plan.base, path)),
+    ...(outward.length > 0 && { outward }),
+    consequence: measureItems(items),
+    ...(notes.length > 0 && { notes }),
+    ...(plan.checks?.length && { checks: plan.checks }),
+    ...(diff.length > 0 && {
+      diff:
+        diff.length > DIFF_LINES
+          ? [...diff.slice(0, DIFF_LINES), `[cut: ${diff.length - DIFF_LINES} more lines]`]
+          : diff,
+    }),
+  };
+}
+
+export function maskedDiff({ home, redact }: Agent, plan: Plan): string[] {
+  return diffOf(plan, blobsOf(home), redact);
+}

@@ -1,0 +1,104 @@
+// recall -> assess, for one task: the first half of planning, which only reads and so may run for several at once.
+
+import type { Assessment } from '../../core/assessment.js';
+import { reachesOutside } from '../../core/grants.js';
+import { Halt, type Stopped } from '../../core/halt.js';
+import { Blocked, explainError, Refusal } from '../../core/refusal.js';
+import { sentEffects } from '../../effects/journal.js';
+import { requireMounted } from '../../effects/site.js';
+import { mandateFor, pathOfWritten, writtenFolders } from '../../fence/mandate.js';
+import { similarRejections } from '../../memory/rejections.js';
+import { rulesFor } from '../../memory/rules.js';
+import { builtinPlanner } from '../../planners/builtin/planner.js';
+import { KEY_ADVICE } from '../../planners/claude/account.js';
+import { claudePlanner } from '../../planners/claude/planner.js';
+import type { Planner, Request } from '../../planners/planner.js';
+import type { Agent } from '../agent.js';
+import type { Queued } from '../tasks/sync-queue.js';
+import { saveAssessment } from './assessment-file.js';
+import { openLedger, type RunLedger } from './paid-run.js';
+
+/** Asked in this order. */
+const PLANNERS: readonly Planner[] = [builtinPlanner, claudePlanner];
+
+export interface Assessed {
+  queued: Queued;
+  ledger: RunLedger;
+  result: Assessment | Stopped;
+}
+
+export async function assessTask(agent: Agent, queued: Queued, isDry = false): Promise<Assessed> {
+  const ledger = openLedger(agent, queued, isDry);
+  const result = await orStopped(agent, queued, async () => {
+    const request = requestFor(agent, queued, ledger);
+    const assessment = recall(queued) ?? (await assess(request));
+    const runId = ledger.run()?.id;
+    if (runId !== undefined) saveAssessment(agent.home, runId, queued.task.text, assessment);
+    return assessment;
+  });
+  return { queued, ledger, result };
+}
+
+export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLedger): Request {
+  const { home, settings, foresight } = agent;
+  requireMounted(
+    agent.store,
+    writtenFolders(task, settings).map((written) => pathOfWritten(written, home.dir)),
+  );
+  const mandate = { ...mandateFor(task, home, settings), ...(foresight && { isFolder: foresight.isFolder }) };
+  const rules = rulesFor(agent.store, mandate.folders);
+  return {
+    task,
+    answers: record.answers,
+    mandate,
+    rules,
+    rejections: similarRejections(agent.store, task.text),
+    context: agent,
+    ledger,
+    wentOut: reachesOutside(task) ? sentEffects(agent.store, record.key) : [],
+  };
+}
+
+/** Whatever stops one task's planning stops that task alone. Only trouble with demur's own state ends the pass. */
+export async function orStopped<T>(agent: Agent, { task }: Queued, work: () => Promise<T>): Promise<T | Stopped> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Blocked) return blockedBy(error);
+    if (error instanceof Halt) return error.stopped;
+    if (error instanceof Refusal) throw error;
+    agent.log.error({ task: task.id }, agent.redact(error instanceof Error ? String(error.stack) : String(error)));
+    return {
+      verdict: 'failed',
+      reason: `${agent.redact(explainError(error))}.`,
+      fix: 'Put that right, then try again.',
+    };
+  }
+}
+
+export function blockedBy({ reason, fix, missingDisk }: Blocked): Stopped {
+  return { verdict: 'blocked', reason, fix, missingDisk };
+}
+
+function recall({ task, record: { remembered, backoff } }: Queued): Assessment | undefined {
+  if (backoff?.assessment || !remembered) return backoff?.assessment;
+  const { reading, explicitScope } = remembered;
+  // Where a model picked files by name, the same names would mean nothing next time.
+  const picksByName = reading.recipe?.select.names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
+  return task.every && reading.fromModel && picksByName
+    ? undefined
+    : { readings: [reading], doubts: [], explicitScope, rulesUsed: reading.fromModel ? undefined : reading.rules };
+}
+
+async function assess(request: Request): Promise<Assessment> {
+  const reasons: string[] = [];
+  for (const planner of PLANNERS) {
+    const result = await planner(request);
+    if (!('declined' in result)) return result;
+    reasons.push(result.declined);
+  }
+  throw new Blocked(
+    `This task needs Claude, and ${reasons.at(-1)}. The built-in planner declined it: ${reasons[0]}.`,
+    `${KEY_ADVICE} Or reword it as a file chore; \`demur check\` shows how it reads.`,
+  );
+}

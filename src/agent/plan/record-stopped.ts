@@ -1,0 +1,86 @@
+// Records a task that got no further than planning.
+
+import type { Option } from '../../core/entry.js';
+import type { Stopped } from '../../core/halt.js';
+import { hashOfData } from '../../core/hash.js';
+import { isRefused } from '../../core/health.js';
+import { noteCall } from '../../health/credential-probes.js';
+import { closeTaskEntries, liveEntries, openEntry } from '../../outbox/entries.js';
+import { accountHash } from '../../planners/claude/account.js';
+import type { Run } from '../../store/runs.js';
+import { updateTask } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+import { type BlockedEntry, isRepeat, raiseBlocked } from '../entries/blocked.js';
+import { keyAt } from '../entries/question.js';
+import type { Queued } from '../tasks/sync-queue.js';
+import type { Assessed } from './assess.js';
+import type { Note } from './record.js';
+
+const FIRST_BACKOFF_MS = 60_000;
+const LONGEST_BACKOFF_MS = 3_600_000;
+/** One lost call means nothing. This many in a row is worth knowing, even if the probe gets through. */
+const FAILURES_THAT_COUNT = 3;
+
+type Of<Verdict> = Extract<Stopped, { verdict: Verdict }>;
+
+export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped, note: Note): Run | undefined {
+  const { queued } = assessed;
+  const wasPaidFor = assessed.ledger.isPaid();
+  if (stopped.verdict === 'deferred') return defer(agent, assessed, stopped, note);
+  if (stopped.verdict === 'ask') return ask(agent, queued, stopped, note);
+
+  const { record } = queued;
+  const { verdict, reason, fix, claims, checks, missingDisk } = stopped;
+  // A blocker that costs nothing to check leaves the task due, and is reported once. One that a model found does not.
+  const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
+  const blocked: BlockedEntry = { reason, fix, claims, checks, missingDisk, retries: verdict === 'failed' };
+  if (staysDue && !wasPaidFor && record.status === 'blocked' && isRepeat(agent, record, blocked)) return undefined;
+  const run = note(
+    verdict,
+    { summary: reason, claims, checks, hadErrors: verdict === 'failed' },
+    raiseBlocked(agent, record, blocked),
+  );
+  updateTask(agent.store, record.key, { dueNow: staysDue });
+  return run;
+}
+
+/** The task loses nothing: it stays due, and waits a little longer each time. */
+function defer(agent: Agent, { queued: { record }, result }: Assessed, stopped: Of<'deferred'>, note: Note): Run {
+  const { reason, fix, state, retryAfterMs = 0 } = stopped;
+  const failures = (record.backoff?.failures ?? 0) + 1;
+  const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
+  const assessment = 'verdict' in result ? undefined : result;
+  const backoff = { untilMs: agent.now() + (state ? waitMs : 0), failures, account: accountHash(agent), assessment };
+  updateTask(agent.store, record.key, { status: 'deferred', dueNow: true, backoff });
+  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
+  if (state && (isRefused(state) || failures >= FAILURES_THAT_COUNT)) noteCall(agent, { state, reason, fix });
+  return note('deferred', { summary: `${reason} ${fix}` });
+}
+
+function ask(
+  agent: Agent,
+  { record }: Queued,
+  { reason, fix, questions, choices, claims, lessons }: Of<'ask'>,
+  note: Note,
+): Run {
+  const options: Option[] = choices.map((text, index) => ({
+    key: keyAt(index),
+    text,
+    ...(index === 0 && { recommended: true }),
+  }));
+  if (lessons) options.push({ key: 'go', text: 'Plan it all the same', recommended: true });
+  else if (questions.length === 0) options.push({ key: 'retry', text: 'Try again', recommended: true });
+  const ambiguity = questions.map(({ text }) => text).join(' ') || reason;
+  const body = { task: record.text, ambiguity, reason, fix, questions, claims, details: lessons, options };
+  closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['approval_needed']);
+  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
+  const same = liveEntries(agent.store, record.key).find(({ topic }) => topic === hashOfData(body));
+  const entry =
+    same ??
+    openEntry(
+      agent.store,
+      { type: 'clarification_needed', taskKey: record.key, topic: hashOfData(body), body },
+      agent.now(),
+    );
+  return note('waiting', { summary: ambiguity, claims }, entry.id);
+}

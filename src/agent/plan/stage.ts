@@ -1,0 +1,162 @@
+// stage -> gate, for one assessed task. Nothing here changes a file of the person's.
+
+import type { Assessment, Reading } from '../../core/assessment.js';
+import type { Check } from '../../core/evidence.js';
+import type { Task } from '../../core/task.js';
+import { filePaths, isReversible, itemsOf, type Plan, planHash, writtenPaths } from '../../effects/plan.js';
+import { foldersOf, requireMounted, siteOf } from '../../effects/site.js';
+import { everythingIn, type Mandate } from '../../fence/mandate.js';
+import { buildReading } from '../../planners/claude/planner.js';
+import type { Request } from '../../planners/planner.js';
+import { cautionsOf } from '../../recipes/cautions.js';
+import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
+import { takeSnapshot } from '../../recipes/snapshot.js';
+import { trailOf } from '../../recipes/trail.js';
+import type { Surroundings } from '../../recipes/walk.js';
+import { includesTracked } from '../../sandbox/repository.js';
+import { knownDisks } from '../../store/disks.js';
+import { knownArchives, sparedPaths } from '../../store/left-alone.js';
+import type { Agent } from '../agent.js';
+import { awaited, uncopiedBefore } from '../tasks/after.js';
+import { type Assessed, orStopped, requestFor } from './assess.js';
+import { decide, type History, type Offer, type Proposal } from './decide.js';
+
+/** `isNamed`: the person asked for this run, so what they took back from the task earlier is considered again. */
+export async function propose(
+  agent: Agent,
+  { queued, ledger, result }: Assessed,
+  { isNamed = false } = {},
+): Promise<Proposal> {
+  if ('verdict' in result) return result;
+  return orStopped(agent, queued, async () => {
+    const request = requestFor(agent, queued, ledger);
+    const spared = isNamed ? new Set<string>() : sparedPaths(agent.store, queued.record.key);
+    const isOutOfTurn = isNamed && awaited(agent, queued) !== undefined;
+    const history = { record: queued.record, spared, isNamed, isOutOfTurn };
+    const look = (): Surroundings => surroundingsOf(agent, request, result, history);
+    const offers = result.outOfScope ? [] : await stageRecipes(request, result, look());
+    const proposal = decide(request, result, offers, history);
+    if (!('safest' in proposal) || proposal.verdict === 'clarify' || proposal.safest.plan) return proposal;
+
+    // The gate would let this reading go ahead, so it is built; then the gate judges what was really staged.
+    const { reading } = proposal.safest;
+    if (!reading.contract) throw new Error('A reading has neither a recipe nor a contract');
+    ledger.note({ reading: reading.text, contract: reading.contract });
+    const made = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
+    const plan = situated(made, request, look());
+    const judge = (staged: Plan): Proposal => {
+      const built = classify(staged, request.mandate, result, false);
+      return decide(
+        request,
+        result,
+        built.idle ? [built] : offers.map((offer) => (offer === proposal.safest ? built : offer)),
+        history,
+      );
+    };
+    const judged = judge(plan);
+    // If the plan has to wait for a yes anyway, what would follow it joins it, so that one answer is enough.
+    return plan.afterwards && judged.verdict !== 'apply'
+      ? judge({ ...plan, effects: [...plan.effects, ...plan.afterwards], afterwards: undefined })
+      : judged;
+  });
+}
+
+function surroundingsOf(
+  agent: Agent,
+  { task, mandate }: Request,
+  { readings }: Assessment,
+  { record, spared, isNamed }: History,
+): Surroundings {
+  const { store, progress, settings, now, foresight } = agent;
+  return {
+    // A model's recipe must not give a secret a name under which it could then be read.
+    mandate: readings.some(({ fromModel }) => fromModel)
+      ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
+      : mandate,
+    snapshot: takeSnapshot(progress, mandate.units, { isShared: readings.length > 1, foresight }),
+    progress,
+    archives: knownArchives(store),
+    spared,
+    trail: trailOf(store, record.key, isNamed),
+    mountPoints: new Set(knownDisks(store).map(({ mount }) => mount)),
+    uncopiedBy: uncopiedBefore(agent, task),
+    nowMs: now(),
+    timezone: settings.timezone,
+  };
+}
+
+/** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
+function situated(plan: Plan, { context, mandate }: Request, world: Surroundings): Plan {
+  const { home, store, settings } = context;
+  const { recipe } = plan.reading;
+  const touched = foldersOf([...filePaths(plan.effects), ...writtenPaths(plan)]);
+  const folders = [...touched, ...(recipe ? foldersOfRecipe(recipe, world) : [])];
+  requireMounted(store, folders);
+  const keepAt = settings.keepDays > 0 ? `${home.keptDir}/file` : undefined;
+  return { ...plan, site: siteOf(home, mandate.granted, folders), cautions: cautionsOf(plan, world, keepAt) };
+}
+
+async function stageRecipes(request: Request, assessment: Assessment, world: Surroundings): Promise<Offer[]> {
+  const { task, mandate } = request;
+  const checks: Check[] | undefined = task.doneWhen
+    ? [{ name: task.doneWhen, result: 'not run', detail: 'a file chore has no staged copy to run it in' }]
+    : undefined;
+  const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
+  const plans: (Plan | undefined)[] = [];
+  for (const reading of assessment.readings) {
+    const plan = reading.recipe && situated(await planRecipe(reading, reading.recipe, world), request, world);
+    plans.push(plan && { ...plan, claims: assessment.claims, checks, shortfalls: [...plan.shortfalls, ...unread] });
+  }
+  const explicit =
+    assessment.explicitScope && (plans.length === 1 || new Set(plans.map((plan) => plan && planHash(plan))).size === 1);
+  const areAllRecipes = plans.every(Boolean);
+  return assessment.readings.map((reading, index) => {
+    const plan = plans[index];
+    if (!plan) return unbuilt(reading, index, task);
+    // Which of a model's recipes is the narrowest is counted, not taken on trust.
+    const breadth =
+      reading.fromModel && areAllRecipes ? itemsOf(plan).length + reading.breadth / plans.length : reading.breadth;
+    return { ...classify(plan, mandate, assessment, explicit), breadth };
+  });
+}
+
+/** What the contract predicts can only make the gate stricter: nothing is applied before it is built and judged again. */
+function unbuilt(reading: Reading, index: number, { ticket }: Task): Offer {
+  const reversible = !ticket && !reading.contract?.removes_files && !reading.contract?.outside_action;
+  return {
+    reading,
+    plan: undefined,
+    hash: `unbuilt ${index}`,
+    breadth: reading.breadth,
+    reversible,
+    idle: false,
+    unproven: false,
+  };
+}
+
+function classify(plan: Plan, mandate: Mandate, { claims: findings = [] }: Assessment, explicit: boolean): Offer {
+  const { reading, claims = [], checks = [] } = plan;
+  // A chore that the person worded is theirs to aim; a model's plan is held to more.
+  const hazard = reading.fromModel && hazardIn(plan, mandate);
+  return {
+    reading,
+    plan,
+    hazard,
+    hash: planHash(plan),
+    breadth: reading.breadth,
+    reversible: !hazard && isReversible(plan, { explicit }),
+    idle: plan.effects.length === 0,
+    unproven:
+      claims.some(({ status, aside }) => status !== 'verified' && !aside) ||
+      findings.some(({ downgraded }) => downgraded) ||
+      checks.some(({ result }) => result !== 'passed'),
+  };
+}
+
+function hazardIn(plan: Plan, mandate: Mandate): string | undefined {
+  const paths = writtenPaths(plan);
+  const reached = [...paths, ...paths.flatMap(everythingIn)];
+  if (reached.some(mandate.isSecret)) return 'It moves files that are on the never-read list.';
+  if (reached.some(mandate.isConfig)) return 'It changes configuration that other systems may act on at once.';
+  return includesTracked(paths) ? 'It changes files that git tracks, in your working tree.' : undefined;
+}

@@ -1,0 +1,29 @@
+// Claude takes its time, so the due tasks that need it are assessed a few at once. Staging and applying stay in the
+// queue's order, one task at a time.
+import pLimit from 'p-limit';
+import { hasKey } from '../../planners/claude/account.js';
+import type { Agent } from '../agent.js';
+import { type Assessed, assessTask } from '../plan/assess.js';
+import { understandTask } from '../views/tasks.js';
+import { awaited } from './after.js';
+import type { Queued } from './sync-queue.js';
+
+const AT_ONCE = 3;
+
+/** By task key. */
+export type Ahead = Map<number, Promise<Assessed>>;
+
+export async function assessAhead(agent: Agent, due: readonly Queued[]): Promise<Ahead> {
+  const ahead: Ahead = new Map();
+  if (!hasKey(agent) || due.length < 2) return ahead;
+  const limit = pLimit(AT_ONCE);
+  for (const queued of due.filter((each) => !each.record.remembered && awaited(agent, each) === undefined)) {
+    const { declined } = await understandTask(agent, queued.task, queued.record.answers);
+    if (!declined) continue;
+    const assessed = limit(() => assessTask(agent, queued));
+    // It is awaited when its turn comes; until then a failure must not count as unhandled.
+    assessed.catch(() => {});
+    ahead.set(queued.record.key, assessed);
+  }
+  return ahead;
+}

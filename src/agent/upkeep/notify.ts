@@ -1,0 +1,149 @@
+// The end of every pass, whether or not its tasks could run: alerts, the digest, deliveries and the ping.
+
+import { isCredentialName, isFailing, isRefused } from '../../core/health.js';
+import { errorWords, explainError } from '../../core/refusal.js';
+import { nextSlot } from '../../core/schedule.js';
+import { isDone, isFinished } from '../../core/task.js';
+import { DAY_MS } from '../../core/time.js';
+import type { Digest } from '../../digest/gather.js';
+import { redactedJson } from '../../fence/redact.js';
+import { type CredentialStatus, credentialStatuses } from '../../health/credential-probes.js';
+import { credentialsOf } from '../../health/credentials.js';
+import { ping } from '../../health/ping.js';
+import { publishHeartbeat, statusOf } from '../../health/status.js';
+import { composeAlerts } from '../../notify/alerts.js';
+import { channelsOf } from '../../notify/channels/registry.js';
+import { composeDeadlines, composeQuestions } from '../../notify/compose.js';
+import { deliverDue, noteLoudPass, queueMessage, undelivered } from '../../notify/deliveries.js';
+import { incidentOf, openEntries, setAlert } from '../../outbox/entries.js';
+import { readMeta, writeMeta } from '../../store/meta.js';
+import { taskById } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+import { isExpired } from '../tasks/sync-queue.js';
+import { insightItem, insightsOf } from '../views/insights.js';
+import { surveyTasks, understandTask, unfinishedTasks } from '../views/tasks.js';
+
+/** Being offline for a while is no incident, and nor is a miss on either side of a night's sleep. */
+const FAILURES_THAT_COUNT = 3;
+const UNREACHABLE_FOR_MS = 3_600_000;
+
+export async function alertOnHealth(agent: Agent): Promise<void> {
+  alertOnChannels(agent);
+  const statuses = credentialStatuses(agent);
+  // A credential that has left the settings still has its alert to clear.
+  const alerted = openEntries(agent.store)
+    .filter(({ type }) => type === 'alert')
+    .map(incidentOf)
+    .filter(isCredentialName);
+  for (const name of new Set([...credentialsOf(agent.settings).map((each) => each.name), ...alerted])) {
+    const status = statuses.find((each) => each.name === name);
+    // Not being able to tell is no recovery.
+    const isUnsure = status?.state === 'unreachable' || (status?.state === 'unknown' && status.sinceMs === undefined);
+    if (status && isUnsure && !isIncident(agent, status)) continue;
+    if (!status || !isIncident(agent, status)) {
+      setAlert(agent.store, name, undefined, agent.now());
+      continue;
+    }
+    const held = name === 'anthropic' && isFailing(status.state) ? await tasksNeedingClaude(agent) : [];
+    const body = {
+      reason: status.reason,
+      details: held.map((text) => `It holds up: ${text}`),
+      fix: `${status.fix} This closes by itself.`,
+      options: [],
+    };
+    setAlert(agent.store, name, body, agent.now(), status.state);
+  }
+}
+
+export async function tellThePerson(agent: Agent): Promise<void> {
+  const { store, settings } = agent;
+  const isDigestSent = await sendDigestIfDue(agent);
+  if (settings.notify.length > 0) {
+    const open = agent.readQueue().tasks.filter((task) => {
+      if (task.due === undefined) return false;
+      const status = taskById(store, task.id)?.status;
+      return status && !isExpired(agent, task) && !isDone(status) && status !== 'rejected' && status !== 'undone';
+    });
+    store.transaction(() => {
+      noteLoudPass(agent);
+      composeAlerts(agent);
+      composeDeadlines(agent, open);
+      composeQuestions(agent, isDigestSent);
+    });
+    await deliverDue(agent);
+  }
+  const status = statusOf(agent);
+  publishHeartbeat(agent, status);
+  if (settings.heartbeat.ping)
+    writeMeta(store, 'pingError', await ping(settings, status.troubles.length === 0).then(() => '', errorWords));
+}
+
+/** From the last digest until now. */
+export async function digestSoFar(agent: Agent): Promise<Digest> {
+  const sinceMs = readMeta(agent.store, 'lastDigestMs') ?? agent.now() - 7 * DAY_MS;
+  const { gatherDigest } = await import('../../digest/gather.js');
+  const recurring = (await insightsOf(agent)).insights.filter(({ questions }) => questions > 1);
+  const digest = gatherDigest(agent, sinceMs, statusOf(agent), unfinishedTasks(agent), recurring.map(insightItem));
+  return JSON.parse(redactedJson(digest, agent.redact));
+}
+
+async function sendDigestIfDue(agent: Agent): Promise<boolean> {
+  const { store, settings } = agent;
+  const lastMs = readMeta(store, 'lastDigestMs');
+  if (lastMs === undefined || nextSlot(settings.digest, lastMs, settings.timezone) > agent.now()) return false;
+
+  const { digestMessage, writeDigest } = await import('../../digest/publish.js');
+  const digest = await digestSoFar(agent);
+  const message = await digestMessage(digest);
+  // If it can't be saved it is still sent, and nothing else is held up.
+  const failure = await writeDigest(agent.home, digest).then(() => '', explainError);
+  store.transaction(() => {
+    writeMeta(store, 'digestError', failure);
+    queueMessage(agent, 'digest', message);
+    writeMeta(store, 'lastDigestMs', agent.now());
+  });
+  return true;
+}
+
+/** A channel that keeps failing is reported by the others. */
+function alertOnChannels(agent: Agent): void {
+  const channels = channelsOf(agent.settings);
+  const stuck = undelivered(agent.store).filter(({ attempts }) => attempts >= FAILURES_THAT_COUNT);
+  const details = channels.flatMap(({ key, label }) =>
+    stuck
+      .filter(({ channel }) => channel === key)
+      .slice(0, 1)
+      .map(({ error }) => `${label}: ${error}`),
+  );
+  const body = {
+    reason: 'A channel is not accepting messages.',
+    details,
+    fix: 'Check it with `demur doctor --send-test`. This closes by itself.',
+    options: [],
+  };
+  setAlert(
+    agent.store,
+    'channel',
+    channels.length > 1 && details.length > 0 ? body : undefined,
+    agent.now(),
+    'failing',
+  );
+}
+
+function isIncident(agent: Agent, { state, sinceMs = agent.now(), failures = 0 }: CredentialStatus): boolean {
+  return (
+    isRefused(state) ||
+    state === 'expiring' ||
+    (state === 'unreachable' && agent.now() - sinceMs >= UNREACHABLE_FOR_MS && failures >= FAILURES_THAT_COUNT)
+  );
+}
+
+async function tasksNeedingClaude(agent: Agent): Promise<string[]> {
+  const texts: string[] = [];
+  for (const { task, status, answers } of surveyTasks(agent)) {
+    const isOver = status === 'paused' || status === 'expired' || (!task.every && isFinished(status));
+    if (isOver || taskById(agent.store, task.id)?.remembered?.reading.recipe) continue;
+    if ((await understandTask(agent, task, answers)).declined) texts.push(task.text);
+  }
+  return texts;
+}

@@ -1,0 +1,136 @@
+// Live probes of everything that is configured. It stores nothing.
+
+import { isFailing } from '../../core/health.js';
+import { describeProblem, isError } from '../../core/problem.js';
+import { plural } from '../../core/words.js';
+import { type CredentialStatus, credentialStatuses, withExpiry } from '../../health/credential-probes.js';
+import { credentialsOf } from '../../health/credentials.js';
+import { NEVER_RAN, NO_CHANNEL, statusOf } from '../../health/status.js';
+import { channelsOf } from '../../notify/channels/registry.js';
+import { TEST_MESSAGE, tryDelivery } from '../../notify/deliveries.js';
+import { sandboxTrouble } from '../../sandbox/command.js';
+import { isInstalled } from '../../services/command/client.js';
+import { readMeta } from '../../store/meta.js';
+import type { Agent } from '../agent.js';
+import { surveyTasks, understandTask } from './tasks.js';
+
+export interface Examination {
+  name: string;
+  result: 'ok' | 'warning' | 'failed';
+  detail: string;
+}
+
+export async function examine(
+  agent: Agent,
+  sendTest: boolean,
+): Promise<{ checks: Examination[]; credentials: CredentialStatus[] }> {
+  agent.store.checkIntegrity();
+  agent.progress('Probing', 0);
+  const credentials = await probeAll(agent);
+  const checks: Examination[] = [
+    { name: 'database', result: 'ok', detail: 'whole' },
+    ...(await examineFiles(agent)),
+    examinePasses(agent),
+    ...credentials.map(
+      ({ name, state, reason, fix }): Examination => ({
+        name,
+        result: isFailing(state) ? 'failed' : state === 'expiring' || state === 'unknown' ? 'warning' : 'ok',
+        detail: [state.replaceAll('_', ' ') + (reason || fix ? '.' : ''), reason, fix].filter(Boolean).join(' '),
+      }),
+    ),
+    ...examineCommands(agent),
+    ...examinePing(agent),
+    ...(await examineSandbox(agent)),
+    ...(await examineChannels(agent, sendTest)),
+  ];
+  return { checks, credentials };
+}
+
+function probeAll(agent: Agent): Promise<CredentialStatus[]> {
+  const probe = async (stored: CredentialStatus): Promise<CredentialStatus> => {
+    const credential = credentialsOf(agent.settings).find(({ name }) => name === stored.name);
+    if (!credential || stored.state === 'not_configured') return stored;
+    const found = await credential.probe(agent);
+    if (!stored.fromCall || isFailing(found.state)) return withExpiry(agent, { name: stored.name, ...found });
+    return { ...stored, reason: `The probe passes, but the last real call did not: ${stored.reason}` };
+  };
+  return Promise.all(credentialStatuses(agent).map(probe));
+}
+
+async function examineFiles(agent: Agent): Promise<Examination[]> {
+  const states = surveyTasks(agent);
+  const faults = [...agent.settingsProblems, ...agent.readQueue().problems].filter(isError).map(describeProblem);
+  for (const { task, answers, dueMs } of states) {
+    const { blocked } = dueMs === undefined ? {} : await understandTask(agent, task, answers);
+    if (blocked) faults.push(`queue.yaml line ${task.line}: ${blocked}`);
+  }
+  if (faults.length === 0)
+    return [{ name: 'queue', result: 'ok', detail: `${plural(states.length, 'task')}, no mistakes` }];
+  return faults.map((detail) => ({ name: 'queue', result: 'failed', detail }));
+}
+
+function examinePasses(agent: Agent): Examination {
+  const { overdue, paused, troubles } = statusOf(agent);
+  if (overdue)
+    return { name: 'passes', result: troubles[0] === NEVER_RAN ? 'warning' : 'failed', detail: troubles[0] ?? '' };
+  return {
+    name: 'passes',
+    result: paused ? 'warning' : 'ok',
+    detail: paused ? 'paused, until `demur resume`' : 'on time',
+  };
+}
+
+function examineCommands({ home, settings }: Agent): Examination[] {
+  return Object.entries(settings.commands).map(([name, command]) => ({
+    name: `command:${name}`,
+    ...(isInstalled(home, command)
+      ? { result: 'ok', detail: 'its program is there' }
+      : { result: 'failed', detail: `${command.run[0]} is not there, or may not be run` }),
+  }));
+}
+
+/** A ping from here would tell the monitor that passes are running, so this goes by the last real one. */
+function examinePing({ settings, store }: Agent): Examination[] {
+  if (!settings.heartbeat.ping) return [];
+  const error = readMeta(store, 'pingError');
+  if (error === undefined) return [{ name: 'ping', result: 'warning', detail: 'not sent yet' }];
+  return [
+    {
+      name: 'ping',
+      result: error ? 'failed' : 'ok',
+      detail: error ? `the last one failed: ${error}` : 'the last one was accepted',
+    },
+  ];
+}
+
+async function examineSandbox(agent: Agent): Promise<Examination[]> {
+  if (!agent.readQueue().tasks.some(({ doneWhen, allow }) => doneWhen || allow.includes('shell'))) return [];
+  const trouble = await sandboxTrouble();
+  return [
+    {
+      name: 'sandbox',
+      result: trouble ? 'failed' : 'ok',
+      detail: trouble ? `${trouble}. Commands and done_when will not run.` : 'installed',
+    },
+  ];
+}
+
+async function examineChannels(agent: Agent, sendTest: boolean): Promise<Examination[]> {
+  const channels = channelsOf(agent.settings);
+  if (channels.length === 0) return [{ name: 'notify', result: sendTest ? 'failed' : 'warning', detail: NO_CHANNEL }];
+  const stuck = statusOf(agent).troubles;
+  return Promise.all(
+    channels.map(async (channel): Promise<Examination> => {
+      const { label } = channel;
+      const failure = sendTest
+        ? await tryDelivery(agent, channel, TEST_MESSAGE)
+        : stuck.find((line) => line.includes(`undelivered by ${label}`));
+      if (failure) return { name: 'notify', result: 'failed', detail: sendTest ? `${label}: ${failure}` : failure };
+      return {
+        name: 'notify',
+        result: sendTest ? 'ok' : 'warning',
+        detail: `${label}: ${sendTest ? 'accepted a test message' : 'not tried; add --send-test'}`,
+      };
+    }),
+  );
+}

@@ -1,0 +1,122 @@
+// How every task stands, for `demur` and `demur check`. It changes nothing.
+
+import type { Entry } from '../../core/entry.js';
+import { Blocked } from '../../core/refusal.js';
+import type { Exchange, Task, TaskStatus } from '../../core/task.js';
+import type { Unfinished } from '../../digest/gather.js';
+import { mandateFor } from '../../fence/mandate.js';
+import { openEntries } from '../../outbox/entries.js';
+import { readGuide } from '../../planners/guidance.js';
+import { sourcesOf } from '../../recipes/places.js';
+import { requireConnectors } from '../../services/require.js';
+import { latestRuns } from '../../store/runs.js';
+import type { Agent } from '../agent.js';
+import { awaited, type Wait } from '../tasks/after.js';
+import { dueAt } from '../tasks/due.js';
+import { isExpired, syncQueue } from '../tasks/sync-queue.js';
+
+export interface TaskState {
+  task: Task;
+  key: number;
+  status: TaskStatus | 'paused' | 'expired';
+  dueMs: number | undefined;
+  /** The task that it comes after, while that is not done. */
+  waitsFor: Wait | undefined;
+  answers: Exchange[];
+}
+
+export function surveyTasks(agent: Agent): TaskState[] {
+  return agent.store.rehearse(() =>
+    syncQueue(agent).map((queued): TaskState => {
+      const { task, record } = queued;
+      const waitsFor = awaited(agent, queued);
+      return {
+        task,
+        key: record.key,
+        status: task.paused ? 'paused' : isExpired(agent, task) ? 'expired' : record.status,
+        dueMs: dueAt(agent, queued),
+        waitsFor: waitsFor instanceof Blocked ? undefined : waitsFor,
+        answers: record.answers,
+      };
+    }),
+  );
+}
+
+export interface Understanding {
+  folders: string[];
+  /** The narrowest reading, if the built-in planner has one. */
+  reading?: string;
+  /** The words that could make it ask or assume. */
+  open: string[];
+  /** Why the built-in planner declined. */
+  declined?: string;
+  blocked?: string;
+}
+
+/** How the task reads, from its words alone: no model is called and no file is selected. */
+export async function understandTask(
+  agent: Agent,
+  task: Task,
+  answers: readonly Exchange[],
+  { withRules = true } = {},
+): Promise<Understanding> {
+  try {
+    const mandate = mandateFor(task, agent.home, agent.settings);
+    const folders = mandate.folders;
+    for (const guide of task.guide) readGuide(guide, agent.home, mandate);
+    const result = await (await import('../../planners/builtin/planner.js')).builtinPlanner(
+      {
+        task,
+        answers,
+        mandate,
+        context: agent,
+      },
+      { withRules },
+    );
+    if ('declined' in result) requireConnectors(task, agent.settings);
+    if ('declined' in result) return { folders, open: [], declined: result.declined };
+    const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
+    if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);
+    const open = result.doubts
+      .filter(({ fine, term }) => !fine || term === 'subfolders')
+      .map(({ question }) => question);
+    return { folders, reading: narrowest?.text, open };
+  } catch (error) {
+    if (error instanceof Blocked) return { folders: [], open: [], blocked: `${error.reason} ${error.fix}` };
+    throw error;
+  }
+}
+
+/** The tasks that are due, and held up by `after`. */
+export function heldUpTasks(agent: Agent): Unfinished[] {
+  if (agent.readQueue().tasks.every(({ after }) => after.length === 0)) return [];
+  return surveyTasks(agent).flatMap(({ task, dueMs = Infinity, waitsFor }) =>
+    waitsFor && dueMs <= agent.now() ? { id: task.id, task: task.text, why: waitsFor.sentence } : [],
+  );
+}
+
+/** Tasks that are not done and have no open entry to say so. */
+export function unfinishedTasks(agent: Agent): Unfinished[] {
+  const shown = openEntries(agent.store).filter(({ type }) => type !== 'assumption_made');
+  return surveyTasks(agent).flatMap((state) => {
+    const why = whyUnfinished(agent, state, shown);
+    return why ? { id: state.task.id, task: state.task.text, why } : [];
+  });
+}
+
+function whyUnfinished(
+  agent: Agent,
+  { task, key, status, dueMs, waitsFor }: TaskState,
+  shown: readonly Entry[],
+): string | undefined {
+  if (shown.some(({ taskKey }) => taskKey === key)) return undefined;
+  const isDue = dueMs !== undefined && dueMs <= agent.now();
+  if (status === 'paused' || status === 'expired') return `Is ${status}.`;
+  if (status === 'applying') return 'In progress; the next pass carries on.';
+  if (status === 'partial' || status === 'failed' || status === 'blocked' || (status === 'deferred' && !isDue)) {
+    const last = latestRuns(agent.store, 5, key).find(({ body }) => body.problems?.length || body.answer === undefined);
+    return `${last?.body.problems?.[0] ?? last?.body.summary ?? status} (\`demur log ${task.id}\`)`;
+  }
+  if (isDue) return waitsFor?.sentence ?? 'Due at the next pass: `demur run`';
+  return undefined;
+}

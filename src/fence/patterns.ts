@@ -1,0 +1,58 @@
+// Which real paths the settings speak of.
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { globbable, plainName } from '../core/words.js';
+import { expandTilde, type Home, isFolder, isWithin, realPath, spelledOnDisk } from '../home/paths.js';
+import type { Settings } from '../settings/schema.js';
+
+/** A pattern covers what it matches and all that is inside. One that starts with no folder applies everywhere. */
+export function matcher(patterns: readonly string[], home: Home): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
+  const globs = patterns.flatMap((written) => {
+    const pattern = expandTilde(plainName(written)).replace(/(?<=.)\/+$/, '');
+    const literal = pattern.replace(/[()[\]{}|+!@]/g, '\\$&');
+    if (!isAbsolute(pattern) && !/^\.\.?\//.test(pattern)) return [`**/${pattern}`, `**/${literal}`];
+    const { base, glob } = picomatch.scan(pattern);
+    const real = plainName(realIfOpen(resolve(home.dir, base))).replace(/[()[\]{}|+!@*?]/g, '\\$&');
+    return [plainName(resolve(home.dir, literal)), join(real, glob)];
+  });
+  const unique = [...new Set(globs)];
+  let matches: picomatch.Matcher | undefined;
+  return (path) => {
+    matches ??= picomatch([...unique, ...unique.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+    return matches(globbable(path));
+  };
+}
+
+/** What is closed to us can't be changed by us either, so it needs no real path. */
+function realIfOpen(path: string): string {
+  try {
+    return realPath(spelledOnDisk('/', path, plainName));
+  } catch {
+    return path;
+  }
+}
+
+/**
+ * What named commands and MCP servers may run outside the sandbox: all that is in a folder given to one, and whatever
+ * lies beside a file that it names or in the folder where it starts, such as a Makefile.
+ */
+export function programMatcher(home: Home, { commands, mcpServers }: Settings): (path: string) => boolean {
+  const programs = [
+    ...Object.values(commands).map((command) => ({ folder: command.in, words: command.run })),
+    ...Object.values(mcpServers).flatMap(({ cwd, command, args }) =>
+      command ? { folder: cwd, words: [command, ...args] } : [],
+    ),
+  ];
+  const real = (...names: string[]): string => realIfOpen(resolve(home.dir, ...names.map(expandTilde)));
+  const whole = programs.flatMap(({ folder }) => (folder ? real(folder) : []));
+  const beside = programs.flatMap(({ folder = '.', words }) => [
+    real(folder),
+    ...words
+      .map((word) => real(folder, word))
+      .filter((path) => existsSync(path) && !isFolder(path))
+      .map(dirname),
+  ]);
+  return (path) => beside.includes(dirname(path)) || whole.some((folder) => isWithin(folder, path));
+}

@@ -1,0 +1,133 @@
+// Keeps the state of each credential true: probed at the first pass, on a schedule, and whenever it changes.
+
+import { type CredentialRecord, type Finding, isFailing, isRefused } from '../core/health.js';
+import { addDays, localDay } from '../core/time.js';
+import { anthropic } from '../planners/claude/credential.js';
+import type { HomeContext } from '../planners/planner.js';
+import type { Credential } from '../services/credential.js';
+import { endGap, recordGap } from '../store/gaps.js';
+import { readMeta, writeMeta } from '../store/meta.js';
+import { allTasks, updateTask } from '../store/tasks.js';
+import { credentialsOf } from './credentials.js';
+
+const WHILE_FAILING_MS = 5 * 60_000;
+const WARN_DAYS_AHEAD = 14;
+
+export interface CredentialStatus extends Finding {
+  name: string;
+  sinceMs?: number;
+  failures?: number;
+  fromCall?: boolean;
+}
+
+export async function probeCredentials(context: HomeContext): Promise<void> {
+  const { everyMs } = context.settings.heartbeat;
+  const probeIfDue = async (credential: Credential): Promise<void> => {
+    const digest = credential.hash(context);
+    const last = recordOf(context, credential.name);
+    if (digest === undefined) return last && save(context, credential.name, undefined);
+    const waitMs = last && isFailing(last.state) ? Math.min(everyMs, WHILE_FAILING_MS) : everyMs;
+    if (last?.digest === digest && Math.abs(context.now() - last.probedMs) < waitMs) return undefined;
+    const found = await credential.probe(context);
+    return context.signal.aborted ? undefined : noteProbe(context, credential, digest, found);
+  };
+  const credentials = credentialsOf(context.settings);
+  for (const stored of Object.keys(readMeta(context.store, 'credentials') ?? {}))
+    if (!credentials.some(({ name }) => name === stored)) save(context, stored, undefined);
+  await Promise.all(credentials.map(probeIfDue));
+}
+
+/** What a real call to the model found. */
+export function noteCall(context: HomeContext, found: Finding): void {
+  const last = recordOf(context, anthropic.name);
+  const digest = anthropic.hash(context);
+  if (digest === undefined || (last?.digest === digest && last.state === found.state && found.state === 'ok')) return;
+  const same = last?.digest === digest ? last : undefined;
+  if (same && isRefused(same.state) && found.state === 'unreachable') return;
+  save(context, anthropic.name, {
+    ...found,
+    digest,
+    fromCall: isFailing(found.state),
+    probedMs: same?.probedMs ?? 0,
+    probePassed: same?.probePassed ?? false,
+  });
+}
+
+/** From stored state. A credential that has changed since it was probed is `unknown`. */
+export function credentialStatuses(context: HomeContext): CredentialStatus[] {
+  return credentialsOf(context.settings).flatMap((credential): CredentialStatus[] => {
+    const { name } = credential;
+    const [digest, last] = [credential.hash(context), recordOf(context, name)];
+    if (digest === undefined) return credential === anthropic ? [{ name, state: 'not_configured' }] : [];
+    if (last?.digest !== digest) return [{ name, state: 'unknown', reason: 'It has not been probed yet.' }];
+    const { state, reason, fix, expires, sinceMs, failures, fromCall } = last;
+    return [withExpiry(context, { name, state, reason, fix, expires, sinceMs, failures, fromCall })];
+  });
+}
+
+/** Only GitHub says when a token will expire. For the others, that comes from the settings. */
+export function withExpiry({ settings, now }: HomeContext, status: CredentialStatus): CredentialStatus {
+  const day = status.expires ?? settings.heartbeat.expires[status.name];
+  if (!day || isFailing(status.state) || addDays(localDay(now(), settings.timezone), WARN_DAYS_AHEAD) < day)
+    return status;
+  const fix = status.expires ? 'Replace it.' : 'Replace it, and put the new date under heartbeat.expires.';
+  return { ...status, state: 'expiring', reason: `The ${status.name} credential expires on ${day}.`, fix };
+}
+
+function noteProbe(context: HomeContext, credential: Credential, digest: string, found: Finding): void {
+  const stored = recordOf(context, credential.name);
+  const last = stored?.digest === digest ? stored : undefined;
+  const waiting =
+    credential === anthropic
+      ? allTasks(context.store).filter(({ backoff, absentMs }) => backoff && absentMs === undefined)
+      : [];
+  const probePassed = found.state === 'ok';
+  // Being offline says nothing about a key. And a real call outranks a probe, as long as a task is there to make another.
+  const isOffline = last && isRefused(last.state) && found.state === 'unreachable';
+  const stands = last && (isOffline || (last.fromCall && !isRefused(found.state) && waiting.length > 0));
+  save(context, credential.name, {
+    ...(stands ? last : { ...found, fromCall: false }),
+    digest,
+    probedMs: context.now(),
+    probePassed,
+  });
+  if (!probePassed || !last || last.probePassed) return;
+  for (const { key, backoff } of waiting)
+    updateTask(context.store, key, { backoff: backoff && { ...backoff, untilMs: context.now() } });
+}
+
+function recordOf({ store }: HomeContext, name: string): CredentialRecord | undefined {
+  return readMeta(store, 'credentials')?.[name];
+}
+
+function save(
+  context: HomeContext,
+  name: string,
+  record: Omit<CredentialRecord, 'sinceMs' | 'failures'> | undefined,
+): undefined {
+  const { store } = context;
+  store.transaction(() => {
+    const { [name]: last, ...others } = readMeta(store, 'credentials') ?? {};
+    const isSame = last !== undefined && last.state === record?.state;
+    if (!isSame) endGap(store, name, context.now());
+    if (!isSame && record && isFailing(record.state)) {
+      recordGap(store, {
+        cause: name,
+        reason: record.reason ?? record.state,
+        fromMs: context.now(),
+        untilMs: undefined,
+      });
+    }
+    writeMeta(store, 'credentials', {
+      ...others,
+      ...(record && {
+        [name]: {
+          ...record,
+          sinceMs: isSame ? last.sinceMs : context.now(),
+          failures: isFailing(record.state) ? (isSame ? last.failures : 0) + 1 : 0,
+        },
+      }),
+    });
+  });
+  return undefined;
+}

@@ -1,0 +1,39 @@
+import * as z from 'zod';
+import { shellWord } from '../../core/words.js';
+import { type OutwardKind, outward } from '../../effects/kind.js';
+import { tildePath } from '../../home/paths.js';
+import { gist, NotDone, type ServiceContext } from '../network.js';
+import { describeExit, hasWorked, type Invocation, invocationOf, runCommand } from './client.js';
+
+const schema = z.object({
+  kind: z.literal('command'),
+  /** command:NAME */
+  path: z.string(),
+  values: z.record(z.string(), z.string()),
+  /** The command line as it was shown, with secrets masked. */
+  line: z.string(),
+  folder: z.string(),
+});
+
+export const command: OutwardKind<z.infer<typeof schema>> = {
+  ...outward('command', 'ran'),
+  schema,
+  grant: ({ path }) => path,
+  describe: ({ line }) => `run ${line}`,
+  inFull: ({ path, folder }) => ({ fields: { Command: path.slice('command:'.length), In: tildePath(folder) } }),
+  async perform({ path, values, line, folder }, world) {
+    const invocation = invocationOf(world, path.slice('command:'.length), values);
+    if (lineOf(invocation, world) !== line || invocation.cwd !== folder)
+      throw new NotDone('the command has been changed in demur.yaml since it was shown');
+    const ran = await runCommand(world, invocation);
+    const output = gist(world.redact(ran.output).trim().slice(-200));
+    const said = describeExit(ran) + (output && `, saying "${output}"`);
+    // A command that fails may have done any part of its work.
+    if (!hasWorked(invocation, ran)) throw new Error(said);
+    return { said };
+  },
+};
+
+export function lineOf({ argv }: Invocation, { redact }: ServiceContext): string {
+  return argv.map((word) => shellWord(redact(word))).join(' ');
+}

@@ -1,0 +1,42 @@
+// The state that a staged request or tool call expects to read back afterwards.
+import * as z from 'zod';
+import { gist } from './network.js';
+
+export const EXPECTED = {
+  fields: z
+    .array(
+      z.object({
+        field: z.string().describe('A path in the JSON, such as data.0.status'),
+        equals: z.union([z.string(), z.number(), z.boolean()]),
+      }),
+    )
+    .max(10)
+    .optional(),
+  contains: z.string().min(1).optional().describe('Text that must occur in it'),
+};
+type Expected = z.infer<z.ZodObject<typeof EXPECTED>>;
+
+export function describeExpected({ fields = [], contains }: Expected): string {
+  const parts = [
+    ...fields.map(({ field, equals }) => `${field} is ${equals}`),
+    ...(contains ? [`it contains "${contains}"`] : []),
+  ];
+  return parts.join(', ') || 'it is there';
+}
+
+/** How the text differs from what was expected, if it does. */
+export function mismatch({ fields = [], contains }: Expected, text: string): string | undefined {
+  const wrong = fields.find(({ field, equals }) => fieldOf(text, field) !== String(equals));
+  if (wrong) return `${wrong.field} is ${gist(fieldOf(text, wrong.field) ?? 'missing')}, not ${wrong.equals}`;
+  return contains === undefined || text.includes(contains) ? undefined : `it does not contain "${contains}"`;
+}
+
+/** As text. Undefined if it is missing, or there is no JSON. */
+export function fieldOf(json: string, path: string): string | undefined {
+  try {
+    const value = path.split('.').reduce((inside, key) => inside[key], JSON.parse(json));
+    return typeof value === 'string' ? value : JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import { shortHashOf } from '../../core/hash.js';
+import { localDay } from '../../core/time.js';
+import { type Credential, findingOf } from '../credential.js';
+import { NotDone } from '../network.js';
+import { openForge } from './issues.js';
+
+export const github: Credential = {
+  name: 'github',
+  hash: ({ settings }) => settings.github && shortHashOf([settings.github.api, settings.github.token]),
+  async probe(context) {
+    try {
+      const { expiry = '' } = await (await openForge(context)).request(z.object({ login: z.string() }), 'GET /user');
+      // "2027-01-31 12:00:00 UTC", or with an offset such as "-0500". A token that never expires has none.
+      const expiresMs = Date.parse(expiry.replace(/^(\S+) (\S+) /, '$1T$2').replace(/UTC$/, 'Z'));
+      return { state: 'ok', ...(expiresMs > 0 && { expires: localDay(expiresMs, context.settings.timezone) }) };
+    } catch (error) {
+      // A token that may not read its own account is known all the same. An unknown one gets 401.
+      return error instanceof NotDone && error.status === 403
+        ? { state: 'ok' }
+        : findingOf(error, 'GitHub', 'github.token', context);
+    }
+  },
+};

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { type OutwardKind, outward, type SendContext } from '../../effects/kind.js';
+import { openForge, openPullRequest, pullRequestOf } from './issues.js';
+
+const schema = z.object({
+  kind: z.literal('pull_request'),
+  /** owner/repo */
+  path: z.string(),
+  /** The branch. */
+  name: z.string(),
+  into: z.string(),
+  title: z.string(),
+  body: z.string(),
+});
+type PullRequest = z.infer<typeof schema>;
+
+export const pullRequest: OutwardKind<PullRequest> = {
+  ...outward('pull request', 'opened'),
+  schema,
+  grant: ({ path }) => `ticket:${path}`,
+  describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
+  inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),
+  async perform(effect, world) {
+    const { path, name: head, into: base, title, body } = effect;
+    const { html_url } = await openPullRequest(await openForge(world), path, { title, body, head, base });
+    return {
+      said: html_url,
+      confirm: async () => ((await addressOf(effect, world)) ? undefined : 'it is not among the open ones'),
+    };
+  },
+  recognise: addressOf,
+};
+
+async function addressOf({ path, name }: PullRequest, world: SendContext): Promise<string | undefined> {
+  return (await pullRequestOf(await openForge(world), path, name))?.html_url;
+}

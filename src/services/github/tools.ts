@@ -1,0 +1,106 @@
+// A ticket as a task's material, and the push and pull request that follow its branch.
+
+import * as z from 'zod';
+import { describeCheck } from '../../core/evidence.js';
+import { repositoryOfTicket } from '../../core/grants.js';
+import { Blocked, errorWords } from '../../core/refusal.js';
+import { git, tryGit } from '../../effects/git.js';
+import type { Plan } from '../../effects/plan.js';
+import { tildePath } from '../../home/paths.js';
+import type { Request } from '../../planners/planner.js';
+import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
+import { NotDone } from '../network.js';
+import { inertText, openForge, readTicket, type Ticket } from './issues.js';
+
+/** Undefined for a task with no ticket. Trying again costs nothing, so one that can't be read is Blocked. */
+export async function loadTicket({ task, context }: Request): Promise<Ticket | undefined> {
+  if (task.ticket === undefined) return undefined;
+  let ticket: Ticket;
+  try {
+    ticket = await readTicket(await openForge(context), task.ticket);
+  } catch (error) {
+    const status = error instanceof NotDone ? error.status : undefined;
+    const fix = status ? 'Check its name, and that github.token is good and may see that repository. ' : '';
+    throw new Blocked(
+      `The ticket could not be read: ${context.redact(errorWords(error))}.`,
+      `${fix}It is tried again by itself.`,
+    );
+  }
+  if (ticket.state === 'closed')
+    throw new Blocked('The ticket is closed.', 'Reopen it, or remove its line from the queue.');
+  return ticket;
+}
+
+export function ticketTools({ task, context, ledger }: Request, ticket: Ticket | undefined): Tool[] {
+  if (!ticket) return [];
+  const trusted = context.settings.github?.answers_from ?? [];
+  // Quoted line by line, so that no comment can pass itself off as another's.
+  const said = (login: string, what: string, text: string): string =>
+    `${what} by ${login || 'a deleted account'} (${trusted.includes(login.toLowerCase()) ? 'the person' : 'someone else'}):\n${text.replace(/^/gm, '| ')}`;
+  const text = [
+    said(ticket.user, 'Issue', `${ticket.title}\n\n${ticket.body}`),
+    ...ticket.comments.map(({ user, body }) => said(user, 'Comment', body)),
+  ];
+  return [
+    tool({
+      name: 'ticket',
+      description: "Reads the task's ticket and its comments.",
+      input: z.object({ offset: Offset }),
+      run({ offset }) {
+        ledger.sent(`the ticket ${task.ticket}`);
+        return { text: windowOf(context.redact(text.join('\n\n')), offset), source: `ticket ${task.ticket}` };
+      },
+    }),
+  ];
+}
+
+/** The plan, with its branch's push and pull request to follow. */
+export function withPublication(plan: Plan, name: string, { repository }: Ticket): Plan {
+  const path = repositoryOfTicket(name);
+  const branches = plan.effects.filter((effect) => effect.kind === 'branch');
+  const [found] = branches.flatMap((of) => remotesOf(of.path, path).map((remote) => ({ of, remote })));
+  if (!found) {
+    const shortfalls = branches.map((each) => `Not pushed: no remote of ${tildePath(each.path)} is ${path}`);
+    return { ...plan, shortfalls: [...plan.shortfalls, ...shortfalls] };
+  }
+  const { of, remote } = found;
+  const current = tryGit(of.path, ['symbolic-ref', '--short', 'HEAD']);
+  const isShared =
+    current && tryGit(of.path, ['rev-parse', '--verify', '--quiet', `refs/remotes/${remote}/${current}`]);
+  const unpushed = git(of.path, ['log', '--format=%h %s', of.base, '--not', `--remotes=${remote}`])
+    .split('\n')
+    .filter(Boolean);
+  const facts = [
+    ...(plan.claims ?? []).map(({ text, status }) => (status === 'verified' ? text : `Unverified: ${text}`)),
+    ...(plan.checks ?? []).map(describeCheck),
+    ...plan.shortfalls,
+  ];
+  const link = `${plan.shortfalls.length > 0 ? 'Part of' : 'Closes'} #${name.split('#')[1]}`;
+  return {
+    ...plan,
+    afterwards: [
+      { kind: 'push', path, url: repository.clone_url, name: of.name, of, unpushed },
+      {
+        kind: 'pull_request',
+        path,
+        name: of.name,
+        into: isShared ? current : repository.default_branch,
+        title: of.message.split('\n')[0] ?? '',
+        body: [link, '', ...facts.map((fact) => `- ${inertText(fact)}`)].join('\n'),
+      },
+    ],
+  };
+}
+
+function remotesOf(top: string, repository: string): string[] {
+  const isSame = (url: string): boolean =>
+    ['/', ':'].some((mark) =>
+      url
+        .toLowerCase()
+        .replace(/(\.git)?\/*$/, '')
+        .endsWith(mark + repository.toLowerCase()),
+    );
+  return git(top, ['remote'])
+    .split('\n')
+    .filter((remote) => remote && isSame(git(top, ['remote', 'get-url', remote])));
+}

@@ -1,0 +1,45 @@
+import type { SendMailOptions, Transporter } from 'nodemailer';
+import { errorCode, errorWords } from '../../core/refusal.js';
+import type { Settings } from '../../settings/schema.js';
+import { isPrivate, NotDone, withinTime } from '../network.js';
+
+const CONNECT_MS = 10_000;
+
+export async function mailTransport({ smtp, limits }: Settings): Promise<Transporter> {
+  if (!smtp) throw new NotDone('"smtp" is not set in demur.yaml');
+  const url = new URL(smtp.url);
+  const connectMs = Math.min(CONNECT_MS, limits.connectorMs);
+  const defaults = {
+    connectionTimeout: connectMs,
+    greetingTimeout: connectMs,
+    dnsTimeout: connectMs,
+    socketTimeout: limits.connectorMs,
+    // A password never crosses the network in the clear, unless the address itself says that it may.
+    requireTLS: url.password !== '' && !isPrivate(url),
+  };
+  for (const [name, value] of Object.entries(defaults))
+    if (!url.searchParams.has(name)) url.searchParams.set(name, String(value));
+  // A pool sends a message again when its connection drops.
+  url.searchParams.delete('pool');
+  return (await import('nodemailer')).createTransport(url.href);
+}
+
+/** Returns the server's reply, and the recipients that it would not take. */
+export async function sendMail(
+  settings: Settings,
+  mail: SendMailOptions,
+): Promise<{ reply: string; refused: string[] }> {
+  const transport = await mailTransport(settings);
+  // nodemailer words a connection that never opened like one that broke after the message, so that is found out first.
+  await withinTime(2 * settings.limits.connectorMs, transport.verify()).catch((error) => {
+    const isLogin = errorCode(error) === 'EAUTH';
+    throw new NotDone(
+      isLogin ? 'the mail server rejected the login' : `the mail server could not be reached (${errorWords(error)})`,
+    );
+  });
+  const sending = transport.sendMail({ ...mail, disableFileAccess: true, disableUrlAccess: true });
+  const { response, rejected = [] } = await withinTime(settings.limits.commandMs, sending).catch((error) => {
+    throw error.responseCode >= 400 ? new NotDone(`the mail server answered "${error.response}"`) : error;
+  });
+  return { reply: String(response), refused: rejected.map(String) };
+}

@@ -1,0 +1,59 @@
+import * as z from 'zod';
+import { errorWords } from '../../core/refusal.js';
+import { formatBytes, plural } from '../../core/words.js';
+import { type OutwardKind, outward } from '../../effects/kind.js';
+import { NotDone } from '../network.js';
+import { sendMail } from './client.js';
+
+const schema = z.object({
+  kind: z.literal('mail'),
+  path: z.string(),
+  from: z.string(),
+  recipients: z.array(z.string()),
+  cc: z.array(z.string()),
+  bcc: z.array(z.string()),
+  subject: z.string(),
+  body: z.string(),
+  /** `content` is the hash of a copy that was saved when the mail was staged. */
+  attachments: z.array(z.object({ filename: z.string(), source: z.string(), content: z.string(), bytes: z.number() })),
+  /** Makes the Message-ID, by which the person can look for it. */
+  key: z.string(),
+});
+type Mail = z.infer<typeof schema>;
+
+export const mail: OutwardKind<Mail> = {
+  ...outward('mail', 'sent'),
+  schema,
+  grant: () => 'mail',
+  describe({ recipients, cc, bcc, subject }) {
+    const all = [...recipients, ...cc, ...bcc];
+    return `mail "${subject}" to ${all.length > 2 ? plural(all.length, 'recipient') : all.join(' and ')}`;
+  },
+  inFull: ({ from, recipients, cc, bcc, subject, body, attachments }) => ({
+    fields: {
+      From: from,
+      To: recipients.join(', '),
+      Cc: cc.join(', '),
+      Bcc: bcc.join(', '),
+      Subject: subject,
+      Attached: attachments.map(({ source, bytes }) => `${source} (${formatBytes(bytes)})`).join(', '),
+    },
+    body,
+  }),
+  async perform({ from, recipients, cc, bcc, subject, body, attachments, key }, { settings, blobs }) {
+    const saved = attachments.map(({ filename, content }) => {
+      try {
+        return { filename, content: blobs.get(content) };
+      } catch (error) {
+        throw new NotDone(`${filename}: ${errorWords(error)}`);
+      }
+    });
+    const messageId = `<${key}@${/@([\w.-]+)/.exec(from)?.[1] ?? 'localhost'}>`;
+    const message = { from, to: recipients, cc, bcc, subject, text: body, attachments: saved, messageId };
+    const { reply, refused } = await sendMail(settings, message);
+    return {
+      said: `the mail server answered "${reply}" (Message-ID ${messageId})`,
+      ...(refused.length > 0 && { confirm: async () => `the server would not take ${refused.join(', ')}` }),
+    };
+  },
+};

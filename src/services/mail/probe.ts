@@ -1,0 +1,23 @@
+import { shortHashOf } from '../../core/hash.js';
+import { errorCode, errorWords } from '../../core/refusal.js';
+import type { Credential } from '../credential.js';
+import { mailTransport } from './client.js';
+
+export const smtp: Credential = {
+  name: 'smtp',
+  hash: ({ settings }) => settings.smtp && shortHashOf(settings.smtp.url),
+  async probe({ settings, redact }) {
+    try {
+      await (await mailTransport(settings)).verify();
+      return { state: 'ok' };
+    } catch (error) {
+      if (errorCode(error) === 'EAUTH')
+        return { state: 'rejected', reason: 'The mail server rejected the login.', fix: 'Correct smtp.url.' };
+      return {
+        state: 'unreachable',
+        reason: `The mail server could not be reached: ${redact(errorWords(error))}.`,
+        fix: 'Check smtp.url and the network.',
+      };
+    }
+  },
+};

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { Denied, type View } from '../../sandbox/view.js';
+import { blobsOf } from '../../store/blobs.js';
+import { type Outside, refuseMask } from '../../tools/outside.js';
+import { type Tool, tool } from '../../tools/tool.js';
+
+const LARGEST_MAIL_BYTES = 20_000_000;
+
+/** With no display name, comment or list, so that what is shown is exactly where it goes. */
+const Addresses = z
+  .array(
+    z
+      .string()
+      .regex(
+        /^[\w.!#$&'*+/=?^`{|}~-]{1,64}@[a-z\d-]+(\.[a-z\d-]+)*$/i,
+        'must be one plain address, such as name@example.com',
+      ),
+  )
+  .max(100);
+
+export function mailTool(outside: Outside, view: View): Tool {
+  const { home, settings, redact } = outside.request.context;
+  return tool({
+    name: 'mail',
+    description:
+      "Stages one plain-text mail from the person's address. Its recipients see each other, except those in bcc.",
+    input: z.object({
+      to: Addresses.min(1),
+      cc: Addresses.default([]),
+      bcc: Addresses.default([]),
+      subject: z
+        .string()
+        .trim()
+        .min(1)
+        .max(200)
+        .regex(/^\P{Cc}*$/u, 'must be one line'),
+      body: z.string().min(1).max(50_000),
+      attach: z.array(z.string()).max(20).default([]).describe('Paths of files, which may be staged ones'),
+    }),
+    run(input) {
+      const { to, cc, bcc, subject, body } = input;
+      refuseMask(input);
+      let room = LARGEST_MAIL_BYTES;
+      const attachments = input.attach.map((written) => {
+        const path = view.resolve(written);
+        const node = view.node(path);
+        if (node?.type !== 'file') throw new Denied(`${written} is not a file.`);
+        room -= statSync(node.file).size;
+        if (room < 0) throw new Denied('The attachments come to more than 20 MB.');
+        const content = readFileSync(node.file);
+        if (redact(content.toString()) !== content.toString())
+          throw new Denied(`${written} holds a secret, and is never sent.`);
+        return {
+          filename: basename(path),
+          source: view.name(path),
+          content: blobsOf(home).put(content),
+          bytes: content.length,
+        };
+      });
+      const from = settings.smtp?.from ?? '';
+      return outside.stage({
+        kind: 'mail',
+        path: `mailto:${to.join(',')}`,
+        from,
+        recipients: to,
+        cc,
+        bcc,
+        subject,
+        body,
+        attachments,
+        key: randomUUID(),
+      });
+    },
+  });
+}

@@ -1,0 +1,77 @@
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { shortHashOf } from '../../core/hash.js';
+import { type OutwardKind, outward } from '../../effects/kind.js';
+import { describeExpected, EXPECTED, mismatch } from '../expectation.js';
+import { gist, NotDone, type ServiceContext } from '../network.js';
+import type { McpSession } from './client.js';
+
+export const Arguments = z.record(z.string(), z.unknown());
+export const Expect = z.object({
+  tool: z.string().describe('A read-only tool of that server'),
+  arguments: Arguments,
+  ...EXPECTED,
+});
+
+const schema = z.object({
+  kind: z.literal('tool'),
+  /** mcp:SERVER/TOOL */
+  path: z.string(),
+  server: z.string(),
+  /** The server's host or program. Its arguments and the rest of its address are often secrets. */
+  at: z.string(),
+  /** A digest of all that. */
+  setting: z.string(),
+  tool: z.string(),
+  /** JSON, kept as text so that it is sent exactly as it was shown. */
+  arguments: z.string(),
+  expect: Expect.optional(),
+});
+
+export const toolCall: OutwardKind<z.infer<typeof schema>> = {
+  ...outward('tool call', 'made'),
+  schema,
+  grant: ({ server }) => `mcp:${server}`,
+  describe: ({ server, tool }) => `call ${tool} on ${server}`,
+  inFull: ({ at, arguments: body, expect }) => ({
+    fields: {
+      Server: at,
+      'Read back': expect ? `${expect.tool} ${JSON.stringify(expect.arguments)}: ${describeExpected(expect)}` : '',
+    },
+    body,
+  }),
+  async perform({ server, setting, tool, arguments: given, expect }, world) {
+    if (identityOf(world, server).setting !== setting)
+      throw new NotDone('the server has been changed in demur.yaml since it was shown');
+    const { text, isError, isRefused } = await callOnce(world, server, tool, JSON.parse(given));
+    const said = `it answered "${gist(world.redact(text))}"`;
+    // A tool may report an error after it has done its work, or a part of it.
+    if (isError) throw isRefused ? new NotDone(said) : new Error(said);
+    if (!expect) return { said };
+    const confirm = async (): Promise<string | undefined> => {
+      if (!world.settings.mcpServers[server]?.read_only.includes(expect.tool))
+        throw new Error(`${expect.tool} is no longer listed as read-only`);
+      const read = await callOnce(world, server, expect.tool, expect.arguments);
+      return read.isError ? `${expect.tool} answers "${gist(read.text)}"` : mismatch(expect, read.text);
+    };
+    return { said, confirm };
+  },
+};
+
+export function identityOf({ settings }: ServiceContext, name: string): { at: string; setting: string } {
+  const { url, command = '', args, cwd } = settings.mcpServers[name] ?? {};
+  return {
+    at: url ? new URL(url).origin : basename(command),
+    setting: shortHashOf([url, command, args, cwd]),
+  };
+}
+
+async function callOnce(
+  world: ServiceContext,
+  server: string,
+  tool: string,
+  args: Record<string, unknown>,
+): ReturnType<McpSession['call']> {
+  const session = await (await import('./client.js')).openSession(world, server);
+  return session.call(tool, args).finally(session.close);
+}

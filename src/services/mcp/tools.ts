@@ -1,0 +1,90 @@
+// Three tools stand for all of a server's, so that its descriptions reach the model as material and not as definitions.
+import * as z from 'zod';
+import { Denied } from '../../sandbox/view.js';
+import { type Outside, refuseMask } from '../../tools/outside.js';
+import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
+import { gist } from '../network.js';
+import type { McpSession } from './client.js';
+import { Arguments, Expect, identityOf } from './effect.js';
+
+const Call = z.object({ server: z.string(), tool: z.string(), arguments: Arguments.default({}) });
+type Call = z.infer<typeof Call>;
+
+export function mcpReadingTools(outside: Outside): Tool[] {
+  const { redact } = outside.request.context;
+  return [
+    tool({
+      name: 'mcp_tools',
+      description: "Lists an allowed MCP server's tools, with their inputs.",
+      input: z.object({ server: z.string(), offset: Offset }),
+      run: ({ server, offset }) =>
+        outside.withServer(server, ({ tools }) => {
+          const lines = tools.map(({ name, description = '', inputSchema: { properties, required } }) => {
+            const how = isReadOnly(outside, server, name) ? 'read-only' : "needs a yes; you won't see its result";
+            return `${name} (${how}): ${description}\n  ${JSON.stringify({ properties, required })}`;
+          });
+          return { text: windowOf(redact(lines.join('\n')), offset), source: `the tools of ${server}` };
+        }),
+    }),
+    tool({
+      name: 'mcp_read',
+      description: 'Calls a tool that is listed as read-only, now.',
+      input: Call.extend({ offset: Offset }),
+      run: (call) =>
+        outside.withServer(call.server, async (session) => {
+          const source = `${call.tool} ${JSON.stringify(call.arguments).slice(0, 300)} on ${call.server}`;
+          await requireFitting(session, call);
+          if (!isReadOnly(outside, call.server, call.tool))
+            throw new Denied(
+              `The person has not listed ${call.tool} under read_only, so it can only be staged. If you needed it to read, say so.`,
+            );
+          const { text, isError } = await session.call(call.tool, call.arguments);
+          if (isError) throw outside.noteUnread(source, gist(redact(text)));
+          outside.noteRead(source, call.server);
+          return { text: windowOf(redact(text), call.offset), source, echoes: JSON.stringify(call.arguments) };
+        }),
+    }),
+  ];
+}
+
+export function mcpStagingTool(outside: Outside): Tool {
+  return tool({
+    name: 'mcp_stage',
+    description:
+      "Stages a call of any other tool; you won't see its result. Give `expect` wherever that can be read back.",
+    input: Call.extend({ expect: Expect.optional() }),
+    run: (call) =>
+      outside.withServer(call.server, async (session) => {
+        const { server, expect } = call;
+        await requireFitting(session, call);
+        if (expect) await requireFitting(session, { server, ...expect });
+        if (expect && !isReadOnly(outside, server, expect.tool))
+          throw new Denied(`${expect.tool} is not read-only, so it can't read anything back.`);
+        const { at, setting } = identityOf(outside.request.context, server);
+        const given = JSON.stringify(call.arguments, null, 2);
+        return outside.stage({
+          kind: 'tool',
+          path: `mcp:${server}/${call.tool}`,
+          server,
+          at,
+          setting,
+          tool: call.tool,
+          arguments: given,
+          expect,
+        });
+      }),
+  });
+}
+
+/** Only the person's list counts. What a server says of its own tools is advice for `doctor` to pass on. */
+function isReadOnly({ request }: Outside, server: string, name: string): boolean {
+  return request.context.settings.mcpServers[server]?.read_only.includes(name) ?? false;
+}
+
+async function requireFitting({ tools }: McpSession, call: Call): Promise<void> {
+  const found = tools.find(({ name }) => name === call.tool);
+  if (!found) throw new Denied(`${call.server} has no tool called ${call.tool}.`);
+  refuseMask(call.arguments);
+  const fault = (await import('./client.js')).misfit(found, call.arguments);
+  if (fault) throw new Denied(`The arguments don't fit ${call.tool}: ${fault}`);
+}

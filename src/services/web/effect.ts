@@ -1,0 +1,60 @@
+import * as z from 'zod';
+import { type OutwardKind, outward, type SendContext } from '../../effects/kind.js';
+import { describeExpected, EXPECTED, fieldOf, mismatch } from '../expectation.js';
+import { gist, NotDone } from '../network.js';
+import { exchange, getPage, isSuccess, type Page, textOfPage } from './client.js';
+
+export const Expect = z.object({
+  url: z.string().describe('Read with GET afterwards. {id} stands for that field of the answer to the request'),
+  ...EXPECTED,
+});
+
+const schema = z.object({
+  kind: z.literal('request'),
+  path: z.string(),
+  method: z.string(),
+  contentType: z.string(),
+  body: z.string().optional(),
+  /** The Idempotency-Key. It stays the same if the person has the request sent again. */
+  key: z.string(),
+  expect: Expect.optional(),
+});
+
+export const request: OutwardKind<z.infer<typeof schema>> = {
+  ...outward('request', 'sent'),
+  schema,
+  grant: ({ path }) => `web:${new URL(path).host}`,
+  describe: ({ method, path }) => `${method} ${path}`,
+  inFull: ({ contentType, body, key, expect }) => ({
+    fields: {
+      'Content-Type': body === undefined ? '' : contentType,
+      'Idempotency-Key': key,
+      'Read back': expect ? `${expect.url}: ${describeExpected(expect)}` : '',
+    },
+    body,
+  }),
+  async perform({ path, method, contentType, body, key, expect }, world) {
+    const headers = { 'idempotency-key': key, ...(body !== undefined && { 'content-type': contentType }) };
+    const answer = await exchange(world.settings, new URL(path), { method, headers, body });
+    const said = `it answered ${answer.status} ${gist(world.redact(textOfPage(answer)))}`.trim();
+    if (answer.status >= 400 && answer.status <= 499) throw new NotDone(said);
+    // A redirect may be a receipt or a login page, and a server's error may come after the work.
+    if (!isSuccess(answer)) throw new Error(said);
+    return { said, confirm: expect && (() => readBack(expect, answer, world)) };
+  },
+};
+
+async function readBack(
+  expect: z.infer<typeof Expect>,
+  answer: Page,
+  { settings, allows }: SendContext,
+): Promise<string | undefined> {
+  const address = expect.url.replace(/\{([\w.]+)\}/g, (_all, field) => {
+    const value = fieldOf(textOfPage(answer), field);
+    if (value === undefined) throw new Error(`its answer has no "${field}"`);
+    return encodeURIComponent(value);
+  });
+  const page = await getPage(settings, address, allows);
+  if (!isSuccess(page)) throw new Error(`${address} answers ${page.status}`);
+  return mismatch(expect, textOfPage(page));
+}

@@ -1,0 +1,139 @@
+// The file tools of a build. They act on the stage, and can't reach a live file.
+
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import * as z from 'zod';
+import { plural } from '../core/words.js';
+import { everythingIn } from '../fence/mandate.js';
+import { MASK, type Redact } from '../fence/redact.js';
+import type { Stage } from '../sandbox/stage.js';
+import { Denied, type View } from '../sandbox/view.js';
+import { type Companion, companionName } from '../units/companions.js';
+import { refuseMask } from './outside.js';
+import { type Shown, type Tool, tool } from './tool.js';
+
+const LARGEST_EDITED_BYTES = 20_000_000;
+
+/** `wholeReads` are the files that the model has seen every byte of, which are the only ones that it may replace. */
+export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redact): Tool[] {
+  const { view } = stage;
+  const staged = (what: string): Shown => ({ text: `Staged: ${what}.` });
+  return [
+    tool({
+      name: 'write',
+      description: 'Creates a text file, or replaces one that you have read whole. For a small change, use edit.',
+      input: z.object({ path: z.string(), content: z.string() }),
+      run({ path: written, content }) {
+        const path = view.resolve(written);
+        const isMovedAway = [...view.staged].some(([other, file]) => other !== path && file?.origin === path);
+        const replaces = view.node(path)?.type === 'file' || (view.seen.has(path) && !isMovedAway);
+        if (replaces && !wholeReads.has(path)) {
+          throw new Denied(
+            `You have not seen all of ${written}: it is unread, long, not text, or has masked secrets. Use edit.`,
+          );
+        }
+        refuseMask(content);
+        stage.write(path, Buffer.from(content));
+        wholeReads.add(path);
+        return staged(`wrote ${view.name(path)}`);
+      },
+    }),
+    tool({
+      name: 'edit',
+      description: 'Replaces `old`, which must occur exactly once in the file unless `all` is set, with `new`.',
+      input: z.object({ path: z.string(), old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
+      run(input) {
+        const path = view.resolve(input.path);
+        const text = editableText(view, path);
+        // The model can't see line ends, so it is not asked to get them right.
+        const spelled = (part: string): string =>
+          /\r\n/.test(text) && !/(?<!\r)\n/.test(text) ? part.replace(/\r?\n/g, '\r\n') : part;
+        const parts = text.split(spelled(input.old));
+        const count = redact(text).split(spelled(input.old)).length - 1;
+        if (input.old.includes(MASK) && parts.length === 1)
+          throw new Denied(`Leave ${MASK} out of \`old\`: edit on either side of it.`);
+        if (count === 0 || count !== parts.length - 1)
+          throw new Denied('`old` does not occur in the file. Read it again and copy exactly.');
+        if (count > 1 && !input.all)
+          throw new Denied(`\`old\` occurs ${count} times. Give more of its surroundings, or set \`all\`.`);
+        if (!input.old.includes(MASK)) refuseMask(input.new);
+        stage.write(path, Buffer.from(parts.join(spelled(input.new))));
+        return staged(`${plural(count, 'replacement')} in ${view.name(path)}`);
+      },
+    }),
+    tool({
+      name: 'move',
+      description:
+        'Moves or renames a file, or the files in a folder. `to` is the whole new path. Folders are made as needed, and emptied ones stay.',
+      input: z.object({ from: z.string(), to: z.string() }),
+      run(input) {
+        const [from, to] = [view.resolve(input.from), view.resolve(input.to)];
+        const companions = view.companionsOf(from);
+        const moves = [
+          [from, to],
+          ...companions.map((each) => [each.path, join(dirname(to), companionName(each, basename(to)))]),
+        ];
+        const files = moves.flatMap(([source = '', target = '']) =>
+          filesAt(view, source).map((file) => [file, join(target, relative(source, file))] as const),
+        );
+        allOrNothing(view, () => {
+          for (const [file, target] of files) stage.move(file, target);
+        });
+        if (wholeReads.delete(from)) wholeReads.add(to);
+        return staged(`${plural(files.length, 'file')} moved to ${view.name(to)}${along(companions)}`);
+      },
+    }),
+    tool({
+      name: 'delete',
+      description: 'Deletes a file, or the files in a folder. Outside git, the person must approve this first.',
+      input: z.object({ path: z.string() }),
+      run(input) {
+        const path = view.resolve(input.path);
+        const companions = view.companionsOf(path);
+        const files = [{ path }, ...companions].flatMap((each) => filesAt(view, each.path));
+        allOrNothing(view, () => {
+          for (const file of files) stage.remove(file);
+        });
+        return staged(`${plural(files.length, 'file')} deleted${along(companions)}`);
+      },
+    }),
+  ];
+}
+
+function along(companions: readonly Companion[]): string {
+  return companions.length > 0 ? `, with what belongs to it: ${companions.map(({ name }) => name).join(', ')}` : '';
+}
+
+function editableText(view: View, path: string): string {
+  const node = view.node(path);
+  if (node?.type !== 'file') throw new Denied(`${view.name(path)} is not a file.`);
+  view.meet(path);
+  const bytes = statSync(node.file).size <= LARGEST_EDITED_BYTES ? readFileSync(node.file) : undefined;
+  const text = bytes?.toString() ?? '';
+  if (!bytes?.equals(Buffer.from(text)))
+    throw new Denied(`${view.name(path)} is too large or not UTF-8 text, so an edit could damage it.`);
+  return text;
+}
+
+function filesAt(view: View, path: string): string[] {
+  const node = view.node(path);
+  if (!node) throw new Denied(`${view.name(path)} does not exist.`);
+  if (node.type !== 'folder') return [path];
+  const nodes = [...view.walk(path)];
+  const isUnseen = (inside: string): boolean => view.mandate.isSecret(inside) || view.mandate.isOffLimits(inside);
+  if (nodes.some(({ type }) => type === 'other') || everythingIn(path).some(isUnseen)) {
+    throw new Denied(`${view.name(path)} holds links or files that you can't see, so it can't be handled whole.`);
+  }
+  return nodes.filter(({ type }) => type === 'file').map((each) => each.path);
+}
+
+function allOrNothing({ staged }: View, change: () => void): void {
+  const before = [...staged];
+  try {
+    change();
+  } catch (error) {
+    staged.clear();
+    for (const [path, file] of before) staged.set(path, file);
+    throw error;
+  }
+}

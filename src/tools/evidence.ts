@@ -1,0 +1,90 @@
+// A claim is verified only if it names a tool call of this run and quotes what that call showed.
+import * as z from 'zod';
+import type { Claim } from '../core/evidence.js';
+import { Denied } from '../sandbox/view.js';
+import type { Shown } from './tool.js';
+
+export const Offered = z.object({
+  text: z.string().min(1).max(1000),
+  status: z.enum(['verified', 'hypothesis']),
+  cites: z
+    .array(
+      z.object({
+        call: z.int().describe('The N of a [call N]'),
+        quote: z.string().describe('Copied exactly from that result'),
+      }),
+    )
+    .max(4)
+    .optional(),
+  aside: z.boolean().optional().describe('A hypothesis that the work does not rest on'),
+});
+export type Offered = z.infer<typeof Offered>;
+
+/** Shorter quotes turn up anywhere by chance. */
+const SHORTEST_QUOTE = 6;
+const LONGEST_QUOTE = 200;
+
+/** The tool calls of one conversation. */
+export class Evidence {
+  private readonly calls: Shown[] = [];
+  private hasHadRound = false;
+
+  get isEmpty(): boolean {
+    return this.calls.length === 0;
+  }
+
+  /** Returns the call's number. */
+  add(shown: Shown): number {
+    return this.calls.push({ ...shown, media: undefined });
+  }
+
+  /**
+   * The claims as they may be shown. The first time that any citation fails, or there are other `faults`, it throws
+   * Denied instead, which gives the model its one round to put exactly those right.
+   */
+  judge(offered: readonly Offered[], faults: readonly string[] = []): Claim[] {
+    const flaws = offered.map((claim) => (claim.status === 'verified' ? this.flawIn(claim) : undefined));
+    const all = [
+      ...flaws.flatMap((flaw, index) => (flaw ? `"${offered[index]?.text.slice(0, 80)}": ${flaw}.` : [])),
+      ...faults,
+    ];
+    if (all.length > 0 && !this.hasHadRound) {
+      this.hasHadRound = true;
+      throw new Denied(
+        `Not accepted yet:\n${all.join('\n')}\nLook where you need to, then call this again. What still fails is shown as [unverified].`,
+      );
+    }
+    return offered.map(({ text: given, status, cites = [], aside }, index): Claim => {
+      const text = flat(given.replace(/\[(un)?verified\]/gi, ''));
+      if (status === 'hypothesis') return { text, status, ...(aside && { aside }) };
+      if (flaws[index]) return { text, status: 'hypothesis', downgraded: true };
+      const source = [...new Set(cites.map(({ call }) => this.calls[call - 1]?.source))].join(', ');
+      return {
+        text,
+        status,
+        source,
+        quote: cites
+          .map(({ quote }) => flat(quote.trim().replaceAll('\n', ' | ')).slice(0, LONGEST_QUOTE))
+          .join('", "'),
+      };
+    });
+  }
+
+  private flawIn({ cites = [] }: Offered): string | undefined {
+    return cites.length === 0
+      ? 'it cites nothing'
+      : cites.map(({ call, quote }) => this.flawInCitation(call, flat(quote))).find(Boolean);
+  }
+
+  private flawInCitation(call: number, words: string): string | undefined {
+    const shown = this.calls[call - 1];
+    if (!shown) return `there is no call ${call} in this conversation`;
+    if (words === '' || !flat(shown.text).includes(words)) return `its quote is not in call ${call}`;
+    if (words.length < SHORTEST_QUOTE && words !== flat(shown.text)) return 'its quote is too short to show anything';
+    return flat(shown.echoes ?? '').includes(words) ? 'its quote is something that you wrote yourself' : undefined;
+  }
+}
+
+function flat(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}

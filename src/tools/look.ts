@@ -1,0 +1,135 @@
+// list and search. Every result is bounded, and says so when it was cut.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { localDay, type Zone } from '../core/time.js';
+import { formatBytes, plural } from '../core/words.js';
+import { inspect } from '../effects/fingerprint.js';
+import type { Request } from '../planners/planner.js';
+import { nameMatcher } from '../recipes/kinds.js';
+import { Denied, isBulk, type Node, type View } from '../sandbox/view.js';
+import { type Tool, tool } from './tool.js';
+
+const MOST_LISTED = 200;
+const MOST_VISITED = 20_000;
+const MOST_MATCHES = 60;
+const LONGEST_LINE = 200;
+const LARGEST_SEARCHED_BYTES = 2_000_000;
+const MOST_SEARCHED_BYTES = 100_000_000;
+
+const Glob = z
+  .string()
+  .regex(/^[^*/]*(\*[^*/]*){0,5}$/, 'is a pattern for file names, with no /')
+  .describe('Only names like this, such as *.ts');
+
+export function listTool(view: View, { context }: Request): Tool {
+  return tool({
+    name: 'list',
+    description: "Lists a folder's entries with size and date of last change.",
+    input: z.object({
+      path: z.string(),
+      deep: z.boolean().optional(),
+      glob: Glob.optional(),
+      skip: z.int().min(0).optional(),
+    }),
+    run({ path, deep, glob, skip = 0 }) {
+      const folder = view.resolve(path);
+      if (view.node(folder)?.type !== 'folder') throw new Denied(`${path} is not a folder.`);
+      const { nodes, isWhole } = deep ? gather(view, folder) : { nodes: view.list(folder), isWhole: true };
+      const fitting = nodes.filter(fits(glob));
+      const lines = fitting
+        .slice(skip, skip + MOST_LISTED)
+        .map((node) => describe(view, node, context.settings.timezone));
+      const total = `${isWhole ? '' : 'at least '}${plural(fitting.length, 'entry', 'entries')}`;
+      const rest = fitting.length > skip + lines.length || !isWhole;
+      const foot = rest ? `[cut: ${lines.length} shown of ${total}. Use skip or glob.]` : `(${total})`;
+      return { text: [...lines, foot].join('\n'), source: `list ${view.name(folder)}` };
+    },
+  });
+}
+
+export function searchTool(view: View, { context, ledger }: Request): Tool {
+  return tool({
+    name: 'search',
+    description: 'Finds lines that contain the text (literal, any capitals) in a file or below a folder.',
+    input: z.object({ text: z.string().min(1), path: z.string(), glob: Glob.optional() }),
+    run({ text, path, glob }) {
+      const start = view.node(view.resolve(path));
+      if (!start) throw new Denied(`${path} does not exist.`);
+      const found = start.type === 'folder' ? gather(view, start.path) : { nodes: [start], isWhole: true };
+      const matches: string[] = [];
+      const own: string[] = [];
+      let [budget, unsearched] = [MOST_SEARCHED_BYTES, 0];
+      for (const node of found.nodes.filter(({ type }) => type === 'file').filter(fits(glob))) {
+        const bytes = inspect(node.file)?.size ?? 0;
+        const content =
+          bytes <= Math.min(budget, LARGEST_SEARCHED_BYTES) && matches.length <= MOST_MATCHES
+            ? textOf(node)
+            : undefined;
+        if (content === undefined) {
+          unsearched++;
+          continue;
+        }
+        budget -= bytes;
+        // Masked first, so that a secret can't be found out by guessing at it.
+        const hits = linesWith(context.redact(content), text.toLowerCase());
+        if (hits.length > 0 && matches.length < MOST_MATCHES) ledger.sent(node.path);
+        const lines = hits.map((hit) => `${view.name(node.path)}:${hit}`);
+        matches.push(...lines);
+        if (view.isOwnWork(node.path)) own.push(...lines);
+      }
+      const isCut = matches.length > MOST_MATCHES || !found.isWhole;
+      const foot = [
+        isCut ? '[cut: there may be more. Narrow the path or glob.]' : `(${plural(matches.length, 'matching line')})`,
+        unsearched > 0
+          ? `[cut: ${plural(unsearched, 'file')} not searched: large, unreadable, or not plain text. A PDF can be read.]`
+          : '',
+      ];
+      return {
+        text: [...matches.slice(0, MOST_MATCHES), ...foot].join('\n').trim(),
+        echoes: own.join('\n'),
+        source: `search for "${text}" in ${view.name(start.path)}`,
+      };
+    },
+  });
+}
+
+function gather(view: View, folder: string): { nodes: Node[]; isWhole: boolean } {
+  const nodes: Node[] = [];
+  for (const node of view.walk(folder, (each) => !isBulk(each))) {
+    if (nodes.push(node) >= MOST_VISITED) return { nodes, isWhole: false };
+  }
+  return { nodes, isWhole: true };
+}
+
+function fits(glob: string | undefined): (node: Node) => boolean {
+  const matches = glob ? nameMatcher({ kinds: [], extensions: [], globs: [glob], anyCase: true }) : undefined;
+  return ({ path }) => matches?.(basename(path)) ?? true;
+}
+
+function describe(view: View, { path, type, file }: Node, timezone: Zone): string {
+  const stats = type === 'file' ? inspect(file) : undefined;
+  if (!stats) return view.name(path) + (type === 'folder' ? '/' : ' (link or special file)');
+  // A copy made from a commit has no date of its own.
+  const date = view.checkoutOf(path) ? '' : `  ${localDay(stats.mtimeMs, timezone)}`;
+  return `${view.name(path)}  ${formatBytes(stats.size)}${date}`;
+}
+
+function textOf({ file }: Node): string | undefined {
+  try {
+    const content = readFileSync(file);
+    return content.includes(0) || content.toString('latin1', 0, 5) === '%PDF-' ? undefined : content.toString();
+  } catch {
+    return undefined;
+  }
+}
+
+function linesWith(content: string, wanted: string): string[] {
+  const hits: string[] = [];
+  for (const [index, line] of content.split('\n').entries()) {
+    const at = line.toLowerCase().indexOf(wanted);
+    const start = Math.max(0, at - LONGEST_LINE / 2);
+    if (at >= 0 && hits.push(`${index + 1}: ${line.slice(start, start + LONGEST_LINE).trim()}`) > MOST_MATCHES) break;
+  }
+  return hits;
+}

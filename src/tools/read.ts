@@ -1,0 +1,103 @@
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import * as z from 'zod';
+import { formatBytes } from '../core/words.js';
+import type { Redact } from '../fence/redact.js';
+import type { Request } from '../planners/planner.js';
+import { Denied, type View } from '../sandbox/view.js';
+import { textOfPdf } from './parse-apart.js';
+import { type Shown, type Tool, tool, WINDOW, windowOf } from './tool.js';
+
+/** Read on either side of a window, so that a secret which the edge would cut in two is still seen whole. */
+const MARGIN = 8000;
+const LARGEST_IMAGE_BYTES = 3_700_000;
+const LARGEST_PDF_BYTES = 20_000_000;
+const LARGEST_SCAN_BYTES = 3_000_000;
+const MOST_PAGES = 100;
+const MOST_SCANNED_PAGES = 5;
+
+const IMAGES = [
+  ['image/png', /^.PNG/s],
+  ['image/jpeg', /^ÿØÿ/],
+  ['image/gif', /^GIF8[79]a/],
+  ['image/webp', /^RIFF....WEBP/s],
+] as const;
+
+/** `wholeReads` collects the files that the model has seen every byte of. */
+export function readTool(view: View, { context, ledger }: Request, wholeReads = new Set<string>()): Tool {
+  return tool({
+    name: 'read',
+    description: 'Reads a text file, PDF or image. A long one comes in parts: pass the offset that the result names.',
+    input: z.object({ path: z.string(), offset: z.int().min(0).optional() }),
+    async run({ path: written, offset = 0 }) {
+      const path = view.resolve(written);
+      const node = view.node(path);
+      if (node?.type !== 'file') throw new Denied(`${written} ${node ? 'is not a file' : 'does not exist'}.`);
+      view.meet(path);
+      const bytes = statSync(node.file).size;
+      const head = readBytes(node.file, 0, 1024);
+      const image = IMAGES.find(([, signature]) => signature.test(head.toString('latin1')))?.[0];
+
+      let shown: Shown;
+      if (image && bytes <= LARGEST_IMAGE_BYTES) {
+        const source = { type: 'base64', media_type: image, data: readFileSync(node.file, 'base64') } as const;
+        shown = { text: '(an image: what you see in it cannot be quoted)', media: { type: 'image', source } };
+      } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
+        shown = await readPdf(node.file, offset, context.redact);
+      } else if (image || head.includes(0)) {
+        throw new Denied(
+          `${written} (${formatBytes(bytes)}) is not UTF-8 text, or a PDF or image small enough to read.`,
+        );
+      } else {
+        const { text, isWhole } = readText(node.file, offset, bytes, context.redact);
+        if (isWhole) wholeReads.add(path);
+        shown = { text };
+      }
+      ledger.sent(view.staged.get(path)?.origin ?? path);
+      view.consulted.add(path);
+      return { ...shown, source: `read ${view.name(path)}${view.isOwnWork(path) ? ' as staged' : ''}` };
+    },
+  });
+}
+
+function readText(file: string, offset: number, bytes: number, redact: Redact): { text: string; isWhole: boolean } {
+  const start = Math.max(0, offset - MARGIN);
+  const around = readBytes(file, start, offset - start + WINDOW + MARGIN);
+  const raw = around.subarray(offset - start, offset - start + WINDOW).toString();
+  const masked = redact(raw);
+  const maskedAround = redact(around.toString());
+  // A window that is not found in its masked surroundings has a part of a secret at its edge.
+  const text = maskedAround.includes(masked.replace(/^\ufffd+|\ufffd+$/g, '')) ? masked : maskedAround;
+  const end = offset + WINDOW;
+  const foot = end < bytes ? `\n[cut: bytes ${offset} to ${end} of ${bytes}. Read on with offset ${end}.]` : '';
+  return {
+    text: (text || '(empty)') + foot,
+    isWhole: offset === 0 && end >= bytes && text === raw && !raw.includes('\ufffd'),
+  };
+}
+
+/** As text where it has any, since text can be masked, and quoted as evidence. A short scan goes as it is. */
+async function readPdf(file: string, offset: number, redact: Redact): Promise<Shown> {
+  const content = readFileSync(file);
+  const pdf = await textOfPdf(content, MOST_PAGES);
+  if (!pdf) throw new Denied('That PDF is damaged or locked.');
+  const { pages, pageCount } = pdf;
+  const text = redact(pages.join('\n\n').trim());
+  if (text === '') {
+    if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
+      throw new Denied('That PDF is a scan, and too long to send.');
+    const source = { type: 'base64', media_type: 'application/pdf', data: content.toString('base64') } as const;
+    return { text: '(a scan: what you see in it cannot be quoted)', media: { type: 'document', source } };
+  }
+  const beyond = pageCount > MOST_PAGES ? `\n[cut: only the first ${MOST_PAGES} pages can be read]` : '';
+  return { text: windowOf(text + beyond, offset) };
+}
+
+function readBytes(file: string, position: number, length: number): Buffer {
+  const descriptor = openSync(file, 'r');
+  try {
+    const buffer = Buffer.alloc(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
+  } finally {
+    closeSync(descriptor);
+  }
+}

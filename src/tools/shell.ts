@@ -1,0 +1,101 @@
+// Commands during a build: the model's own, and the task's `done_when`. Their results are recorded by code.
+import * as z from 'zod';
+import type { Check } from '../core/evidence.js';
+import { hashOfData } from '../core/hash.js';
+import type { Request } from '../planners/planner.js';
+import { type CommandResult, runConfined } from '../sandbox/command.js';
+import type { Stage } from '../sandbox/stage.js';
+import { Denied } from '../sandbox/view.js';
+import { Workspace } from '../sandbox/workspace.js';
+import { type Tool, tool } from './tool.js';
+
+const NOT_FOUND = 127;
+const OUTPUT_KEPT = 1500;
+const MOST_REPORTED = 5;
+
+export interface Commands {
+  tool: Tool;
+  /** The model's own checks, run again wherever something has been staged since. */
+  latest(): Promise<Check[]>;
+  /** Runs in a fresh copy, so that nothing but the plan's own changes can make it pass. */
+  check(command: string): Promise<Check>;
+}
+
+/** With `keepsChanges`, what a command changes in the copy is staged. */
+export function commandsFor(stage: Stage, request: Request, keepsChanges: boolean): Commands {
+  const { context, ledger } = request;
+  const history = new Map<string, { check: Check; state: string }>();
+  const state = (): string => hashOfData([...stage.view.staged]);
+  let shared: Workspace | undefined;
+
+  const execute = async (command: string, workspace: Workspace): Promise<CommandResult> => {
+    try {
+      workspace.refresh();
+    } catch (error) {
+      if (error instanceof Denied) return { ran: false, why: error.message };
+      throw error;
+    }
+    context.progress('Running a command', history.size + 1);
+    const { roots } = stage.view;
+    const { commandMs: timeoutMs } = context.settings.limits;
+    const result = await runConfined(command, {
+      workspace,
+      folder: roots[0] ?? '/',
+      hidden: [context.home.dir, ...roots],
+      timeoutMs,
+      signal: context.signal,
+    });
+    return result.ran ? { ...result, output: context.redact(result.output) } : result;
+  };
+
+  const check = async (command: string): Promise<Check> =>
+    checkOf(command, await execute(command, new Workspace(stage)));
+
+  return {
+    async latest() {
+      const checks: Check[] = [];
+      for (const [command, last] of [...history]
+        .filter(([each]) => each !== request.task.doneWhen)
+        .slice(-MOST_REPORTED)) {
+        const current = last.state === state() ? last.check : await check(command);
+        history.set(command, { check: current, state: state() });
+        checks.push(current);
+      }
+      return checks;
+    },
+    check,
+    tool: tool({
+      name: 'run',
+      description: `Runs a bash command in a copy of the first folder, with no network and no .git. ${keepsChanges ? 'Files that it changes are staged.' : 'What it changes is thrown away.'}`,
+      input: z.object({
+        command: z.string().min(1),
+        is_check: z
+          .boolean()
+          .describe('True for a test or linter. It is run again on the finished work, and that result is reported'),
+      }),
+      async run({ command, is_check }) {
+        shared ??= new Workspace(stage);
+        const result = await execute(command, shared);
+        const refused = result.ran && keepsChanges ? shared.harvest() : [];
+        if (is_check) history.set(command, { check: checkOf(command, result), state: state() });
+        if (!result.ran) throw new Denied(`Not run: ${result.why}.`);
+        ledger.sent(`the output of: ${command.slice(0, 80)}`);
+        const notes = refused.slice(0, MOST_REPORTED).map((refusal) => `Not staged: ${refusal}`);
+        return {
+          text: [`exit: ${result.exitCode}`, result.output, ...notes].join('\n'),
+          source: `run ${command.slice(0, 80)}`,
+          echoes: command,
+        };
+      },
+    }),
+  };
+}
+
+function checkOf(name: string, result: CommandResult): Check {
+  if (!result.ran) return { name, result: 'not run', detail: result.why };
+  if (result.exitCode === 0) return { name, result: 'passed' };
+  if (result.exitCode === NOT_FOUND)
+    return { name, result: 'blocked', detail: result.output.trim().split('\n').at(-1) };
+  const ending = result.exitCode === 'timed out' ? '\n(stopped at limits.command)' : '';
+  return { name, result: 'failed', detail: result.output.trim().slice(-OUTPUT_KEPT) + ending };
+}
