@@ -7,14 +7,13 @@ import { probeCredentials } from '../health/credential-probes.js';
 import { keepAlive, noteAlive } from '../health/liveness.js';
 import { setAlert } from '../outbox/entries.js';
 import { keepGoodSettings, refuseBrokenSettings } from '../settings/read.js';
-import { followClock } from '../store/clock.js';
 import { forgetSpared } from '../store/left-alone.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { isPaused } from '../store/pause.js';
 import { holdReserve } from '../store/reserve.js';
 import type { Run } from '../store/runs.js';
-import { allTasks, updateTask } from '../store/tasks.js';
+import { allTasks, tasksBackingOff } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { pollTicketReplies } from './answer/remote.js';
 import { applyJournal, PATIENT_MS } from './apply/apply-journal.js';
@@ -24,6 +23,8 @@ import { isReady } from './tasks/due.js';
 import { findTask } from './tasks/find.js';
 import { isExpired, type Queued, syncQueue } from './tasks/sync-queue.js';
 import { followHome } from './tasks/whereabouts.js';
+import { transition } from './transition.js';
+import { followClock } from './upkeep/clock.js';
 import { alertOnHealth, tellThePerson } from './upkeep/notify.js';
 import { STOPPED_ALERT } from './watchdog.js';
 
@@ -59,7 +60,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
   const pulse = isWhole ? keepAlive(given, isDaemon) : undefined;
   const agent = { ...given, progress: pulse?.progress ?? given.progress };
   try {
-    followClock(agent.store, agent.now());
+    followClock(agent);
     await tendDaily(agent);
     holdReserve(agent.home);
     if (isWhole) await begin(agent, isDaemon);
@@ -95,7 +96,9 @@ async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
   setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
   alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
   if (!agent.settingsProblems.some(isError)) keepGoodSettings(agent.home, agent.variables);
-  await probeCredentials(agent);
+  if (!(await probeCredentials(agent)).hasModelRecovered) return;
+  for (const { key } of tasksBackingOff(agent.store))
+    transition(agent, key, { type: 'credential recovered', nowMs: agent.now() });
 }
 
 /** The task that `run TASK` means. */
@@ -141,7 +144,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
       });
     store.transaction(() => {
       forgetSpared(store, namedKey);
-      updateTask(store, namedKey, { dueNow: true, backoff: undefined });
+      transition(agent, namedKey, { type: 'run requested' });
     });
   }
 

@@ -1,12 +1,13 @@
 // Once an answer is saved, whoever holds the applier lock does the work that it sets off.
 
-import { type Entry, wouldSend } from '../core/entry.js';
+import { type AnswerSource, type Entry, wouldSend } from '../core/entry.js';
 import { isPaused } from '../store/pause.js';
 import { type Run, runById } from '../store/runs.js';
 import type { Agent } from './agent.js';
+import type { Saved } from './answer/consequences.js';
 import type { Learnt } from './answer/learn.js';
 import type { Reply } from './answer/parse.js';
-import { findEntry, saveReply } from './answer/save.js';
+import { findEntry, saveAnswer } from './answer/save.js';
 import { applyJournal } from './apply/apply-journal.js';
 import { runPass } from './pass.js';
 import { publishViews } from './publish.js';
@@ -22,14 +23,20 @@ export interface Resolution {
 
 const APPLIER_WAIT_MS = 3000;
 
-export async function resolveEntry(agent: Agent, id: number, reply: Reply): Promise<Resolution> {
-  const { store } = agent;
+export const FROM_TERMINAL: AnswerSource = { via: 'terminal', mayApprove: true };
+
+export async function resolveEntry(agent: Agent, id: number, reply: Reply, source: AnswerSource): Promise<Resolution> {
   const queued = syncQueue(agent);
   const warnings = await publishViews(agent);
-  const saved = saveReply(agent, queued, id, reply);
-  agent.log.info({ entry: id }, 'answered');
+  const saved = saveAnswer(agent, queued, id, reply, source);
+  agent.log.info({ entry: id, via: source.via, who: source.who }, 'answered');
+  const resolution = await actOnAnswer(agent, id, saved);
+  return { ...resolution, warnings: [...warnings, ...resolution.warnings] };
+}
 
-  warnings.push(...(await publishViews(agent)));
+async function actOnAnswer(agent: Agent, id: number, saved: Saved): Promise<Resolution> {
+  const { store } = agent;
+  const warnings = await publishViews(agent);
   if (saved.runs.some(({ outcome }) => outcome === 'applying'))
     await applyJournal(
       agent,
@@ -37,7 +44,7 @@ export async function resolveEntry(agent: Agent, id: number, reply: Reply): Prom
       saved.runs.map((run) => run.id),
     );
   const entry = findEntry(agent, id);
-  const further = saved.again ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
+  const further = saved.replans ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
   warnings.push(...(await publishViews(agent)));
   return {
     entry,

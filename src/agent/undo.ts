@@ -1,19 +1,21 @@
 import { Blocked, Refusal } from '../core/refusal.js';
+import type { TaskRecord } from '../core/task-record.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
 import { filePaths, loadPlan, type Plan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
 import { shifted } from '../effects/site.js';
-import { allRules } from '../memory/rules.js';
-import { closeEntry, closeTaskEntries, liveEntries } from '../outbox/entries.js';
+import { permissionsOf } from '../memory/rules.js';
+import { liveEntries } from '../outbox/entries.js';
 import { sparePaths } from '../store/left-alone.js';
 import { insertRun, type Run, runById } from '../store/runs.js';
-import { allTasks, type TaskRecord, taskByKey, updateTask } from '../store/tasks.js';
+import { allTasks, taskByKey } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { learnRejection } from './answer/learn.js';
 import { applyJournal } from './apply/apply-journal.js';
 import { publishViews } from './publish.js';
 import { findTask } from './tasks/find.js';
 import { whereaboutsOf } from './tasks/whereabouts.js';
+import { transition } from './transition.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
@@ -42,8 +44,6 @@ export async function undoTask(
 
     const plan = planWhereItIs(agent, job);
     if (plan.effects.every(isOutward)) throw nothingToUndo(`What run ${job.runId} sent can't be taken back.`, record);
-    const unpushed = plan.afterwards !== undefined && job === jobs[0] && record.status === 'waiting';
-    if (unpushed) closeTaskEntries(store, key, 'withdrawn', agent.now(), ['approval_needed']);
     if (job.phase !== 'undone')
       learnRejection(agent, {
         task: runById(store, job.runId).body.task,
@@ -51,17 +51,16 @@ export async function undoTask(
         reason: 'It was undone.',
         note,
       });
-    const guess = liveEntries(store, key).find((entry) => entry.runId === job.runId);
-    if (guess) closeEntry(store, guess.id, 'answered', agent.now(), { text: 'undo' });
-    // If the line was edited since, the run belongs to the old wording, and the new one is left to take its course.
-    if (record.signature === job.intent.signature) {
-      sparePaths(store, key, filePaths(plan.effects));
-      if (guess) updateTask(store, key, { remembered: undefined });
-      if (job === jobs[0] && (unpushed || record.status !== 'waiting')) {
-        closeTaskEntries(store, key, 'cleared', agent.now(), ['blocked']);
-        updateTask(store, key, { status: 'undone', dueNow: false });
-      }
-    }
+    const isSameLine = record.signature === job.intent.signature;
+    if (isSameLine) sparePaths(store, key, filePaths(plan.effects));
+    transition(agent, key, {
+      type: 'undone',
+      runId: job.runId,
+      wasGuess: liveEntries(store, key).some((entry) => entry.runId === job.runId),
+      isSameLine,
+      isLatest: job === jobs[0],
+      hasMoreToSend: plan.afterwards !== undefined,
+    });
     return requestUndo(agent, record, job.runId);
   });
 
@@ -78,8 +77,7 @@ export function requestUndo(agent: Agent, record: TaskRecord, runId: number): Ru
   if (job?.undoRunId !== undefined) return runById(store, job.undoRunId);
   if (job) planWhereItIs(agent, job);
   const { task, reading } = runById(store, runId).body;
-  const standing = allRules(store).filter(({ body }) => body.kind === 'permission' && body.taskKey === record.key);
-  const notes = standing.map(
+  const notes = permissionsOf(store, record.key).map(
     ({ id }) => `Rule ${id} still lets later runs do this to other files. \`demur rules rm ${id}\` ends that.`,
   );
   const body = { task, reading, notes, summary: 'To be undone.', undoes: runId };

@@ -48,6 +48,29 @@ export const Option = z.object({
 });
 export type Option = z.infer<typeof Option>;
 
+/** What choosing an option does. */
+export type Action =
+  /** `isFollowUp`: the plan is what is left of one that stopped. */
+  | { does: 'release'; planId: number; isFollowUp: boolean }
+  | { does: 'explain'; reading: Reading | undefined }
+  | { does: 'amend'; reading: Reading }
+  | { does: 'retry' | 'drop answers' | 'forget disk' };
+
+/** The one place that gives the keys their meaning. Stored entries have nothing else to go by. */
+export function actionOf({ key, planId, reading }: Option): Action {
+  if (planId !== undefined) return { does: 'release', planId, isFollowUp: ['happened', 'again', 'rest'].includes(key) };
+  if (key === 'retry' || key === 'go') return { does: 'retry' };
+  if (key === 'forget') return { does: 'drop answers' };
+  if (key === 'gone') return { does: 'forget disk' };
+  return key === 'both' && reading ? { does: 'amend', reading } : { does: 'explain', reading };
+}
+
+/** False for an option that only moves the task on, and says nothing of what it means. */
+export function settlesMeaning(option: Option): boolean {
+  const action = actionOf(option);
+  return action.does === 'explain' || (action.does === 'release' && !action.isFollowUp);
+}
+
 /** What an entry says. Its options never change: something new to ask is a new entry. */
 export const EntryBody = z.object({
   task: z.string().optional(),
@@ -82,6 +105,17 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
+/** Where an answer came from. */
+export const AnswerSource = z.object({
+  /** Such as `terminal`, `page` or `ticket`. */
+  via: z.string(),
+  /** Where the way says more than that it was the person. */
+  who: z.string().optional(),
+  /** Whether it can release a plan or make a rule. */
+  mayApprove: z.boolean(),
+});
+export type AnswerSource = z.infer<typeof AnswerSource>;
+
 export interface Entry extends EntryBody {
   id: number;
   type: EntryType;
@@ -94,6 +128,7 @@ export interface Entry extends EntryBody {
   sinceMs: number;
   closedMs: number | undefined;
   answer: Answer | undefined;
+  source: AnswerSource | undefined;
 }
 
 export function recommendedOption(entry: EntryBody): Option | undefined {

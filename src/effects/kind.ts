@@ -73,6 +73,8 @@ export interface EffectKind<E> extends Described<E> {
 export interface OutwardKind<E> extends Described<E> {
   /** What the task must be allowed. */
   grant(effect: E): string;
+  /** The kind of step before it that it can't do without, and a sentence that says so. */
+  needs?: { kind: string; sentence: string };
   /** All that goes out, for the person to read before they say yes. */
   inFull(effect: E): Pick<Outgoing, 'fields' | 'body'>;
   /** Throws NotDone if the other side is known to have done nothing. After any other error, nobody knows. */

@@ -7,7 +7,7 @@ import type { HomeContext } from '../planners/planner.js';
 import type { Credential } from '../services/credential.js';
 import { endGap, recordGap } from '../store/gaps.js';
 import { readMeta, writeMeta } from '../store/meta.js';
-import { allTasks, updateTask } from '../store/tasks.js';
+import { tasksBackingOff } from '../store/tasks.js';
 import { credentialsOf } from './credentials.js';
 
 const WHILE_FAILING_MS = 5 * 60_000;
@@ -20,9 +20,9 @@ export interface CredentialStatus extends Finding {
   fromCall?: boolean;
 }
 
-export async function probeCredentials(context: HomeContext): Promise<void> {
+export async function probeCredentials(context: HomeContext): Promise<{ hasModelRecovered: boolean }> {
   const { everyMs } = context.settings.heartbeat;
-  const probeIfDue = async (credential: Credential): Promise<void> => {
+  const probeIfDue = async (credential: Credential): Promise<boolean | undefined> => {
     const digest = credential.hash(context);
     const last = recordOf(context, credential.name);
     if (digest === undefined) return last && save(context, credential.name, undefined);
@@ -34,7 +34,8 @@ export async function probeCredentials(context: HomeContext): Promise<void> {
   const credentials = credentialsOf(context.settings);
   for (const stored of Object.keys(readMeta(context.store, 'credentials') ?? {}))
     if (!credentials.some(({ name }) => name === stored)) save(context, stored, undefined);
-  await Promise.all(credentials.map(probeIfDue));
+  const recovered = await Promise.all(credentials.map(probeIfDue));
+  return { hasModelRecovered: credentials.some((credential, index) => credential === anthropic && recovered[index]) };
 }
 
 /** What a real call to the model found. */
@@ -74,13 +75,11 @@ export function withExpiry({ settings, now }: HomeContext, status: CredentialSta
   return { ...status, state: 'expiring', reason: `The ${status.name} credential expires on ${day}.`, fix };
 }
 
-function noteProbe(context: HomeContext, credential: Credential, digest: string, found: Finding): void {
+/** True if it passes after having failed. */
+function noteProbe(context: HomeContext, credential: Credential, digest: string, found: Finding): boolean {
   const stored = recordOf(context, credential.name);
   const last = stored?.digest === digest ? stored : undefined;
-  const waiting =
-    credential === anthropic
-      ? allTasks(context.store).filter(({ backoff, absentMs }) => backoff && absentMs === undefined)
-      : [];
+  const waiting = credential === anthropic ? tasksBackingOff(context.store) : [];
   const probePassed = found.state === 'ok';
   // Being offline says nothing about a key. And a real call outranks a probe, as long as a task is there to make another.
   const isOffline = last && isRefused(last.state) && found.state === 'unreachable';
@@ -91,9 +90,7 @@ function noteProbe(context: HomeContext, credential: Credential, digest: string,
     probedMs: context.now(),
     probePassed,
   });
-  if (!probePassed || !last || last.probePassed) return;
-  for (const { key, backoff } of waiting)
-    updateTask(context.store, key, { backoff: backoff && { ...backoff, untilMs: context.now() } });
+  return probePassed && last !== undefined && !last.probePassed;
 }
 
 function recordOf({ store }: HomeContext, name: string): CredentialRecord | undefined {

@@ -1,10 +1,10 @@
 // A standing permission covers one task's one recipe, in the same folders, up to a size.
 import { hashOfData } from '../core/hash.js';
 import { Recipe } from '../core/recipe.js';
+import type { TaskRecord } from '../core/task-record.js';
 import { itemsOf, type Plan, shortPath, totalBytes } from '../effects/plan.js';
 import type { Store } from '../store/database.js';
 import { withheldPaths } from '../store/left-alone.js';
-import type { TaskRecord } from '../store/tasks.js';
 import { allRules, type Rule, type RuleBody } from './rules.js';
 
 /** Room for an ordinary week to differ from the approved one. */

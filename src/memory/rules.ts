@@ -7,7 +7,6 @@ import { localDay, type Zone } from '../core/time.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import { json, maybe, type Store } from '../store/database.js';
-import { allTasks, updateTask } from '../store/tasks.js';
 
 const Folders = z.array(z.string()).min(1);
 
@@ -60,33 +59,24 @@ export function allRules(store: Store): Rule[] {
   );
 }
 
-/** A new rule replaces an older one about the same thing. Saying the same again changes nothing. */
-export function addRule(store: Store, rule: Pick<Rule, 'body' | 'madeMs' | 'entryId' | 'task'>): Rule {
-  const older = allRules(store).find(({ body }) => subjectOf(body) === subjectOf(rule.body));
-  if (older && hashOfData(older.body) === hashOfData(RuleBody.parse(rule.body))) return older;
-  if (older) removeRule(store, older.id, { keepOwnAnswers: true });
+/** The rule that a new one would replace, since it is about the same thing. */
+export function ruleLike(store: Store, body: RuleBody): { rule: Rule; isSame: boolean } | undefined {
+  const rule = allRules(store).find((each) => subjectOf(each.body) === subjectOf(body));
+  return rule && { rule, isSame: hashOfData(rule.body) === hashOfData(RuleBody.parse(body)) };
+}
+
+export function insertRule(store: Store, rule: Pick<Rule, 'body' | 'madeMs' | 'entryId' | 'task'>): Rule {
   const sql = 'INSERT INTO rules (body, made_ms, entry_id, task) VALUES (?, ?, ?, ?)';
   const id = store.run(sql, JSON.stringify(rule.body), rule.madeMs, rule.entryId, rule.task);
   return { ...rule, id, uses: 0, usedMs: undefined };
 }
 
-/** Readings that rested on the rule are forgotten with it, or a recurring task would keep to it for good. */
-export function removeRule(store: Store, id: number, { keepOwnAnswers = false } = {}): void {
-  store.transaction(() => {
-    store.run('DELETE FROM rules WHERE id = ?', id);
-    for (const { key, remembered, backoff, answers } of allTasks(store)) {
-      if (remembered?.reading.rules?.includes(id) && !(keepOwnAnswers && remembered.isOwn))
-        updateTask(store, key, { remembered: undefined });
-      if (!keepOwnAnswers && answers.some(({ rule }) => rule === id))
-        updateTask(store, key, { answers: answers.filter(({ rule }) => rule !== id), remembered: undefined });
-      if (backoff?.assessment) updateTask(store, key, { backoff: { ...backoff, assessment: undefined } });
-    }
-  });
+export function deleteRule(store: Store, id: number): void {
+  store.run('DELETE FROM rules WHERE id = ?', id);
 }
 
-export function removePermissions(store: Store, taskKey: number): void {
-  for (const { id, body } of allRules(store))
-    if (body.kind === 'permission' && body.taskKey === taskKey) removeRule(store, id);
+export function permissionsOf(store: Store, taskKey: number): Rule[] {
+  return allRules(store).filter(({ body }) => body.kind === 'permission' && body.taskKey === taskKey);
 }
 
 /** What a word means in a folder follows that folder. A standing permission does not. */

@@ -32,3 +32,8 @@ export function markTold(store: Store, topic: string, nowMs: number, about = '')
 export function forgetNotice(store: Store, topic: string): void {
   store.run('DELETE FROM notices WHERE topic = ?', topic);
 }
+
+/** After the clock has been set back. */
+export function pullNoticesBack(store: Store, nowMs: number): void {
+  store.run('UPDATE notices SET last_ms = min(last_ms, ?)', nowMs);
+}

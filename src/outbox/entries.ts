@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Answer, type Entry, EntryBody, EntryStatus, EntryType } from '../core/entry.js';
+import { Answer, AnswerSource, type Entry, EntryBody, EntryStatus, EntryType } from '../core/entry.js';
 import { hashOfData } from '../core/hash.js';
 import { json, maybe, type Store } from '../store/database.js';
 
@@ -14,12 +14,13 @@ const Row = z
     sinceMs: z.number(),
     closedMs: maybe(z.number()),
     answer: maybe(json(Answer)),
+    source: maybe(json(AnswerSource)),
     body: json(EntryBody),
   })
   .transform(({ body, ...entry }): Entry => ({ ...body, ...entry }));
 
 const SELECT = `SELECT entries.id, type, status, task_key AS taskKey, tasks.id AS taskId, topic, since_ms AS sinceMs,
-  closed_ms AS closedMs, answer, body FROM entries LEFT JOIN tasks ON tasks.key = task_key`;
+  closed_ms AS closedMs, answer, source, body FROM entries LEFT JOIN tasks ON tasks.key = task_key`;
 
 export interface NewEntry {
   type: EntryType;
@@ -28,37 +29,26 @@ export interface NewEntry {
   body: EntryBody;
 }
 
-/** A task has at most one open entry of each type. The new one supersedes the old, and inherits its age. */
-export function openEntry(store: Store, { type, taskKey, topic, body }: NewEntry, nowMs: number): Entry {
-  const earlier = taskKey === undefined ? [] : liveEntries(store, taskKey).filter((entry) => entry.type === type);
-  for (const entry of earlier) closeEntry(store, entry.id, 'superseded', nowMs);
-  const sinceMs = type === 'report' ? nowMs : Math.min(nowMs, ...earlier.map((entry) => entry.sinceMs));
+export function insertEntry(store: Store, { type, taskKey, topic, body }: NewEntry, sinceMs: number): number {
   const sql = "INSERT INTO entries (task_key, type, status, topic, body, since_ms) VALUES (?, ?, 'open', ?, ?, ?)";
-  const id = store.run(sql, taskKey ?? null, type, topic, JSON.stringify(body), sinceMs);
-  const entry = entryById(store, id);
-  if (!entry) throw new Error(`Entry ${id} was not stored`);
-  return entry;
+  return store.run(sql, taskKey ?? null, type, topic, JSON.stringify(body), sinceMs);
 }
 
-export function closeEntry(store: Store, id: number, status: EntryStatus, nowMs: number, answer?: Answer): void {
-  const sql = 'UPDATE entries SET status = ?, closed_ms = ?, answer = ? WHERE id = ?';
-  store.run(sql, status, nowMs, answer ? JSON.stringify(answer) : null, id);
-  // Plans that can no longer be chosen go, or an unanswered recurring task would store its files again at every run.
-  if (status === 'answered') return;
-  for (const { planId } of entryById(store, id)?.options ?? [])
-    if (planId !== undefined) store.run('DELETE FROM plans WHERE id = ?', planId);
-}
-
-export function closeTaskEntries(
+export function setEntryStatus(
   store: Store,
-  taskKey: number,
+  id: number,
   status: EntryStatus,
   nowMs: number,
-  types: readonly EntryType[] = EntryType.options,
+  { answer, source }: Partial<Pick<Entry, 'answer' | 'source'>> = {},
 ): void {
-  for (const entry of liveEntries(store, taskKey)) {
-    if (types.includes(entry.type)) closeEntry(store, entry.id, status, nowMs);
-  }
+  const isLive = status === 'open' || status === 'suspended';
+  const [said, by] = [answer, source].map((value) => (value ? JSON.stringify(value) : null));
+  const sql = 'UPDATE entries SET status = ?, closed_ms = ?, answer = ?, source = ? WHERE id = ?';
+  store.run(sql, status, isLive ? null : nowMs, said ?? null, by ?? null, id);
+  // Plans that can no longer be chosen go, or an unanswered recurring task would store its files again at every run.
+  if (isLive || status === 'answered') return;
+  for (const { planId } of entryById(store, id)?.options ?? [])
+    if (planId !== undefined) store.run('DELETE FROM plans WHERE id = ?', planId);
 }
 
 export function setLaterRuns(store: Store, id: number, laterRuns: EntryBody['laterRuns']): void {
@@ -67,11 +57,6 @@ export function setLaterRuns(store: Store, id: number, laterRuns: EntryBody['lat
     JSON.stringify(laterRuns),
     id,
   );
-}
-
-export function setSuspended(store: Store, taskKey: number, suspended: boolean): void {
-  const [from, to] = suspended ? ['open', 'suspended'] : ['suspended', 'open'];
-  store.run('UPDATE entries SET status = ? WHERE task_key = ? AND status = ?', to, taskKey, from);
 }
 
 /**
@@ -93,8 +78,8 @@ export function setAlert(
     return;
   }
   store.transaction(() => {
-    if (ongoing) closeEntry(store, ongoing.id, body ? 'superseded' : 'cleared', nowMs, ongoing.answer);
-    if (body && topic) openEntry(store, { type: 'alert', topic, body }, ongoing?.sinceMs ?? nowMs);
+    if (ongoing) setEntryStatus(store, ongoing.id, body ? 'superseded' : 'cleared', nowMs, ongoing);
+    if (body && topic) insertEntry(store, { type: 'alert', topic, body }, ongoing?.sinceMs ?? nowMs);
   });
 }
 

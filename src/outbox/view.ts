@@ -16,6 +16,7 @@ export interface EntryView
   recommended?: string;
   options: OptionView[];
   answer?: Answer;
+  answered_by?: { via: string; who?: string };
   closed?: string;
   next: string;
   timestamp: string;
@@ -40,6 +41,7 @@ export function entryView(entry: Entry): EntryView {
     recommended: recommendedOption(entry)?.text,
     options: entry.options.map(optionView),
     answer: entry.answer,
+    answered_by: entry.source && { via: entry.source.via, who: entry.source.who },
     closed: entry.closedMs === undefined ? undefined : new Date(entry.closedMs).toISOString(),
     next: nextCommand(entry),
     timestamp: new Date(entry.sinceMs).toISOString(),

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { errorWords, Refusal } from '../core/refusal.js';
+import type { TaskRecord } from '../core/task-record.js';
 import type { Home } from '../home/paths.js';
 import { decodeText } from '../home/text-file.js';
 import { readAtMost, TooLarge, twinProblems } from '../home/typed-text.js';
 import type { Store } from '../store/database.js';
-import { allTasks, type TaskRecord } from '../store/tasks.js';
+import { allTasks } from '../store/tasks.js';
 import { signatureOf, straight } from './item.js';
 import { FILE, parseQueue, type Queue } from './read.js';
 

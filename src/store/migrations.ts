@@ -155,6 +155,8 @@ export const MIGRATIONS: readonly string[] = [
       iif(json_array_length(body, '$.problems') > 0, iif(body ->> 'summary' = 'Nothing was taken back.', 'nothing', 'part'), 'all'))
     WHERE outcome = 'undone';
 
+  ALTER TABLE entries ADD COLUMN source TEXT;
+
   CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE moves (

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent, Open } from '../agent/agent.js';
-import { revokeRule } from '../agent/answer/learn.js';
+import { revokeRule } from '../agent/answer/rules.js';
 import { publishViews } from '../agent/publish.js';
 import { reportOf, resolveEntry } from '../agent/resolve.js';
 import { undoTask } from '../agent/undo.js';
@@ -96,7 +96,7 @@ async function answer(agent: Agent, given: unknown, id: number): Promise<Notice>
     note: form.note?.trim() || undefined,
     except,
   };
-  const resolution = await resolveEntry(agent, id, reply);
+  const resolution = await resolveEntry(agent, id, reply, { via: 'page', mayApprove: true });
   const { shown, remarks } = reportOf(agent, resolution);
   return { runs: shown, lines: [...remarks, ...resolution.warnings] };
 }

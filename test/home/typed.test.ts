@@ -10,7 +10,7 @@ import { signatureOf } from '../../src/queue/item.js';
 import { parseQueue } from '../../src/queue/read.js';
 import { parseDotEnv } from '../../src/settings/env.js';
 import { parseSettings } from '../../src/settings/parse.js';
-import { updateTask } from '../../src/store/tasks.js';
+import { saveTask, taskByKey } from '../../src/store/tasks.js';
 import { scratch } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 
@@ -159,7 +159,7 @@ test('an editor that curls an apostrophe reruns nothing, nor does a task that wa
   expect(await home.outcomes()).toEqual([]);
   const asTyped = signatureOf('Count files in ‘docs’', []);
   await home.open(({ store }) =>
-    updateTask(store, 1, { id: asTyped, signature: asTyped, text: 'Count files in ‘docs’' }),
+    saveTask(store, { ...taskByKey(store, 1), id: asTyped, signature: asTyped, text: 'Count files in ‘docs’' }),
   );
   expect([await home.outcomes(), (await home.json('check')).tasks[0].id]).toEqual([[], asTyped]);
 });

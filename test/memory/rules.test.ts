@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { addRule } from '../../src/memory/rules.js';
+import { makeRule } from '../../src/agent/answer/rules.js';
 import { assessed, call, chore, claudeHome, editing, named } from '../support/claude.js';
 import { DAY } from '../support/files.js';
 import { makeHome } from '../support/home.js';
@@ -225,10 +225,9 @@ test('a permitted delete asks again when the meaning that it rested on is replac
   await home.pass();
   await home.resolve(2, 'yes', ALWAYS);
   home.addFiles({ 'a/later.log': 45, 'a/ancient.log': 200 });
-  await home.open(({ store }) =>
-    addRule(store, {
+  await home.open((agent) =>
+    makeRule(agent, {
       body: { kind: 'meaning', folders: [home.path('a')], term: 'old', choice: '90 days' },
-      madeMs: 0,
       entryId: 1,
       task: '',
     }),

@@ -41,6 +41,8 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     ])
       home.git(...words.split(' '));
     home.git('-c', `http.extraHeader=Authorization: token ${gitea.tokens.owner}`, 'push', 'origin', 'main');
+    // Gitea learns of a push a moment later, and until then has no pull requests to list.
+    await expect.poll(async () => (await api('')).empty, { timeout: 20_000 }).toBe(false);
     await api('/issues', { title: 'Rounding', body: 'Prices are off by a cent.' });
     const comment = (body: string, login?: string) => api('/issues/1/comments', { body }, login);
     const remoteBranches = () => home.git('ls-remote', '--heads', 'origin').match(/(?<=refs\/heads\/).*/g);

@@ -6,7 +6,7 @@ import { type Agent, withAgent } from '../../src/agent/agent.js';
 import type { Reply } from '../../src/agent/answer/parse.js';
 import { rehearsePass } from '../../src/agent/dry-run.js';
 import { runPass } from '../../src/agent/pass.js';
-import { resolveEntry } from '../../src/agent/resolve.js';
+import { FROM_TERMINAL, resolveEntry } from '../../src/agent/resolve.js';
 import { undoTask } from '../../src/agent/undo.js';
 import { homeAt } from '../../src/home/paths.js';
 import { allEntries } from '../../src/outbox/entries.js';
@@ -56,7 +56,7 @@ export function makeHome(queue: string, files: Files = {}, settings = '') {
     pass: async (named?: string) => (await open((agent) => runPass(agent, { named }))).runs,
     outcomes: async (named?: string) => (await home.pass(named)).map((run) => run.outcome),
     resolve: async (id: number, answer?: string, more: Reply = {}) =>
-      (await open((agent) => resolveEntry(agent, id, { answer, ...more }))).runs.at(-1),
+      (await open((agent) => resolveEntry(agent, id, { answer, ...more }, FROM_TERMINAL))).runs.at(-1),
     undo: async (name: string) => (await open((agent) => undoTask(agent, name))).run,
     json: async (...args: string[]) => JSON.parse(String((await cli([...args, '--json'])).stdout)),
     /** The first due task's outcome, and the paths in each of its options. */

@@ -1,16 +1,16 @@
 // What an answer teaches: rules, when it comes with --always, and a rejection, when it turns something down.
+
 import type { Entry, Option } from '../../core/entry.js';
-import { Blocked, Refusal } from '../../core/refusal.js';
 import { findPlan, itemsOf, measureItems, type Plan } from '../../effects/plan.js';
 import { mandateFor } from '../../fence/mandate.js';
 import { permissionFrom } from '../../memory/permissions.js';
 import { recordRejection } from '../../memory/rejections.js';
-import { addRule, allRules, describeRule, type Rule, type RuleBody, removeRule, rulesFor } from '../../memory/rules.js';
-import { closeEntry, openEntries } from '../../outbox/entries.js';
+import { describeRule, type Rule, type RuleBody } from '../../memory/rules.js';
 import { scopeOf } from '../../recipes/places.js';
-import { taskById, taskByKey, updateTask } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
+import { transition } from '../transition.js';
+import { followRules, makeRule } from './rules.js';
 
 export interface Learnt {
   rules: Rule[];
@@ -35,9 +35,11 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
       );
   const rules = bodies
     .filter((body) => body.folders.length > 0)
-    .map((body) => addRule(store, { body, madeMs: agent.now(), entryId: entry.id, task: task.text }));
+    .map((body) => makeRule(agent, { body, entryId: entry.id, task: task.text }));
 
-  if (!isPermission && rules.length > 0) restOnRules(agent, record.key, rules, plan === undefined);
+  const isLastSaid = plan === undefined && rules[0]?.body.kind === 'answer';
+  if (!isPermission && rules.length > 0)
+    transition(agent, record.key, { type: 'rules made', ids: rules.map(({ id }) => id), isLastSaid });
   if (!isPermission) followRules(agent, rules);
   const made = rules.map(
     (rule) => `Rule ${rule.id}: ${describeRule(rule)} Revoke it with \`demur rules rm ${rule.id}\`.`,
@@ -46,21 +48,6 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
   if (!isPermission) made.push("It settles meaning only: in later runs, what can't be undone still waits for a yes.");
   else if (task.review || agent.settings.review) made.push('While "review: always" is set, it still asks every time.');
   return { rules, remarks: made };
-}
-
-/** The task's own memory of this answer now rests on the rules, and goes with them. */
-function restOnRules({ store }: Agent, taskKey: number, rules: readonly Rule[], hadNoPlan: boolean): void {
-  const { remembered, answers } = taskByKey(store, taskKey);
-  const ids = rules.map(({ id }) => id);
-  const last = hadNoPlan && rules[0]?.body.kind === 'answer' ? answers.at(-1) : undefined;
-  updateTask(store, taskKey, {
-    remembered: remembered && {
-      ...remembered,
-      reading: { ...remembered.reading, rules: [...(remembered.reading.rules ?? []), ...ids] },
-      isOwn: true,
-    },
-    answers: answers.map((each) => (each === last ? { ...each, rule: ids[0] } : each)),
-  });
 }
 
 function whyNoRule(isPermission: boolean, hasFolders: boolean): string {
@@ -87,51 +74,6 @@ function meaningsOf(
       ? `What does "${terms.join('", "')}" mean?`.replaceAll('"', "'")
       : `${task}: ${ambiguity ?? reason}`;
   return [{ kind: 'answer', folders, terms, asked, text: typeof answer === 'string' ? answer : answer.text }];
-}
-
-export function revokeRule(agent: Agent, id: number): Rule {
-  return agent.store.transaction(() => {
-    const rule = allRules(agent.store).find((each) => each.id === id);
-    if (!rule)
-      throw new Refusal({
-        reason: `There is no rule ${id}.`,
-        prevented: 'Nothing was revoked.',
-        fix: '`demur rules` lists them.',
-      });
-    removeRule(agent.store, id);
-    followRules(agent, []);
-    return rule;
-  });
-}
-
-/** After the rules have changed: questions and guesses that they bear on are planned again, at the next pass. */
-function followRules(agent: Agent, made: readonly Rule[]): void {
-  const { store } = agent;
-  const existing = allRules(store).map(({ id }) => id);
-  const terms = made.flatMap(({ body }) =>
-    body.kind === 'meaning' ? body.term : body.kind === 'answer' ? body.terms : [],
-  );
-  for (const { id, type, taskKey, options, terms: open = [] } of openEntries(store)) {
-    if (taskKey === undefined || (type !== 'clarification_needed' && type !== 'approval_needed')) continue;
-    const [{ planId, reading } = { planId: undefined, reading: undefined }] = options;
-    const restsOn = (reading ?? (planId === undefined ? undefined : findPlan(store, planId)?.reading))?.rules ?? [];
-    const isStale = restsOn.some((rule) => !existing.includes(rule));
-    if (isStale) closeEntry(store, id, 'superseded', agent.now());
-    if (isStale || open.some((term) => terms.includes(term))) updateTask(store, taskKey, { dueNow: true });
-  }
-
-  for (const task of terms.length > 0 ? agent.readQueue().tasks : []) {
-    const record = taskById(store, task.id);
-    const { reading, isOwn } = record?.remembered ?? {};
-    if (!record || !reading || isOwn || !terms.some((term) => term in reading.choices)) continue;
-    try {
-      const held = rulesFor(store, scopeOf(reading, mandateFor(task, agent.home, agent.settings)));
-      if (made.some(({ id }) => held.some((rule) => rule.id === id)))
-        updateTask(store, record.key, { remembered: undefined });
-    } catch (error) {
-      if (!(error instanceof Blocked)) throw error;
-    }
-  }
 }
 
 export interface TurnedDown {

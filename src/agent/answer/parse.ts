@@ -1,7 +1,9 @@
 // What a person's words mean for an entry. Anything doubtful is refused: no slip of the hand may count as a yes.
-import { asksIfItHappened, type Entry, type Option } from '../../core/entry.js';
+
+import { type Entry, type Option, settlesMeaning } from '../../core/entry.js';
 import { Refusal } from '../../core/refusal.js';
 import { joinWords } from '../../core/words.js';
+import { answersOf } from './allowed.js';
 
 export interface Reply {
   /** An option's key, `yes`, `no`, `ok` or free text. */
@@ -16,9 +18,6 @@ export interface Reply {
 
 export type Meaning = { means: 'choose'; option: Option } | { means: 'no' | 'ok' } | { means: 'say'; text: string };
 
-/** Options that only move the task on, and say nothing of what it means. */
-const RETRIES = ['retry', 'go', 'forget', 'happened', 'again', 'rest', 'both', 'gone'];
-
 /** A note that reads like a condition, or names a file. */
 const NARROWS =
   /\b(but|except|excluding|unless|only|keep|skip|leave|spare|without|apart|other than|don'?t)\b|^\W*not\b|\w\.[a-z]\w{1,4}\b/i;
@@ -29,11 +28,13 @@ const IN_OTHER_WORDS =
 export function interpret(entry: Entry, reply: Reply): Meaning {
   const meaning = meaningOf(entry, reply);
   const count = meaning.means === 'choose' && meaning.option.planId !== undefined ? meaning.option.count : undefined;
-  if (meaning.means === 'say' && asksIfItHappened(entry))
+  if (meaning.means === 'say' && !answersOf(entry).say)
     throw refusal(entry, 'A sentence would have it planned, and perhaps sent, again.', 'Answer happened, again or no.');
   const canBeRule =
     meaning.means === 'say' ||
-    (meaning.means === 'ok' ? entry.type === 'assumption_made' : meaning.means === 'choose' && teaches(meaning.option));
+    (meaning.means === 'ok'
+      ? entry.type === 'assumption_made'
+      : meaning.means === 'choose' && settlesMeaning(meaning.option));
   if (reply.always && !canBeRule)
     throw refusal(
       entry,
@@ -57,10 +58,6 @@ export function interpret(entry: Entry, reply: Reply): Meaning {
   return meaning;
 }
 
-export function teaches({ key }: Option): boolean {
-  return !RETRIES.includes(key);
-}
-
 export function refusal(entry: Pick<Entry, 'id'> | Entry, reason: string, fix?: string): Refusal {
   const advice = fix ?? ('options' in entry ? `Answer ${joinWords(answersTo(entry), 'or')}.` : '');
   return new Refusal({ reason, prevented: 'Nothing was changed.', fix: advice, docs: 'commands.md' });
@@ -71,16 +68,15 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   const text = (say ?? answer ?? '').trim();
   const word = text.toLowerCase();
   if (text === '') throw refusal(entry, 'The answer is empty, and silence is never a yes.');
-  if (informsOnly(entry) && (say !== undefined || word !== 'ok'))
-    throw refusal(entry, `Entry ${entry.id} only informs.`);
+  const allowed = answersOf(entry);
+  if (!allowed.no && (say !== undefined || word !== 'ok')) throw refusal(entry, `Entry ${entry.id} only informs.`);
   if (say !== undefined) return { means: 'say', text };
 
-  const isQuestion = entry.type === 'clarification_needed' || entry.type === 'approval_needed';
   const [only, second] = entry.options;
   const option =
-    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && isQuestion && !second ? only : undefined);
+    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && !allowed.ok && !second ? only : undefined);
   if (option) return { means: 'choose', option };
-  if (word === 'no' || (word === 'ok' && !isQuestion)) return { means: word };
+  if (word === 'no' || (word === 'ok' && allowed.ok)) return { means: word };
   if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);
   if (word === 'ok') throw refusal(entry, `Entry ${entry.id} is a question, and "ok" does not answer it.`);
   if (!/\s/.test(word) || IN_OTHER_WORDS.test(word)) {
@@ -90,12 +86,7 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   return { means: 'say', text };
 }
 
-function informsOnly({ type }: Entry): boolean {
-  return type === 'report' || type === 'alert';
-}
-
 function answersTo(entry: Entry): string[] {
-  if (informsOnly(entry)) return ['ok'];
-  const closes = entry.type === 'assumption_made' || entry.type === 'blocked' ? ['ok'] : [];
-  return [...entry.options.map(({ key }) => key), ...closes, 'no', 'a sentence in quotes'];
+  const { ok, no } = answersOf(entry);
+  return no ? [...entry.options.map(({ key }) => key), ...(ok ? ['ok'] : []), 'no', 'a sentence in quotes'] : ['ok'];
 }

@@ -1,5 +1,5 @@
 // A ticket's questions go to the ticket as one comment, and a reply there from a listed login is the answer.
-// Such an answer is only ever words, or a choice with no plan: it can send the task round again and nothing else.
+
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
@@ -9,7 +9,7 @@ import { type Comment, commentsOn, inertText, openForge, postComment } from '../
 import { openThreads, saveThread, type Thread } from '../../store/threads.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
-import { saveReply } from './save.js';
+import { saveAnswer } from './save.js';
 
 const MARK = '<!-- demur question ';
 const LONGEST_REPLY = 4000;
@@ -88,14 +88,10 @@ function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: 
     .join('\n');
   if (said === '') return;
   const option = entry.options.find(({ key }) => key === said.toLowerCase().replace(/^option |[^a-z\d]/g, ''));
-  const note = `on the ticket, from ${[...new Set(replies.map(({ user }) => user))].join(' and ')}`;
-  const words = agent.redact(option?.text ?? said).slice(0, LONGEST_REPLY);
-  saveReply(
-    agent,
-    queued,
-    entry.id,
-    option && option.planId === undefined ? { answer: option.key, note } : { say: words, note },
-  );
+  const who = [...new Set(replies.map(({ user }) => user))].join(' and ');
+  const words = option ? { answer: option.key } : { say: agent.redact(said).slice(0, LONGEST_REPLY) };
+  const reply = { ...words, note: `on the ticket, from ${who}` };
+  saveAnswer(agent, queued, entry.id, reply, { via: 'ticket', who, mayApprove: false });
 }
 
 function commentOf({ questions = [], options }: Entry, { marker }: Thread, trusted: readonly string[]): string {

@@ -1,31 +1,57 @@
-// An answer is saved, with the work that it sets off, in one commit.
+// An answer is saved, with the work that it sets off, in one commit. Whoever acts on it later needs nothing more.
+
 import type { Entry } from '../../core/entry.js';
+import { type AnswerSource, actionOf, asksIfItHappened } from '../../core/entry.js';
 import { localTime } from '../../core/time.js';
-import { closeEntry, entryById } from '../../outbox/entries.js';
+import { lastRejectionId } from '../../memory/rejections.js';
+import { entryById } from '../../outbox/entries.js';
 import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
-import { type Saved, saveAnswer } from './consequences.js';
+import { closeAlert, transition } from '../transition.js';
+import { type Saved, setOff } from './consequences.js';
+import type { Meaning } from './parse.js';
 import { interpret, type Reply, refusal } from './parse.js';
 
-export function saveReply(agent: Agent, queued: readonly Queued[], id: number, reply: Reply): Saved {
+export function saveAnswer(
+  agent: Agent,
+  queued: readonly Queued[],
+  id: number,
+  reply: Reply,
+  source: AnswerSource,
+): Saved {
   const { store } = agent;
   return store.transaction((): Saved => {
     const entry = openEntryById(agent, id);
-    const meaning = interpret(entry, reply);
+    const meaning = withinPowers(entry, interpret(entry, reply), reply, source);
     const text =
       meaning.means === 'choose' ? meaning.option.key : meaning.means === 'say' ? meaning.text : meaning.means;
     const answer = { text, note: reply.note, except: reply.except };
-    closeEntry(store, id, 'answered', agent.now(), answer);
-    if (entry.taskKey === undefined) return { runs: [] };
-    const line = queued.find(({ record }) => record.key === entry.taskKey);
-    return saveAnswer(
-      { agent, entry, record: taskByKey(store, entry.taskKey), answer },
-      meaning,
-      line,
-      reply.always ?? false,
-    );
+    if (entry.taskKey === undefined) {
+      closeAlert(agent, entry, answer, source);
+      return { runs: [] };
+    }
+    const record = taskByKey(store, entry.taskKey);
+    const saysGoOn = meaning.means !== 'no' && entry.type !== 'blocked' && entry.type !== 'report';
+    const lastRejectionSeen = saysGoOn ? lastRejectionId(store) : undefined;
+    transition(agent, record.key, { type: 'answered', entryId: id, answer, source, lastRejectionSeen });
+    const line = queued.find((each) => each.record.key === record.key);
+    return setOff({ agent, entry, record, answer }, meaning, line, reply.always ?? false);
   });
+}
+
+/** The one place that holds an answer to what its source may do. From one that may not approve, a choice is only words. */
+function withinPowers(entry: Entry, meaning: Meaning, { always }: Reply, { via, mayApprove }: AnswerSource): Meaning {
+  if (mayApprove) return meaning;
+  const does = meaning.means === 'choose' ? actionOf(meaning.option).does : undefined;
+  const isWords = entry.type === 'clarification_needed' && !asksIfItHappened(entry);
+  if (always || !isWords || meaning.means === 'ok')
+    throw refusal(
+      entry,
+      `An answer by ${via} can only say what a task means.`,
+      `Answer with \`demur resolve ${entry.id}\`.`,
+    );
+  return meaning.means === 'choose' && does === 'release' ? { means: 'say', text: meaning.option.text } : meaning;
 }
 
 export function findEntry(agent: Agent, id: number): Entry {

@@ -1,7 +1,8 @@
 // Turns the journal's step results, which come from reading the disk back, into a run's outcome.
 
 import type { Shortfall } from '../../core/shortfall.js';
-import { isFinished, type TaskStatus } from '../../core/task.js';
+import type { Outcome } from '../../core/task.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { localDay } from '../../core/time.js';
 import { capitalise, joinWords, plural } from '../../core/words.js';
 import { inspect, versionAt } from '../../effects/fingerprint.js';
@@ -9,15 +10,16 @@ import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob }
 import { countItems, itemsOf, measureItems, type Plan, shortfallsOf } from '../../effects/plan.js';
 import { type Effect, isOutward, kindOf } from '../../effects/registry.js';
 import { IN_USE } from '../../effects/writers.js';
-import { closeEntry, closeTaskEntries, liveEntries, setLaterRuns } from '../../outbox/entries.js';
+import { liveEntries, setLaterRuns } from '../../outbox/entries.js';
 import { leaveTrail } from '../../recipes/trail.js';
 import { forgetArchive, recordArchive } from '../../store/left-alone.js';
 import { forgetMovesOfRun } from '../../store/moves.js';
 import { type Run, runById, updateRun } from '../../store/runs.js';
-import { type TaskRecord, taskByKey, updateTask } from '../../store/tasks.js';
+import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
-import { alertOfUnknown, followUpOf, nameOf, raiseFollowUp, type StepOutcome } from '../entries/follow-up.js';
+import { followUpOf, nameOf, raiseFollowUp, type StepOutcome } from '../entries/follow-up.js';
+import { alertOfUnknown, transition } from '../transition.js';
 import { sortShortfalls } from './shortfalls.js';
 
 export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: boolean): Run {
@@ -44,8 +46,8 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     const { problems, news } = sorted;
     const open = new Set(problems);
     const hadErrors = isRolledBack || said.some(({ sentence, isError }) => isError && open.has(sentence));
-    const whole: TaskStatus = run.body.assumed ? 'done_on_assumption' : 'done';
-    const short: TaskStatus = hadErrors && done.length === 0 ? 'failed' : 'partial';
+    const whole: Outcome = run.body.assumed ? 'done_on_assumption' : 'done';
+    const short: Outcome = hadErrors && done.length === 0 ? 'failed' : 'partial';
     const outcome = isAsking ? 'waiting' : problems.length === 0 && !isRolledBack ? whole : short;
     const notes = [
       ...(run.body.notes ?? []),
@@ -77,8 +79,14 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
       const needsEntry = hadErrors || (news.length > 0 && !isWatched);
       if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp, job.intent.keepDays);
       else if (needsEntry) entryId = raiseBlocked(agent, record, shortfallEntry(plan, news));
-      else closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
-      updateTask(store, record.key, { status: outcome, shortfalls: sorted.known, dueNow: sorted.staysDue });
+      const { known: shortfalls, staysDue } = sorted;
+      transition(agent, record.key, {
+        type: 'finished',
+        outcome,
+        shortfalls,
+        staysDue,
+        isBlocked: needsEntry || followUp !== undefined,
+      });
       if (plan.reading.recipe && (record.recurs || sorted.staysDue)) leaveTrail(store, record.key, run.id, done);
     } else if (isUnknown) {
       alertOfUnknown(agent, { task: run.body.task, ...followUp.words }, `run-${run.id}`);
@@ -97,7 +105,7 @@ export function concludeRefused(agent: Agent, job: Job, { reason, fix }: { reaso
     const record = awaitingRecord(agent, job, runById(store, job.runId));
     const run = concludeDropped(agent, job, reason);
     const entryId = record && raiseBlocked(agent, record, { reason, fix: `${fix} Then retry.`, retries: true });
-    if (record) updateTask(store, record.key, { status: 'failed', dueNow: false });
+    if (record) transition(agent, record.key, { type: 'had no room' });
     const body = { ...run.body, summary: `${reason} Nothing was changed.`, hadErrors: true };
     return updateRun(store, { ...run, outcome: 'failed', entryId, body });
   });
@@ -108,17 +116,9 @@ export function concludeDropped(agent: Agent, job: Job, why: string): Run {
   const { store } = agent;
   return store.transaction(() => {
     const run = runById(store, job.runId);
-    const record = awaitingRecord(agent, job, run);
+    const isAwaited = awaitingRecord(agent, job, run) !== undefined;
     updateJob(store, { ...job, phase: 'dropped' });
-    if (record)
-      updateTask(store, record.key, {
-        status: 'deferred',
-        dueNow: true,
-        ...(!job.intent.approved && { remembered: undefined }),
-      });
-    for (const entry of liveEntries(store, run.taskKey)) {
-      if (entry.runId === run.id) closeEntry(store, entry.id, 'withdrawn', agent.now());
-    }
+    transition(agent, run.taskKey, { type: 'dropped', runId: run.id, wasApproved: job.intent.approved, isAwaited });
     const body = { ...run.body, summary: `Not applied, because ${why}.` };
     return updateRun(store, { ...run, outcome: 'deferred', entryId: undefined, body });
   });
@@ -148,8 +148,7 @@ export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: st
     const original = runById(store, job.runId);
     const stands = problems.length > 0 && steps.every(({ result }) => result.state !== 'undone');
     if (!stands) forgetMovesOfRun(store, job.runId);
-    else if (taskByKey(store, original.taskKey).status === 'undone' && isFinished(original.outcome))
-      updateTask(store, original.taskKey, { status: original.outcome });
+    else transition(agent, original.taskKey, { type: 'undo failed', outcome: original.outcome });
     listLaterRuns(agent, original.taskKey);
     const run = runById(store, job.undoRunId ?? job.runId);
     return updateRun(store, {

@@ -1,9 +1,9 @@
 // What a run could not do: what is news, what the person has accepted, and what only has to wait.
 import type { Shortfall } from '../../core/shortfall.js';
+import type { KnownShortfalls, TaskRecord } from '../../core/task-record.js';
 import { DAY_MS } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
-import type { KnownShortfalls, TaskRecord } from '../../store/tasks.js';
 
 export interface Sorted {
   /** All but the accepted ones. With any, the run is not done. */

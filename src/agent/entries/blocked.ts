@@ -5,12 +5,13 @@ import type { Entry, EntryBody, Option } from '../../core/entry.js';
 import { hashOfData } from '../../core/hash.js';
 import type { Shortfall } from '../../core/shortfall.js';
 import { isDone } from '../../core/task.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
-import { lastEntryOfType, openEntry } from '../../outbox/entries.js';
+import { lastEntryOfType } from '../../outbox/entries.js';
 import { latestRuns } from '../../store/runs.js';
-import type { TaskRecord } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
+import { openEntry } from '../transition.js';
 
 export interface BlockedEntry extends Pick<EntryBody, 'details' | 'claims' | 'checks' | 'missingDisk'> {
   reason: string;
@@ -67,7 +68,7 @@ export function raiseBlocked(agent: Agent, record: TaskRecord, blocked: BlockedE
   if (record.answers.length > 0) options.push({ key: 'forget', text: 'Drop what I answered, and ask me again' });
   const body = { task: record.text, ...words, options };
   const entry = { type: 'blocked' as const, taskKey: record.key, topic: topicOf(record, blocked), body };
-  return (toldAlready(agent, record, blocked) ?? openEntry(agent.store, entry, agent.now())).id;
+  return toldAlready(agent, record, blocked)?.id ?? openEntry(agent, entry);
 }
 
 function toldAlready(agent: Agent, record: TaskRecord, blocked: BlockedEntry): Entry | undefined {

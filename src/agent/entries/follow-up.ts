@@ -3,13 +3,14 @@
 
 import { asksIfItHappened, type Entry, type EntryBody, type EntryType } from '../../core/entry.js';
 import { hashOfData } from '../../core/hash.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
 import type { StepResult } from '../../effects/journal.js';
 import { type Plan, savePlan, shortPath } from '../../effects/plan.js';
-import { describeOutward, type Effect, isOutward } from '../../effects/registry.js';
-import { liveEntries, openEntry, setAlert } from '../../outbox/entries.js';
-import type { TaskRecord } from '../../store/tasks.js';
+import { describeOutward, type Effect, isOutward, kindOf } from '../../effects/registry.js';
+import { liveEntries } from '../../outbox/entries.js';
 import type { Agent } from '../agent.js';
+import { openEntry } from '../transition.js';
 import { optionOfPlan } from './question.js';
 
 export interface StepOutcome {
@@ -53,9 +54,8 @@ export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp 
       ],
     };
   }
-  // No pull request can follow a push that did not happen.
-  const hasRest =
-    stuck.result.state === 'differs' ? rest.length > 0 : rest.some(isOutward) && stuck.effect.kind !== 'push';
+  const isNeeded = rest.some((effect) => isOutward(effect) && kindOf(effect).needs?.kind === stuck.effect.kind);
+  const hasRest = stuck.result.state === 'differs' ? rest.length > 0 : rest.some(isOutward) && !isNeeded;
   return {
     type: 'blocked',
     words: {
@@ -98,21 +98,7 @@ export function raiseFollowUp(
     };
   });
   const body = { task: record.text, ...words, claims: isApproval ? plan.claims : undefined, options };
-  return openEntry(
-    agent.store,
-    { type, taskKey: record.key, topic: hashOfData(body), body: { ...body, keepDays } },
-    agent.now(),
-  ).id;
-}
-
-/** The question goes when its task is edited or removed. That something may have gone out must not go with it. */
-export function alertOfUnknown(
-  agent: Agent,
-  { task, ambiguity }: Pick<EntryBody, 'task' | 'ambiguity'>,
-  key: string,
-): void {
-  const fix = 'Its task has been edited or removed since. Look at the other side before you let it go again.';
-  setAlert(agent.store, `unknown:${key}`, { reason: `In "${task}", ${ambiguity}`, fix, options: [] }, agent.now());
+  return openEntry(agent, { type, taskKey: record.key, topic: hashOfData(body), body: { ...body, keepDays } });
 }
 
 export function unknownOutcomeOf({ store }: Agent, taskKey: number): Entry | undefined {

@@ -2,12 +2,12 @@
 import type { Assessment, Reading } from '../../core/assessment.js';
 import { type Candidate, type Decision, gate } from '../../core/gate.js';
 import type { Stopped } from '../../core/halt.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
 import { type Permission, permissionFor } from '../../memory/permissions.js';
 import { type Rejection, rejectionOfPlan } from '../../memory/rejections.js';
 import type { Request } from '../../planners/planner.js';
-import type { TaskRecord } from '../../store/tasks.js';
 
 export interface Offer extends Candidate {
   reading: Reading;

@@ -4,17 +4,18 @@ import type { Option } from '../../core/entry.js';
 import type { Stopped } from '../../core/halt.js';
 import { hashOfData } from '../../core/hash.js';
 import { isRefused } from '../../core/health.js';
+import type { PlanningEvent } from '../../core/lifecycle.js';
 import { noteCall } from '../../health/credential-probes.js';
-import { closeTaskEntries, liveEntries, openEntry } from '../../outbox/entries.js';
+import { liveEntries } from '../../outbox/entries.js';
 import { accountHash } from '../../planners/claude/account.js';
 import type { Run } from '../../store/runs.js';
-import { updateTask } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { type BlockedEntry, isRepeat, raiseBlocked } from '../entries/blocked.js';
 import { keyAt } from '../entries/question.js';
-import type { Queued } from '../tasks/sync-queue.js';
+import { slotTaken } from '../tasks/due.js';
+import { openEntry } from '../transition.js';
 import type { Assessed } from './assess.js';
-import type { Note } from './record.js';
+import { recordRun } from './record-run.js';
 
 const FIRST_BACKOFF_MS = 60_000;
 const LONGEST_BACKOFF_MS = 3_600_000;
@@ -23,11 +24,11 @@ const FAILURES_THAT_COUNT = 3;
 
 type Of<Verdict> = Extract<Stopped, { verdict: Verdict }>;
 
-export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped, note: Note): Run | undefined {
+export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped): Run | undefined {
   const { queued } = assessed;
   const wasPaidFor = assessed.ledger.isPaid();
-  if (stopped.verdict === 'deferred') return defer(agent, assessed, stopped, note);
-  if (stopped.verdict === 'ask') return ask(agent, queued, stopped, note);
+  if (stopped.verdict === 'deferred') return defer(agent, assessed, stopped);
+  if (stopped.verdict === 'ask') return ask(agent, assessed, stopped);
 
   const { record } = queued;
   const { verdict, reason, fix, claims, checks, missingDisk } = stopped;
@@ -35,34 +36,31 @@ export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped
   const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
   const blocked: BlockedEntry = { reason, fix, claims, checks, missingDisk, retries: verdict === 'failed' };
   if (staysDue && !wasPaidFor && record.status === 'blocked' && isRepeat(agent, record, blocked)) return undefined;
-  const run = note(
-    verdict,
-    { summary: reason, claims, checks, hadErrors: verdict === 'failed' },
-    raiseBlocked(agent, record, blocked),
-  );
-  updateTask(agent.store, record.key, { dueNow: staysDue });
-  return run;
+  const slotMs = slotTaken(agent, queued);
+  const event: PlanningEvent =
+    verdict === 'failed' ? { type: 'failed', slotMs } : { type: 'blocked', slotMs, staysDue };
+  const body = { summary: reason, claims, checks, hadErrors: verdict === 'failed' };
+  return recordRun(agent, assessed, event, body, raiseBlocked(agent, record, blocked));
 }
 
 /** The task loses nothing: it stays due, and waits a little longer each time. */
-function defer(agent: Agent, { queued: { record }, result }: Assessed, stopped: Of<'deferred'>, note: Note): Run {
+function defer(agent: Agent, assessed: Assessed, stopped: Of<'deferred'>): Run {
+  const {
+    queued: { record },
+    result,
+  } = assessed;
   const { reason, fix, state, retryAfterMs = 0 } = stopped;
   const failures = (record.backoff?.failures ?? 0) + 1;
   const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
   const assessment = 'verdict' in result ? undefined : result;
   const backoff = { untilMs: agent.now() + (state ? waitMs : 0), failures, account: accountHash(agent), assessment };
-  updateTask(agent.store, record.key, { status: 'deferred', dueNow: true, backoff });
-  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
   if (state && (isRefused(state) || failures >= FAILURES_THAT_COUNT)) noteCall(agent, { state, reason, fix });
-  return note('deferred', { summary: `${reason} ${fix}` });
+  return recordRun(agent, assessed, { type: 'deferred', backoff }, { summary: `${reason} ${fix}` });
 }
 
-function ask(
-  agent: Agent,
-  { record }: Queued,
-  { reason, fix, questions, choices, claims, lessons }: Of<'ask'>,
-  note: Note,
-): Run {
+function ask(agent: Agent, assessed: Assessed, stopped: Of<'ask'>): Run {
+  const { record } = assessed.queued;
+  const { reason, fix, questions, choices, claims, lessons } = stopped;
   const options: Option[] = choices.map((text, index) => ({
     key: keyAt(index),
     text,
@@ -72,15 +70,9 @@ function ask(
   else if (questions.length === 0) options.push({ key: 'retry', text: 'Try again', recommended: true });
   const ambiguity = questions.map(({ text }) => text).join(' ') || reason;
   const body = { task: record.text, ambiguity, reason, fix, questions, claims, details: lessons, options };
-  closeTaskEntries(agent.store, record.key, 'superseded', agent.now(), ['approval_needed']);
-  closeTaskEntries(agent.store, record.key, 'cleared', agent.now(), ['blocked']);
-  const same = liveEntries(agent.store, record.key).find(({ topic }) => topic === hashOfData(body));
-  const entry =
-    same ??
-    openEntry(
-      agent.store,
-      { type: 'clarification_needed', taskKey: record.key, topic: hashOfData(body), body },
-      agent.now(),
-    );
-  return note('waiting', { summary: ambiguity, claims }, entry.id);
+  const [type, topic] = ['clarification_needed' as const, hashOfData(body)];
+  const same = liveEntries(agent.store, record.key).find((entry) => entry.topic === topic);
+  const entryId = same?.id ?? openEntry(agent, { type, taskKey: record.key, topic, body });
+  const event = { type: 'asked', slotMs: slotTaken(agent, assessed.queued), question: type } as const;
+  return recordRun(agent, assessed, event, { summary: ambiguity, claims }, entryId);
 }

@@ -4,31 +4,29 @@ import { existsSync } from 'node:fs';
 import type { EntryBody, EntryType, Option } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
 import { hashOfData } from '../../core/hash.js';
-import type { Outcome, TaskStatus } from '../../core/task.js';
+import type { PlanningEvent } from '../../core/lifecycle.js';
+import type { Outcome } from '../../core/task.js';
+import type { Remembered, TaskRecord } from '../../core/task-record.js';
 import { queueJob } from '../../effects/journal.js';
 import { itemsOf, loadPlan, measureItems, type Plan, planHash, savePlan, shortfallsOf } from '../../effects/plan.js';
 import { allRules, countUse, describeRule } from '../../memory/rules.js';
-import { closeTaskEntries, liveEntries, openEntry } from '../../outbox/entries.js';
+import { liveEntries } from '../../outbox/entries.js';
 import { rememberDisks } from '../../store/disks.js';
 import { forgetSpared, sparePaths } from '../../store/left-alone.js';
-import { insertRun, lastRunOfEntry, type Run, type RunBody, updateRun } from '../../store/runs.js';
-import { closeSpend } from '../../store/spend.js';
-import { type TaskRecord, taskByKey, updateTask } from '../../store/tasks.js';
+import { lastRunOfEntry, type Run, type RunBody, updateRun } from '../../store/runs.js';
+import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { sortShortfalls } from '../apply/shortfalls.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from '../entries/question.js';
-import { missedSlots, slotTaken } from '../tasks/due.js';
+import { slotTaken } from '../tasks/due.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
+import { openEntry } from '../transition.js';
 import type { Assessed } from './assess.js';
 import type { Proposal, Staged } from './decide.js';
+import { recordRun } from './record-run.js';
 import { recordStopped } from './record-stopped.js';
-
-const QUESTIONS: readonly EntryType[] = ['clarification_needed', 'approval_needed'];
-
-/** Writes the run, and moves the task to its outcome. */
-export type Note = (outcome: TaskStatus, body: Omit<RunBody, 'task'>, entryId?: number) => Run;
 
 /** The outcome that a proposal leads to, if applying it meets no trouble. */
 export function expectedOutcome(proposal: Proposal, record: TaskRecord): Outcome {
@@ -43,126 +41,117 @@ export function expectedOutcome(proposal: Proposal, record: TaskRecord): Outcome
 /** Undefined when there is nothing new to record, or the task was edited or answered while it was being planned. */
 export function recordProposal(agent: Agent, assessed: Assessed, proposal: Proposal): Run | undefined {
   const { queued, ledger } = assessed;
-  const { store } = agent;
-  const { task, record } = queued;
-  const note: Note = (outcome, more, entryId) => {
-    if (outcome !== 'deferred') {
-      updateTask(store, record.key, {
-        status: outcome,
-        dueNow: false,
-        backoff: undefined,
-        slotMs: slotTaken(agent, queued),
-      });
-      closeSpend(store, task.signature);
-    }
-    const begun = ledger.run();
-    const body = {
-      ...begun?.body,
-      task: task.text,
-      missedSlots: (outcome !== 'deferred' && missedSlots(agent, queued)) || undefined,
-      ...more,
-    };
-    return begun
-      ? updateRun(store, { ...begun, outcome, entryId, body })
-      : insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome, entryId, body });
-  };
-  return store.transaction(() => {
-    if (hashOfData(taskByKey(store, record.key)) !== hashOfData(record)) {
+  return agent.store.transaction(() => {
+    if (hashOfData(taskByKey(agent.store, queued.record.key)) !== hashOfData(queued.record)) {
       ledger.note({ summary: 'Set aside, because the task was edited or answered meanwhile.' });
       return undefined;
     }
-    return 'safest' in proposal
-      ? recordStaged(agent, queued, proposal, note)
-      : recordStopped(agent, assessed, proposal, note);
+    return 'safest' in proposal ? recordStaged(agent, assessed, proposal) : recordStopped(agent, assessed, proposal);
   });
 }
 
-function recordStaged(agent: Agent, queued: Queued, staged: Staged, note: Note): Run | undefined {
+/** What the entry and the run of a staged proposal say, whichever way the gate went. */
+interface Findings {
+  staged: Staged;
+  words: Omit<EntryBody, 'options'>;
+  evidence: Pick<RunBody, 'claims' | 'checks' | 'rules'>;
+}
+
+function recordStaged(agent: Agent, assessed: Assessed, staged: Staged): Run | undefined {
   const { store } = agent;
-  const { task, record } = queued;
-  const { verdict, safest, assessment } = staged;
-  const { plan, reading } = safest;
-  const ambiguity = ambiguityOf(staged);
+  const { key } = assessed.queued.record;
+  const { verdict, assessment, lessons, offers } = staged;
+  const { plan } = staged.safest;
   const claims = claimsOf(staged);
   const words = {
-    ambiguity,
+    ambiguity: ambiguityOf(staged),
     terms: openTerms(staged),
-    details: staged.lessons.length > 0 ? staged.lessons : undefined,
+    details: lessons.length > 0 ? lessons : undefined,
     claims,
     questions: assessment.questions?.length ? assessment.questions : undefined,
   };
-  const permission = verdict === 'apply' ? staged.permission?.rule.id : undefined;
-  const evidence = {
-    claims,
-    checks: plan?.checks,
-    rules: useRules(agent, [...(assessment.rulesUsed ?? []), permission]),
-  };
-  forgetSpared(store, record.key, (path) => !existsSync(path));
-  sparePaths(store, record.key, plan?.putBack ?? []);
+  const rules = useRules(agent, [...(assessment.rulesUsed ?? []), permissionUsed(staged)]);
+  forgetSpared(store, key, (path) => !existsSync(path));
+  sparePaths(store, key, plan?.putBack ?? []);
   rememberDisks(
     store,
-    staged.offers.flatMap((offer) => offer.plan?.site?.disks ?? []),
+    offers.flatMap((offer) => offer.plan?.site?.disks ?? []),
   );
 
-  if (verdict === 'clarify' || verdict === 'approve' || !plan) {
-    const type = verdict === 'approve' ? 'approval_needed' : 'clarification_needed';
-    const entryId = raise(agent, queued, staged, type, { ...words, reason: reasonFor(agent, staged, task.review) });
-    closeTaskEntries(
-      store,
-      record.key,
-      'superseded',
-      agent.now(),
-      QUESTIONS.filter((other) => other !== type),
-    );
-    closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
-    const summary = ambiguity ?? (plan ? `${reading.text}: ${measureItems(itemsOf(plan))}.` : reading.text);
-    return note('waiting', { summary, ...evidence }, entryId);
-  }
+  const findings = { staged, words, evidence: { claims, checks: plan?.checks, rules } };
+  if (verdict === 'clarify' || verdict === 'approve' || !plan) return recordQuestion(agent, assessed, findings);
+  return (verdict === 'nothing_to_change' ? recordNoChange : recordJob)(agent, assessed, findings, plan);
+}
 
-  closeTaskEntries(store, record.key, 'superseded', agent.now(), QUESTIONS);
-  if (task.every && (verdict !== 'nothing_to_change' || reading.fromModel)) {
-    updateTask(store, record.key, {
-      remembered: { reading, explicitScope: assessment.explicitScope, isOwn: record.remembered?.isOwn },
-    });
-  }
-  if (verdict === 'nothing_to_change') {
-    const { problems, news, notes, known, staysDue } = sortShortfalls(record, plan, shortfallsOf(plan), agent.now());
-    const blockedId = news.length > 0 ? raiseBlocked(agent, record, shortfallEntry(plan, news)) : undefined;
-    const isNoNews = record.dueNow && hashOfData(known ?? null) === hashOfData(record.shortfalls ?? null);
-    if (staysDue && isNoNews && (blockedId === undefined || lastRunOfEntry(store, blockedId))) return undefined;
-    if (blockedId === undefined) closeTaskEntries(store, record.key, 'cleared', agent.now(), ['blocked']);
-    const isReport = plan.found !== undefined || reading.contract !== undefined;
-    const reportId = isReport ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks }) : undefined;
-    const summary = nothingChanged({ ...plan, shortfalls: problems, notes: [...plan.notes, ...notes] });
-    const body = { summary, reading: reading.text, notes: [...plan.notes, ...notes], problems, ...evidence };
-    const run = note(expectedOutcome(staged, record), body, blockedId ?? reportId);
-    updateTask(store, record.key, { shortfalls: known, dueNow: staysDue });
-    return run;
-  }
+function recordQuestion(agent: Agent, assessed: Assessed, { staged, words, evidence }: Findings): Run {
+  const { queued } = assessed;
+  const { plan, reading } = staged.safest;
+  const question = staged.verdict === 'approve' ? 'approval_needed' : 'clarification_needed';
+  const reason = reasonFor(agent, staged, queued.task.review);
+  const entryId = raise(agent, queued, staged, question, { ...words, reason });
+  const summary = words.ambiguity ?? (plan ? `${reading.text}: ${measureItems(itemsOf(plan))}.` : reading.text);
+  const event = { type: 'asked', slotMs: slotTaken(agent, queued), question } as const;
+  return recordRun(agent, assessed, event, { summary, ...evidence }, entryId);
+}
 
-  const assumed = verdict === 'assume' ? ambiguity : undefined;
-  const decided = verdict === 'apply' ? (assessment.questions ?? []).map(describeQuestion) : [];
-  const run = note('applying', {
+function recordNoChange(agent: Agent, assessed: Assessed, findings: Findings, plan: Plan): Run | undefined {
+  const { queued } = assessed;
+  const { record } = queued;
+  const { staged, words, evidence } = findings;
+  const { reading } = staged.safest;
+  const { problems, news, known, staysDue, ...sorted } = sortShortfalls(record, plan, shortfallsOf(plan), agent.now());
+  const blockedId = news.length > 0 ? raiseBlocked(agent, record, shortfallEntry(plan, news)) : undefined;
+  const isAsBefore = record.dueNow && hashOfData(known ?? null) === hashOfData(record.shortfalls ?? null);
+  if (staysDue && isAsBefore && (blockedId === undefined || lastRunOfEntry(agent.store, blockedId))) return undefined;
+
+  const isReport = plan.found !== undefined || reading.contract !== undefined;
+  const reportId = isReport ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks }) : undefined;
+  const notes = [...plan.notes, ...sorted.notes];
+  const summary = nothingChanged({ ...plan, shortfalls: problems, notes });
+  const event: PlanningEvent = {
+    type: 'needed no change',
+    slotMs: slotTaken(agent, queued),
+    keeps: reading.fromModel && readingToKeep(queued, staged),
+    outcome: expectedOutcome(staged, record),
+    shortfalls: known,
+    staysDue,
+    isBlocked: blockedId !== undefined,
+  };
+  const body = { summary, reading: reading.text, notes, problems, ...evidence };
+  return recordRun(agent, assessed, event, body, blockedId ?? reportId);
+}
+
+function recordJob(agent: Agent, assessed: Assessed, { staged, words, evidence }: Findings, plan: Plan): Run {
+  const { store, settings } = agent;
+  const { queued } = assessed;
+  const isGuess = staged.verdict === 'assume';
+  const event = { type: 'journalled', slotMs: slotTaken(agent, queued), keeps: readingToKeep(queued, staged) } as const;
+  const run = recordRun(agent, assessed, event, {
     summary: 'Not applied yet.',
-    reading: reading.text,
-    assumed,
-    notes: decided,
+    reading: staged.safest.reading.text,
+    assumed: isGuess ? words.ambiguity : undefined,
+    notes: isGuess ? [] : (staged.assessment.questions ?? []).map(describeQuestion),
     ...evidence,
   });
-  const intent = {
-    signature: task.signature,
+  queueJob(store, run.id, savePlan(store, plan), {
+    signature: queued.task.signature,
     approved: false,
-    permission,
+    permission: permissionUsed(staged),
     except: [],
-    keepDays: agent.settings.keepDays,
-  };
-  queueJob(store, run.id, savePlan(store, plan), intent);
-  if (verdict !== 'assume') return run;
-  // In the same commit as the journal, so that no crash can leave a guess applied and unreported.
-  return updateRun(store, {
-    ...run,
-    entryId: raise(agent, queued, staged, 'assumption_made', { ...words, runId: run.id }),
+    keepDays: settings.keepDays,
   });
+  if (!isGuess) return run;
+  // In the same commit as the journal, so that no crash can leave a guess applied and unreported.
+  const entryId = raise(agent, queued, staged, 'assumption_made', { ...words, runId: run.id });
+  return updateRun(store, { ...run, entryId });
+}
+
+function permissionUsed({ verdict, permission }: Staged): number | undefined {
+  return verdict === 'apply' ? permission?.rule.id : undefined;
+}
+
+function readingToKeep({ task }: Queued, { safest, assessment }: Staged): Remembered | undefined {
+  return task.every && { reading: safest.reading, explicitScope: assessment.explicitScope };
 }
 
 /** Opens an entry with its plans, unless the same question is open already. */
@@ -182,7 +171,7 @@ function raise(
   const options = offered.map(({ option, plan }) => ({ ...option, planId: plan && savePlan(agent.store, plan) }));
   const deletes = offered.some(({ plan }) => plan?.effects.some(({ kind }) => kind === 'delete'));
   const body = { task: record.text, ...words, options, ...(deletes && { keepDays: agent.settings.keepDays }) };
-  return openEntry(agent.store, { type, taskKey: record.key, topic, body }, agent.now()).id;
+  return openEntry(agent, { type, taskKey: record.key, topic, body });
 }
 
 function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): string[] | undefined {

@@ -3,13 +3,14 @@
 import { Blocked } from '../../core/refusal.js';
 import type { Task } from '../../core/task.js';
 import { isDone, isFinished, type TaskStatus } from '../../core/task.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { accountOf, isAttempt } from '../../effects/account.js';
 import { effectiveJobs, stepResults } from '../../effects/journal.js';
 import { loadPlan } from '../../effects/plan.js';
 import { uncopiedTest } from '../../recipes/copied.js';
 import type { Surroundings } from '../../recipes/walk.js';
 import { latestRuns, type Run } from '../../store/runs.js';
-import { type TaskRecord, taskById } from '../../store/tasks.js';
+import { taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { isExpired, type Queued } from './sync-queue.js';
 

@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/refusal.js';
-import type { TaskRecord } from '../../store/tasks.js';
+import type { TaskRecord } from '../../core/task-record.js';
 
 const MOST_LISTED = 8;
 

@@ -2,15 +2,15 @@
 
 import { isError } from '../../core/problem.js';
 import { isFinished, type Task } from '../../core/task.js';
+import type { TaskRecord } from '../../core/task-record.js';
 import { DAY_MS, localDay } from '../../core/time.js';
-import { removePermissions } from '../../memory/rules.js';
-import { closeTaskEntries, setSuspended } from '../../outbox/entries.js';
 import type { QueueFile } from '../../queue/file.js';
 import { forgetSpared } from '../../store/left-alone.js';
 import { forgetMovesOfTask } from '../../store/moves.js';
-import { allTasks, insertTask, type TaskRecord, updateTask } from '../../store/tasks.js';
+import { allTasks } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
-import { alertOfUnknown, unknownOutcomeOf } from '../entries/follow-up.js';
+import { dropPermissions } from '../answer/rules.js';
+import { admitTask, transition } from '../transition.js';
 
 /** A line of the queue, with its history. */
 export interface Queued {
@@ -31,17 +31,15 @@ export function syncQueue(agent: Agent, queue: QueueFile = agent.readQueue()): Q
       const namesake = byId.get(task.id);
       const known = namesake?.signature === task.signature ? namesake : (unlisted.get(task.signature) ?? namesake);
       if (known !== namesake) unlisted.delete(task.signature);
-      if (namesake && known !== namesake) updateTask(store, namesake.key, { id: `${namesake.id}~${namesake.key}` });
-      return { task, record: known ? refresh(agent, task, known, queue) : insertTask(store, task, agent.now()) };
+      if (namesake && known !== namesake) transition(agent, namesake.key, { type: 'displaced' });
+      return { task, record: known ? refresh(agent, task, known, queue) : admitTask(agent, task) };
     });
 
     // While an item can't be read, any task that seems to be missing may be that item.
     if (queue.problems.some(isError)) return queued;
     const present = new Set(queued.map(({ record }) => record.key));
     for (const { key } of records.filter((record) => !present.has(record.key) && record.absentMs === undefined)) {
-      updateTask(store, key, { absentMs: agent.now() });
-      keepUnknownInSight(agent, key);
-      setSuspended(store, key, true);
+      transition(agent, key, { type: 'removed', nowMs: agent.now() });
     }
     return queued;
   });
@@ -53,23 +51,18 @@ export function isExpired(agent: Agent, { expires }: Task): boolean {
 
 /** Forgets what was asked, answered, permitted and taken back. The history stays. */
 export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
-  keepUnknownInSight(agent, key);
-  closeTaskEntries(agent.store, key, 'withdrawn', agent.now());
   forgetSpared(agent.store, key);
   forgetMovesOfTask(agent.store, key);
-  removePermissions(agent.store, key);
-  const { id, signature, text } = task;
-  const blank = {
-    dueNow: false,
-    slotMs: undefined,
-    absentMs: undefined,
-    answers: [],
-    backoff: undefined,
-    remembered: undefined,
-    shortfalls: undefined,
-    recurs: task.every !== undefined,
-  };
-  return updateTask(agent.store, key, { ...blank, id, signature, text, status: 'new', seenMs: agent.now() });
+  dropPermissions(agent, key);
+  const { id, signature, text, every } = task;
+  return transition(agent, key, {
+    type: 'edited',
+    id,
+    signature,
+    text,
+    recurs: every !== undefined,
+    nowMs: agent.now(),
+  });
 }
 
 function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile): TaskRecord {
@@ -79,25 +72,9 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
   const isRetyped = wasLongGone && isFinished(record.status) && !task.every;
   if (record.signature !== task.signature || isRetyped) return startAfresh(agent, task, key);
 
-  if (wasLongGone) removePermissions(agent.store, key);
-  if (absentMs !== undefined) setSuspended(agent.store, key, false);
-  const isWithdrawn = isExpired(agent, task) && (record.status === 'waiting' || record.status === 'failed');
-  // It is due again if the date is ever put back.
-  const current = isWithdrawn ? updateTask(agent.store, key, { status: 'deferred', dueNow: true }) : record;
-  if (isExpired(agent, task)) {
-    keepUnknownInSight(agent, key);
-    closeTaskEntries(agent.store, key, 'withdrawn', agent.now(), [
-      'clarification_needed',
-      'approval_needed',
-      'blocked',
-    ]);
-  }
+  if (wasLongGone) dropPermissions(agent, key);
   const recurs = task.every !== undefined;
   const isCurrent = absentMs === undefined && record.id === task.id && record.recurs === recurs;
-  return isCurrent ? current : updateTask(agent.store, key, { id: task.id, absentMs: undefined, recurs });
-}
-
-function keepUnknownInSight(agent: Agent, key: number): void {
-  const entry = unknownOutcomeOf(agent, key);
-  if (entry) alertOfUnknown(agent, entry, String(entry.id));
+  const current = isCurrent ? record : transition(agent, key, { type: 'returned', id: task.id, recurs });
+  return isExpired(agent, task) ? transition(agent, key, { type: 'expired' }) : current;
 }

@@ -13,8 +13,9 @@ import { followRulesTo } from '../../memory/rules.js';
 import { rememberDisks } from '../../store/disks.js';
 import { followFolder } from '../../store/left-alone.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
-import { allTasks, taskById, updateTask } from '../../store/tasks.js';
+import { allTasks, taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
+import { transition } from '../transition.js';
 import { replanWouldCostOrResend } from './due.js';
 
 /** Where the plan's folders have gone since it was made, if anywhere. Blocked if one of them can't be found. */
@@ -50,7 +51,7 @@ export function followHome(agent: Agent): string[] {
       }
       const record = taskById(store, task.id);
       if (shifts.length > 0 && record?.status === 'waiting' && !replanWouldCostOrResend(agent, record.key))
-        updateTask(store, record.key, { dueNow: true });
+        transition(agent, record.key, { type: 'outdated' });
     }
   });
   if (before === undefined) return [];

@@ -1,15 +1,14 @@
-// What `review` and the page show of an entry, and which answers they offer. Whatever they send still goes through
-// the same checks as `resolve`.
+// What `review` and the page show of an entry.
 
 import { extname } from 'node:path';
-import { asksIfItHappened, type Entry, type Option } from '../../core/entry.js';
+import type { Entry, Option } from '../../core/entry.js';
 import { formatBytes, formatCount } from '../../core/words.js';
 import type { Item } from '../../effects/kind.js';
 import { describeEffects, filesOf, findPlan, type Plan, shortPath } from '../../effects/plan.js';
 import { isOutward } from '../../effects/registry.js';
 import { openEntries } from '../../outbox/entries.js';
 import type { Agent } from '../agent.js';
-import { teaches } from '../answer/parse.js';
+import { answersOf } from '../answer/allowed.js';
 import { maskedDiff } from '../entries/question.js';
 
 export interface Preview {
@@ -22,16 +21,6 @@ export interface Preview {
   summary: string[];
   diff: string[];
   canStrike: boolean;
-}
-
-export interface Answers {
-  /** The options that can be chosen. */
-  options: Option[];
-  /** Those that `--always` can make a rule of. */
-  always: Option[];
-  ok: boolean;
-  no: boolean;
-  say: boolean;
 }
 
 const MOST_GROUPS = 4;
@@ -47,25 +36,6 @@ const URGENCY: Entry['type'][] = [
 /** What holds work up comes first. */
 export function inboxOf({ store }: Agent): Entry[] {
   return openEntries(store).toSorted((a, b) => URGENCY.indexOf(a.type) - URGENCY.indexOf(b.type));
-}
-
-export function answersOf(entry: Entry): Answers {
-  const { type, options } = entry;
-  if (type === 'report' || type === 'alert') return { options: [], always: [], ok: true, no: false, say: false };
-  // No standing permission covers open-ended work.
-  const canBeRule = (option: Option): boolean =>
-    teaches(option) && (type !== 'approval_needed' || !(option.reading || option.outward));
-  return {
-    options: options.filter(({ recommended }) => !(recommended && type === 'assumption_made')),
-    always: options.filter(canBeRule),
-    ok: type === 'assumption_made' || type === 'blocked',
-    no: true,
-    say: !asksIfItHappened(entry),
-  };
-}
-
-export function releasesHeldPlan({ type }: Entry, { planId, count = 0 }: Option): boolean {
-  return type !== 'assumption_made' && planId !== undefined && count > 0;
 }
 
 export function previewOf(

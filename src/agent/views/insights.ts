@@ -1,5 +1,7 @@
 // For each cause of questions, what would end them: a rewording of the line, or a rule.
+
 import type { Entry } from '../../core/entry.js';
+import { actionOf, type Option } from '../../core/entry.js';
 import { DAY_MS } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import type { Item } from '../../digest/gather.js';
@@ -65,9 +67,7 @@ async function insightOf(agent: Agent, { term, entries, guesses, overturned }: C
     const as = await rewordingOf(agent, entry);
     if (as && entry.task) rewordings.push({ task: entry.task, as });
   }
-  const open = latest.findLast(
-    (entry) => entry.status === 'open' && favouredOption(entry)?.key !== 'retry' && favouredOption(entry)?.key !== 'go',
-  );
+  const open = latest.findLast((entry) => entry.status === 'open' && !isRetry(favouredOption(entry)));
   const { key, text, consequence } = (open && favouredOption(open)) ?? {};
   const rules = allRules(agent.store).filter(
     ({ body }) =>
@@ -91,7 +91,7 @@ async function rewordingOf(agent: Agent, entry: Entry): Promise<string | undefin
   const task = agent.readQueue().tasks.find(({ id, text }) => id === entry.taskId && text === entry.task);
   const option = favouredOption(entry);
   const said = entry.answer && /\s/.test(entry.answer.text) ? entry.answer.text : undefined;
-  if (!task || (!option && !said) || option?.key === 'retry' || option?.key === 'go') return undefined;
+  if (!task || (!option && !said) || isRetry(option)) return undefined;
   if (!entry.terms?.length) return `${task.text}: ${option?.text ?? said}`;
   const base = option?.text ?? `${task.text}, ${said}`;
   for (const text of [base, `${base}, not in subfolders`]) {
@@ -99,4 +99,8 @@ async function rewordingOf(agent: Agent, entry: Entry): Promise<string | undefin
     if (reading && open.length === 0) return text;
   }
   return undefined;
+}
+
+function isRetry(option: Option | undefined): boolean {
+  return option !== undefined && actionOf(option).does === 'retry';
 }

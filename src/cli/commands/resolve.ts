@@ -1,6 +1,6 @@
 import type { Agent } from '../../agent/agent.js';
 import type { Reply } from '../../agent/answer/parse.js';
-import { reportOf, resolveEntry } from '../../agent/resolve.js';
+import { FROM_TERMINAL, reportOf, resolveEntry } from '../../agent/resolve.js';
 import { entryView } from '../../outbox/view.js';
 import { acting } from '../open.js';
 import type { Output } from '../output.js';
@@ -20,7 +20,7 @@ export async function answerAndPrint(
   reply: Reply,
   { withEntries = true } = {},
 ): Promise<void> {
-  const resolution = await resolveEntry(agent, id, reply);
+  const resolution = await resolveEntry(agent, id, reply, FROM_TERMINAL);
   const { entry, runs, learnt, warnings } = resolution;
   out.warn(...warnings);
   if (anyFailed(agent, runs)) process.exitCode = 1;

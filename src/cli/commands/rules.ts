@@ -1,4 +1,4 @@
-import { revokeRule } from '../../agent/answer/learn.js';
+import { revokeRule } from '../../agent/answer/rules.js';
 import { publishViews } from '../../agent/publish.js';
 import { allRules, describeRule, describeUse, type Rule } from '../../memory/rules.js';
 import { acting, looking } from '../open.js';

@@ -18,6 +18,7 @@ export const pullRequest: OutwardKind<PullRequest> = {
   ...outward('pull request', 'opened'),
   schema,
   grant: ({ path }) => `ticket:${path}`,
+  needs: { kind: 'push', sentence: 'The pull request needs the push.' },
   describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
   inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),
   async perform(effect, world) {

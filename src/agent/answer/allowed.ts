@@ -1,0 +1,32 @@
+// Which answers an entry takes. Every front end offers these, and parse.ts holds a reply to them.
+import type { Entry } from '../../core/entry.js';
+import { asksIfItHappened, type Option, settlesMeaning } from '../../core/entry.js';
+
+export interface Answers {
+  /** The options that can be chosen. */
+  options: Option[];
+  /** Those that `--always` can make a rule of. */
+  always: Option[];
+  ok: boolean;
+  no: boolean;
+  say: boolean;
+}
+
+export function answersOf(entry: Entry): Answers {
+  const { type, options } = entry;
+  if (type === 'report' || type === 'alert') return { options: [], always: [], ok: true, no: false, say: false };
+  // No standing permission covers open-ended work.
+  const canBeRule = (option: Option): boolean =>
+    settlesMeaning(option) && (type !== 'approval_needed' || !(option.reading || option.outward));
+  return {
+    options: options.filter(({ recommended }) => !(recommended && type === 'assumption_made')),
+    always: options.filter(canBeRule),
+    ok: type === 'assumption_made' || type === 'blocked',
+    no: true,
+    say: !asksIfItHappened(entry),
+  };
+}
+
+export function releasesHeldPlan({ type }: Entry, { planId, count = 0 }: Option): boolean {
+  return type !== 'assumption_made' && planId !== undefined && count > 0;
+}
