@@ -1,10 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
+/** Faults, properties, simulated weeks, and whatever drives a browser, a terminal, a daemon or a forge. */
+const LONG = [
+  'test/faults/*.test.ts',
+  'test/agent/processes.test.ts',
+  'test/claude/fence.test.ts',
+  'test/cli/terminal.test.ts',
+  'test/effects/crash.test.ts',
+  'test/health/{watch,weeks}.test.ts',
+  'test/outward/gitea.test.ts',
+  'test/real-folders/whereabouts.test.ts',
+  'test/web/page.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: LONG } },
+      { extends: true, test: { name: 'long', include: LONG } },
+    ],
     setupFiles: ['test/support/clean-environment.ts'],
     reporters: ['default', './test/support/skips-reporter.js'],
+    maxWorkers: '100%',
     testTimeout: 60_000,
   },
 });

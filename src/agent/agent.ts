@@ -1,16 +1,17 @@
 import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
-import { redactor } from '../fence/redact.js';
+import { redactor } from '../fence/redactor.js';
 import { type Log, openLog } from '../home/log.js';
 import { requirePlainFiles } from '../home/own-files.js';
 import { type Home, requireHome } from '../home/paths.js';
 import { soulProblems } from '../planners/guidance.js';
-import type { HomeContext } from '../planners/planner.js';
 import { type QueueFile, queueReader } from '../queue/file.js';
 import type { Foresight } from '../recipes/foresight.js';
+import type { HomeContext } from '../services/context.js';
 import { readVariables } from '../settings/env.js';
 import { readSettings } from '../settings/read.js';
 import { openStore, type Store } from '../store/database.js';
+import { memosOf } from '../store/memos.js';
 import { useReserveIfFull } from '../store/reserve.js';
 
 /** One home, opened for one command or one pass. */
@@ -54,6 +55,7 @@ export async function withAgent<T>(
       store,
       settings,
       variables,
+      memos: memosOf(store),
       redact: redactor(home, variables, settings),
       settingsProblems: [...problems, ...soulProblems(home)],
       log: openLog(home),

@@ -133,7 +133,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
 
   const namedKey = named === undefined ? undefined : namedTask(agent, queued, named).record.key;
   add(await applyJournal(agent, PATIENT_MS));
-  await pollTicketReplies(agent, queued, isDaemon ? (agent.settings.github?.poll ?? 0) : 0);
+  await pollTicketReplies(agent, queued, isDaemon ? 'when due' : 'now');
   if (namedKey !== undefined) {
     const unknown = unknownOutcomeOf(agent, namedKey);
     if (unknown)
@@ -158,7 +158,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   // The planners are loaded only when there is work for them.
   if (due.length > 0) await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
   // Only for the questions that this pass has raised.
-  if (result.runs.length > 0) await pollTicketReplies(agent, queued, Infinity);
+  if (result.runs.length > 0) await pollTicketReplies(agent, queued, 'later');
 }
 
 async function tendDaily(agent: Agent): Promise<void> {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } fr
 import { join } from 'node:path';
 import { explainError, Refusal } from '../core/refusal.js';
 import { DAY_MS, localTime } from '../core/time.js';
-import { redactor } from '../fence/redact.js';
+import { redactor } from '../fence/redactor.js';
 import { ping } from '../health/ping.js';
 import { publishHeartbeat, statusOf } from '../health/status.js';
 import type { Home } from '../home/paths.js';

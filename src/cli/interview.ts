@@ -4,12 +4,13 @@ import { resolve } from 'node:path';
 import * as clack from '@clack/prompts';
 import { isError } from '../core/problem.js';
 import { printable } from '../core/words.js';
-import { redactor } from '../fence/redact.js';
+import { redactor } from '../fence/redactor.js';
 import { Dollars } from '../home/fields.js';
 import { expandTilde, type Home, isFolder, tildePath } from '../home/paths.js';
 import { channelsOf } from '../notify/channels/registry.js';
 import { TEST_MESSAGE, tryDelivery } from '../notify/deliveries.js';
-import { probeAccount } from '../planners/claude/probe.js';
+import { PAID_PLANNERS } from '../planners/ask.js';
+import type { AccountContext } from '../planners/planner.js';
 import { readVariables } from '../settings/env.js';
 import { parseSettings } from '../settings/parse.js';
 import type { Chosen } from '../setup/init.js';
@@ -127,16 +128,17 @@ async function untilItWorks(
   }
 }
 
-function trialOf(home: Home, chosen: Chosen): ReturnType<typeof parseSettings> & Parameters<typeof probeAccount>[0] {
+function trialOf(home: Home, chosen: Chosen): ReturnType<typeof parseSettings> & AccountContext {
   const variables = { ...readVariables(home), ...chosen.secrets };
   const file = parseSettings(JSON.stringify(chosen.settings), variables);
   return { ...file, variables, redact: redactor(home, variables, file.settings), signal: new AbortController().signal };
 }
 
 async function tryKey(trial: Trial): Promise<string | undefined> {
-  if (!trial.variables.ANTHROPIC_API_KEY) return undefined;
+  const planner = PAID_PLANNERS.find((each) => !each.lacks(trial.variables));
+  if (!planner) return undefined;
   clack.log.step('Trying the key, which is free.');
-  const { state, reason } = await probeAccount(trial, PROBE_MS);
+  const { state, reason } = await planner.credential.probe({ ...trial, signal: AbortSignal.timeout(PROBE_MS) });
   if (state === 'ok') clack.log.success('The key works.');
   return state === 'ok' ? undefined : reason;
 }

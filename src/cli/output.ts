@@ -1,6 +1,7 @@
 // Everything that is printed goes through here, so that no file name or task can carry an escape to the terminal.
 
 import { basename, delimiter, dirname, relative, resolve } from 'node:path';
+import { styleText } from 'node:util';
 import type { Progress } from '../core/progress.js';
 import type { Refusal } from '../core/refusal.js';
 import { printable, shellWord } from '../core/words.js';
@@ -8,8 +9,7 @@ import { packagePath } from '../home/package.js';
 import { findHome, type Home, tildePath } from '../home/paths.js';
 import { terminalProgress } from './progress.js';
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-export type Style = keyof typeof STYLES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 export type Piece = string | { text: string; style: Style };
 
 export interface Output {
@@ -43,7 +43,7 @@ export function createOutput(flags: { home?: string; json?: boolean }): Output {
     const render = (piece: Piece): string => {
       if (typeof piece === 'string')
         return printable(piece.replace(/`(demur\b[^`]*)`/g, (_, command) => `\`${asTyped(command)}\``));
-      return colours && piece.text ? `\x1b[${STYLES[piece.style]}m${render(piece.text)}\x1b[0m` : render(piece.text);
+      return colours && piece.text ? styleText(piece.style, render(piece.text), { stream }) : render(piece.text);
     };
     progress.clear();
     stream.write(`${pieces.map(render).join('').trimEnd()}\n`);

@@ -27,6 +27,8 @@ export const Reading = z.object({
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
   choices: z.record(z.string(), z.string()),
   fromModel: z.literal(true).optional(),
+  /** Who builds it, if not the last of the planners. */
+  planner: z.string().optional(),
   /** The rules that it may rest on. If one is revoked, it is no longer remembered. */
   rules: z.array(z.number()).optional(),
 });

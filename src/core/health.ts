@@ -44,6 +44,9 @@ export function isFailing(state: CredentialState): boolean {
   return isRefused(state) || state === 'unreachable';
 }
 
-export function isCredentialName(name: string): boolean {
-  return /^(anthropic|smtp|github|(web|mcp):\S+)$/.test(name);
+/** One line of `doctor`. */
+export interface Examination {
+  name: string;
+  result: 'ok' | 'warning' | 'failed';
+  detail: string;
 }

@@ -7,7 +7,7 @@ import { type Account, accountOf } from '../effects/account.js';
 import type { Status } from '../health/status.js';
 import { commandFor, commandFromAfar, gistOf } from '../notify/wording.js';
 import { openEntries } from '../outbox/entries.js';
-import type { HomeContext } from '../planners/planner.js';
+import type { HomeContext } from '../services/context.js';
 import { isFarAhead } from '../store/clock.js';
 import { type Gap, gapsSince } from '../store/gaps.js';
 import { type Run, runsSince } from '../store/runs.js';

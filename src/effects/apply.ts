@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { errorWords } from '../core/refusal.js';
 import { DAY_MS } from '../core/time.js';
 import type { Mandate } from '../fence/mandate.js';
+import type { HomeContext } from '../services/context.js';
 import { latestTime } from '../store/clock.js';
 import { unitsWith } from '../units/units.js';
 import { compareWith } from './fingerprint.js';
@@ -12,9 +13,9 @@ import { noteTimesAfter, removeMadeFolders, surveyFolders } from './folders.js';
 import { type Job, type StepResult, type StepResults, stepResults, updateJob } from './journal.js';
 import { Skip, type Step } from './kind.js';
 import { isCautionedOf, type Plan, writtenPaths } from './plan.js';
-import { type Effect, isOutward, kindOf, type LocalEffect } from './registry.js';
+import { destroys, type Effect, isOutward, kindOf, type LocalEffect } from './registry.js';
 import { hasLeft, send, settle } from './send.js';
-import { type ApplyContext, type Numbered, requireNoLinks, runSteps, withNumbers } from './steps.js';
+import { type Numbered, requireNoLinks, runSteps, withNumbers } from './steps.js';
 import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { takeBack, undoJob } from './undo.js';
 
@@ -47,7 +48,7 @@ export function guardOf(mandate: Mandate): Guard {
  * Carries out the steps that have no record yet. Returns the job as the caller must save it, in the same commit as the
  * run's outcome; or undefined if a signal stopped it first.
  */
-export async function applyJob(context: ApplyContext, queued: Job, plan: Plan, fence: Fence): Promise<Job | undefined> {
+export async function applyJob(context: HomeContext, queued: Job, plan: Plan, fence: Fence): Promise<Job | undefined> {
   const resuming = queued.phase === 'applying';
   const guard = sinceItWasPlanned(context, plan, fence.guard);
   const job = resuming ? queued : begin(context, queued, plan);
@@ -77,7 +78,7 @@ export async function applyJob(context: ApplyContext, queued: Job, plan: Plan, f
       return applyLocal(effect, step, other ? () => staysWith(other) : guard, resuming);
     }
     const sending = {
-      world: { ...context, blobs: step.blobs, allows: fence.allows },
+      context: { ...context, blobs: step.blobs, allows: fence.allows },
       runId: job.runId,
       number,
       effect,
@@ -122,7 +123,7 @@ async function applyLocal(effect: LocalEffect, step: Step, guard: Guard, resumin
 }
 
 /** Adds to the fence what has come about since the plan was made. */
-function sinceItWasPlanned({ settings }: ApplyContext, plan: Plan, fence: Guard): Guard {
+function sinceItWasPlanned({ settings }: HomeContext, plan: Plan, fence: Guard): Guard {
   const changed = plan.relies?.find(({ path, was }) => compareWith(path, was) !== 'same');
   const refusal = changed && `is kept, because the plan relied on ${basename(changed.path)}, which has changed or gone`;
   const going = isCautionedOf(plan, 'parts companions') ? [] : plan.effects.filter(takesAway).map(({ path }) => path);
@@ -131,7 +132,7 @@ function sinceItWasPlanned({ settings }: ApplyContext, plan: Plan, fence: Guard)
     const companion = takesAway(effect) ? leftBehind.get(effect.path) : undefined;
     return (
       fence(effect) ??
-      (effect.kind === 'delete' ? refusal : undefined) ??
+      (destroys(effect) ? refusal : undefined) ??
       (companion && `has ${companion.name} beside it, which belongs to it and is not in the plan`)
     );
   };
@@ -153,7 +154,7 @@ function noteIfStuck(stuck: Stuck, effect: Effect, result: StepResult): void {
 }
 
 /** Brings back the parts of a unit that had gone ahead of one that could not follow. False if a signal stopped it. */
-function rejoinUnits(context: ApplyContext, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
+function rejoinUnits(context: HomeContext, job: Job, plan: Plan, stuck: Stuck): Promise<boolean> {
   const recorded = stepResults(context.store, job.runId);
   const ahead = withNumbers(plan.effects).filter(
     ({ number, effect }) => stuck.has(groupOf(effect)) && recorded.get(number)?.state === 'done',
@@ -175,7 +176,7 @@ function isDoomed({ number, effect }: Numbered, { effects }: Plan, guard: Guard)
   );
 }
 
-function begin(context: ApplyContext, job: Job, plan: Plan): Job {
+function begin(context: HomeContext, job: Job, plan: Plan): Job {
   const { keepDays } = job.intent;
   return updateJob(context.store, {
     ...job,

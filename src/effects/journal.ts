@@ -3,6 +3,7 @@
 
 import * as z from 'zod';
 import { json, maybe, type Store } from '../store/database.js';
+import { HAS_LEFT, WAS_EFFECTIVE } from '../store/step-conditions.js';
 import { FolderState } from './folders.js';
 import { Receipt } from './kind.js';
 import { Effect } from './registry.js';
@@ -51,13 +52,6 @@ export type StepResult = z.infer<typeof StepResult>;
 
 /** By step number, counted from 1. */
 export type StepResults = Map<number, StepResult>;
-
-/** For a row of the journal: its plan changed something, whether or not that has been taken back since. */
-export const WAS_EFFECTIVE =
-  "EXISTS (SELECT 1 FROM steps WHERE steps.run_id = journal.run_id AND result ->> 'state' IN ('done', 'undone'))";
-/** For a row of steps: it went out, or may have. */
-export const HAS_LEFT =
-  "(result ->> 'state' IN ('unknown', 'differs', 'started') OR result -> 'receipt' ->> 'said' IS NOT NULL)";
 
 const SELECT = `SELECT run_id AS runId, plan_id AS planId, phase, intent, folders, kept_until_ms AS keptUntilMs,
   undo_run_id AS undoRunId FROM journal`;
@@ -129,14 +123,14 @@ export function jobsKeptPast(store: Store, nowMs: number): Job[] {
 }
 
 export function stepResults(store: Store, runId: number): StepResults {
-  const Row = z.object({ steps: json(z.array(z.tuple([z.number(), StepResult]))) });
-  // Joined as text, so that a spoilt record fails in our own parsing and is reported as damage.
-  const sql = `SELECT '[' || coalesce(group_concat('[' || number || ',' || result || ']'), '') || ']' AS steps
-    FROM steps WHERE run_id = ?`;
-  return new Map(store.get(Row, sql, runId)?.steps.sort(([a], [b]) => a - b));
+  const Row = z.object({ number: z.number(), result: json(StepResult) });
+  const rows = store.all(Row, 'SELECT number, result FROM steps WHERE run_id = ? ORDER BY number', runId);
+  return new Map(rows.map(({ number, result }) => [number, result]));
 }
 
 export function recordSteps(store: Store, runId: number, results: StepResults): void {
-  const sql = 'INSERT OR REPLACE INTO steps SELECT ?, CAST(key AS INTEGER), value FROM json_each(?)';
-  store.run(sql, runId, JSON.stringify(Object.fromEntries(results)));
+  store.transaction(() => {
+    for (const [number, result] of results)
+      store.run('INSERT OR REPLACE INTO steps VALUES (?, ?, ?)', runId, number, JSON.stringify(result));
+  });
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { Outgoing } from '../core/entry.js';
-import type { ServiceContext } from '../services/network.js';
-import type { Allows } from '../services/web/client.js';
+import type { ServiceContext } from '../services/context.js';
 import type { Blobs } from '../store/blobs.js';
 import { compareWith, Fingerprint } from './fingerprint.js';
 import { IN_USE, type Writers } from './writers.js';
@@ -53,6 +52,12 @@ export interface Described<E> {
   covers?(effect: E): string[];
   /** The paths that it only reads. */
   reads?(effect: E): string[];
+  /** What the person should know about it, beside its one line. */
+  note?(effect: E): string;
+  /** Afterwards the file is no longer at its path: it is elsewhere, or it is gone. */
+  takes?: 'elsewhere' | 'for good';
+  /** It writes new content, which may make sense only with the rest of its plan. */
+  isAuthored?: true;
 }
 
 /** A kind of effect on this machine's files. To add one, write one of these and list it in registry.ts. */
@@ -69,23 +74,31 @@ export interface EffectKind<E> extends Described<E> {
   undo(effect: E, receipt: Receipt, step: Step): Promise<void>;
 }
 
+/** The least that an outward effect has. Its `path` is an address. */
+export interface Addressed {
+  kind: string;
+  path: string;
+}
+
 /** A kind of effect that leaves demur's hands for good. It is never tried twice, and never undone. */
 export interface OutwardKind<E> extends Described<E> {
   /** What the task must be allowed. */
   grant(effect: E): string;
   /** The kind of step before it that it can't do without, and a sentence that says so. */
   needs?: { kind: string; sentence: string };
+  /** It works on the files of this repository, and so would not see what went to a branch there. */
+  runsIn?(effect: E, repository: string): boolean;
   /** All that goes out, for the person to read before they say yes. */
   inFull(effect: E): Pick<Outgoing, 'fields' | 'body'>;
   /** Throws NotDone if the other side is known to have done nothing. After any other error, nobody knows. */
-  perform(effect: E, world: SendContext): Promise<Performed>;
+  perform(effect: E, context: SendContext): Promise<Performed>;
   /** Where the other side can be asked whether it happened: what it says, if it did. */
-  recognise?(effect: E, world: SendContext): Promise<string | undefined>;
+  recognise?(effect: E, context: SendContext): Promise<string | undefined>;
 }
 
 export interface SendContext extends ServiceContext {
   blobs: Blobs;
-  allows: Allows;
+  allows(grant: string): boolean;
 }
 
 export interface Performed {
@@ -95,7 +108,7 @@ export interface Performed {
   confirm?(): Promise<string | undefined>;
 }
 
-/** What all outward kinds have in common. Their `path` is an address, and they count as one `noun` each. */
+/** What all outward kinds have in common. They count as one `noun` each. */
 export function outward(
   noun: string,
   past: string,

@@ -11,6 +11,7 @@ import type { Redact } from '../fence/redact.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import type { Blobs } from '../store/blobs.js';
 import type { Store } from '../store/database.js';
+import { json } from '../store/database.js';
 import { Fingerprint } from './fingerprint.js';
 import type { Item, Scope } from './kind.js';
 import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
@@ -52,17 +53,8 @@ export function savePlan(store: Store, plan: Plan): number {
   return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(plan));
 }
 
-/** Answering and then applying both read the plan, and a large one is slow to parse. */
-const lastRead = new WeakMap<Store, { body: string; plan: Plan }>();
-
 export function findPlan(store: Store, id: number): Plan | undefined {
-  const Row = z.object({ body: z.string() }).transform(({ body }) => {
-    const last = lastRead.get(store);
-    return last?.body === body ? last : { body, plan: Plan.parse(JSON.parse(body)) };
-  });
-  const read = store.get(Row, 'SELECT body FROM plans WHERE id = ?', id);
-  if (read) lastRead.set(store, read);
-  return read?.plan;
+  return store.get(z.object({ body: json(Plan) }), 'SELECT body FROM plans WHERE id = ?', id)?.body;
 }
 
 export function loadPlan(store: Store, id: number): Plan {

@@ -2,32 +2,33 @@
 // found started is never tried again: its outcome is read from the other side, or else it is unknown.
 
 import { errorWords } from '../core/refusal.js';
+import type { HomeContext } from '../services/context.js';
 import { NotDone } from '../services/network.js';
 import { recordSteps, type StepResult } from './journal.js';
 import type { Performed, SendContext } from './kind.js';
 import { kindOf, type OutwardEffect } from './registry.js';
 
 export interface Sending {
-  world: SendContext;
+  context: SendContext & HomeContext;
   runId: number;
   number: number;
   effect: OutwardEffect;
 }
 
 export async function send(sending: Sending): Promise<StepResult> {
-  const { world, effect } = sending;
+  const { context, effect } = sending;
   let performed: Performed;
   record(sending, { state: 'started' });
   try {
-    performed = await kindOf(effect).perform(effect, world);
+    performed = await kindOf(effect).perform(effect, context);
   } catch (error) {
-    const why = world.redact(errorWords(error));
+    const why = context.redact(errorWords(error));
     return record(
       sending,
       error instanceof NotDone ? { state: 'failed', reason: `did not happen: ${why}` } : await lookInto(sending, why),
     );
   }
-  const said = world.redact(performed.said);
+  const said = context.redact(performed.said);
   if (!performed.confirm) return record(sending, { state: 'done', receipt: { said } });
   record(sending, { state: 'started', said });
   const reason = await performed.confirm().then(
@@ -37,7 +38,7 @@ export async function send(sending: Sending): Promise<StepResult> {
   return record(
     sending,
     reason
-      ? { state: 'differs', reason: world.redact(reason) }
+      ? { state: 'differs', reason: context.redact(reason) }
       : { state: 'done', receipt: { said: `${said}, and it reads back as expected` } },
   );
 }
@@ -59,14 +60,14 @@ export function hasLeft(result: StepResult | undefined): boolean {
     : ['started', 'unknown', 'differs'].includes(result?.state ?? '');
 }
 
-async function lookInto({ world, effect }: Sending, why: string): Promise<StepResult> {
+async function lookInto({ context, effect }: Sending, why: string): Promise<StepResult> {
   const said = await kindOf(effect)
-    .recognise?.(effect, world)
+    .recognise?.(effect, context)
     .catch(() => undefined);
   return said ? { state: 'done', receipt: { said } } : { state: 'unknown', reason: `has an unknown outcome: ${why}` };
 }
 
-function record({ world, runId, number }: Sending, result: StepResult): StepResult {
-  recordSteps(world.store, runId, new Map([[number, result]]));
+function record({ context, runId, number }: Sending, result: StepResult): StepResult {
+  recordSteps(context.store, runId, new Map([[number, result]]));
   return result;
 }

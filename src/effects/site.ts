@@ -3,7 +3,8 @@
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { Blocked } from '../core/refusal.js';
-import { type Granted, grantedFolder } from '../fence/mandate.js';
+import type { Granted } from '../fence/mandate.js';
+import { grantedFolder } from '../fence/mandate-for.js';
 import { Disk, lookAtMounts, markOf } from '../home/disks.js';
 import { type Home, isFolder, isWithin, tildePath } from '../home/paths.js';
 import type { Store } from '../store/database.js';

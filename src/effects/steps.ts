@@ -2,9 +2,8 @@
 
 import { dirname, join } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import type { Progress } from '../core/progress.js';
 import { type Home, isWithin, realPath } from '../home/paths.js';
-import type { ServiceContext } from '../services/network.js';
+import type { HomeContext } from '../services/context.js';
 import { blobsOf } from '../store/blobs.js';
 import { isPaused } from '../store/pause.js';
 import { inspect } from './fingerprint.js';
@@ -13,12 +12,6 @@ import { Skip, type Step } from './kind.js';
 import { syncToDisk } from './place.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
 import { watchWriters } from './writers.js';
-
-/** What carrying out a plan needs from the agent. */
-export interface ApplyContext extends ServiceContext {
-  progress: Progress;
-  signal: AbortSignal;
-}
 
 export interface Numbered {
   number: number;
@@ -39,7 +32,7 @@ export function keptAt(home: Home, { runId, keptUntilMs }: Job, number: number):
 
 /** False if a signal or a pause stopped it early. The job then stays in the journal for the next pass. */
 export async function runSteps(
-  context: ApplyContext,
+  context: HomeContext,
   job: Job,
   activity: 'Applying' | 'Undoing',
   steps: readonly Numbered[],

@@ -1,9 +1,11 @@
 // Keeps the steps of one unit together when a plan is applied, struck out or undone, whatever has changed since.
+
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Companion, familiesAmong } from '../units/companions.js';
 import type { Found, Units } from '../units/units.js';
 import type { Effect } from './registry.js';
+import { kindOf } from './registry.js';
 
 export function groupOf(effect: Effect): string | undefined {
   return 'unit' in effect ? effect.unit?.path : undefined;
@@ -22,8 +24,8 @@ export function withTheirUnits(effects: readonly Effect[], numbers: readonly num
   return [...new Set([...numbers, ...members])];
 }
 
-export function takesAway({ kind }: Effect): boolean {
-  return kind === 'move' || kind === 'archive' || kind === 'compress' || kind === 'delete';
+export function takesAway(effect: Effect): boolean {
+  return kindOf(effect).takes !== undefined;
 }
 
 /** Marks as one unit the steps that take a file and its companions. */

@@ -1,5 +1,6 @@
 import { errorWords } from '../core/refusal.js';
 import type { Home } from '../home/paths.js';
+import type { HomeContext } from '../services/context.js';
 import { unitsWith } from '../units/units.js';
 import { compareWith, inspect } from './fingerprint.js';
 import { removeMadeFolders, restoreTimes, untouchedSince } from './folders.js';
@@ -8,15 +9,7 @@ import { type Receipt, Skip, type Step } from './kind.js';
 import { isOtherSpelling, removeTree } from './place.js';
 import type { Plan } from './plan.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
-import {
-  type ApplyContext,
-  keptAt,
-  keptFolder,
-  type Numbered,
-  requireNoLinks,
-  runSteps,
-  withNumbers,
-} from './steps.js';
+import { keptAt, keptFolder, type Numbered, requireNoLinks, runSteps, withNumbers } from './steps.js';
 import { companionsLeftBy, groupOf, staysWith, takesAway } from './together.js';
 import { IN_USE, watchWriters } from './writers.js';
 
@@ -27,7 +20,7 @@ interface Standing extends Numbered {
 }
 
 /** Takes back the steps that are done, last first. Returns the job to save, or undefined if a signal stopped it. */
-export async function undoJob(context: ApplyContext, job: Job, plan: Plan): Promise<Job | undefined> {
+export async function undoJob(context: HomeContext, job: Job, plan: Plan): Promise<Job | undefined> {
   const untouched = untouchedSince(job.folders);
   const steps = standingSteps(context.home, job, plan, stepResults(context.store, job.runId)).reverse();
   const receipts = new Map(steps.map(({ number, receipt }) => [number, receipt]));
@@ -65,7 +58,7 @@ export function canBeUndone(home: Home, job: Job, plan: Plan, results: StepResul
 }
 
 /** Frees the space of deleted files whose `keep_days` are over. The caller holds the applier lock. */
-export function releaseKeptFiles(context: ApplyContext): void {
+export function releaseKeptFiles(context: HomeContext): void {
   for (const job of jobsKeptPast(context.store, context.now())) {
     removeTree(keptFolder(context.home, job.runId));
     updateJob(context.store, { ...job, keptUntilMs: undefined });
@@ -82,8 +75,8 @@ function standingSteps(home: Home, job: Job, plan: Plan, results: StepResults): 
 }
 
 /** Why steps stay, by number, where taking back some would part them from others that can't follow. */
-function heldTogether({ settings }: ApplyContext, steps: readonly Standing[]): Map<number, string> {
-  const moved = steps.flatMap(({ effect, at }) => (at && takesAway(effect) && effect.kind !== 'delete' ? at : []));
+function heldTogether({ settings }: HomeContext, steps: readonly Standing[]): Map<number, string> {
+  const moved = steps.flatMap(({ effect, at }) => (at && kindOf(effect).takes === 'elsewhere' ? at : []));
   const leftBehind = companionsLeftBy(moved, unitsWith(settings.units));
   const writers = watchWriters();
   const obstacle = ({ effect, at, receipt: { after } }: Standing): string | undefined => {

@@ -1,10 +1,12 @@
 // Which real paths the settings speak of.
+
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globbable, plainName } from '../core/words.js';
 import { expandTilde, type Home, isFolder, isWithin, realPath, spelledOnDisk } from '../home/paths.js';
-import type { Settings } from '../settings/schema.js';
+import { SERVICES } from '../services/registry.js';
+import type { Settings } from '../settings/general.js';
 
 /** A pattern covers what it matches and all that is inside. One that starts with no folder applies everywhere. */
 export function matcher(patterns: readonly string[], home: Home): (path: string) => boolean {
@@ -35,16 +37,11 @@ function realIfOpen(path: string): string {
 }
 
 /**
- * What named commands and MCP servers may run outside the sandbox: all that is in a folder given to one, and whatever
+ * What services may run outside the sandbox: all that is in a folder given to one, and whatever
  * lies beside a file that it names or in the folder where it starts, such as a Makefile.
  */
-export function programMatcher(home: Home, { commands, mcpServers }: Settings): (path: string) => boolean {
-  const programs = [
-    ...Object.values(commands).map((command) => ({ folder: command.in, words: command.run })),
-    ...Object.values(mcpServers).flatMap(({ cwd, command, args }) =>
-      command ? { folder: cwd, words: [command, ...args] } : [],
-    ),
-  ];
+export function programMatcher(home: Home, settings: Settings): (path: string) => boolean {
+  const programs = SERVICES.flatMap((service) => service.programs?.(settings) ?? []);
   const real = (...names: string[]): string => realIfOpen(resolve(home.dir, ...names.map(expandTilde)));
   const whole = programs.flatMap(({ folder }) => (folder ? real(folder) : []));
   const beside = programs.flatMap(({ folder = '.', words }) => [

@@ -2,13 +2,14 @@
 
 import { type CredentialRecord, type Finding, isFailing, isRefused } from '../core/health.js';
 import { addDays, localDay } from '../core/time.js';
-import { anthropic } from '../planners/claude/credential.js';
-import type { HomeContext } from '../planners/planner.js';
+import { PAID_PLANNERS } from '../planners/ask.js';
+import type { HomeContext } from '../services/context.js';
 import type { Credential } from '../services/credential.js';
+import { SERVICES } from '../services/registry.js';
+import type { Settings } from '../settings/general.js';
 import { endGap, recordGap } from '../store/gaps.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { tasksBackingOff } from '../store/tasks.js';
-import { credentialsOf } from './credentials.js';
 
 const WHILE_FAILING_MS = 5 * 60_000;
 const WARN_DAYS_AHEAD = 14;
@@ -18,6 +19,12 @@ export interface CredentialStatus extends Finding {
   sinceMs?: number;
   failures?: number;
   fromCall?: boolean;
+}
+
+const OF_MODELS: readonly Credential[] = PAID_PLANNERS.map(({ credential }) => credential);
+
+export function credentialsOf(settings: Settings): Credential[] {
+  return [...OF_MODELS, ...SERVICES.flatMap(({ credentials }) => credentials?.of(settings) ?? [])];
 }
 
 export async function probeCredentials(context: HomeContext): Promise<{ hasModelRecovered: boolean }> {
@@ -35,17 +42,19 @@ export async function probeCredentials(context: HomeContext): Promise<{ hasModel
   for (const stored of Object.keys(readMeta(context.store, 'credentials') ?? {}))
     if (!credentials.some(({ name }) => name === stored)) save(context, stored, undefined);
   const recovered = await Promise.all(credentials.map(probeIfDue));
-  return { hasModelRecovered: credentials.some((credential, index) => credential === anthropic && recovered[index]) };
+  return {
+    hasModelRecovered: credentials.some((credential, index) => OF_MODELS.includes(credential) && recovered[index]),
+  };
 }
 
 /** What a real call to the model found. */
-export function noteCall(context: HomeContext, found: Finding): void {
-  const last = recordOf(context, anthropic.name);
-  const digest = anthropic.hash(context);
+export function noteCall(context: HomeContext, name: string, found: Finding): void {
+  const last = recordOf(context, name);
+  const digest = OF_MODELS.find((credential) => credential.name === name)?.hash(context);
   if (digest === undefined || (last?.digest === digest && last.state === found.state && found.state === 'ok')) return;
   const same = last?.digest === digest ? last : undefined;
   if (same && isRefused(same.state) && found.state === 'unreachable') return;
-  save(context, anthropic.name, {
+  save(context, name, {
     ...found,
     digest,
     fromCall: isFailing(found.state),
@@ -59,7 +68,7 @@ export function credentialStatuses(context: HomeContext): CredentialStatus[] {
   return credentialsOf(context.settings).flatMap((credential): CredentialStatus[] => {
     const { name } = credential;
     const [digest, last] = [credential.hash(context), recordOf(context, name)];
-    if (digest === undefined) return credential === anthropic ? [{ name, state: 'not_configured' }] : [];
+    if (digest === undefined) return OF_MODELS.includes(credential) ? [{ name, state: 'not_configured' }] : [];
     if (last?.digest !== digest) return [{ name, state: 'unknown', reason: 'It has not been probed yet.' }];
     const { state, reason, fix, expires, sinceMs, failures, fromCall } = last;
     return [withExpiry(context, { name, state, reason, fix, expires, sinceMs, failures, fromCall })];
@@ -79,7 +88,7 @@ export function withExpiry({ settings, now }: HomeContext, status: CredentialSta
 function noteProbe(context: HomeContext, credential: Credential, digest: string, found: Finding): boolean {
   const stored = recordOf(context, credential.name);
   const last = stored?.digest === digest ? stored : undefined;
-  const waiting = credential === anthropic ? tasksBackingOff(context.store) : [];
+  const waiting = OF_MODELS.includes(credential) ? tasksBackingOff(context.store) : [];
   const probePassed = found.state === 'ok';
   // Being offline says nothing about a key. And a real call outranks a probe, as long as a task is there to make another.
   const isOffline = last && isRefused(last.state) && found.state === 'unreachable';

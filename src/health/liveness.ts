@@ -1,6 +1,6 @@
 // Signs of life. Each one says by when the next is due, so that any other process can tell when passes have stopped.
 import { nextSlot } from '../core/schedule.js';
-import type { HomeContext } from '../planners/planner.js';
+import type { HomeContext } from '../services/context.js';
 import { recordGap } from '../store/gaps.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 

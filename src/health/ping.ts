@@ -1,5 +1,5 @@
 import { send } from '../notify/channels/http.js';
-import type { Settings } from '../settings/schema.js';
+import type { Settings } from '../settings/general.js';
 
 /** The healthchecks.io convention: the address for "alive and well", and the address plus /fail otherwise. */
 export async function ping({ heartbeat }: Settings, healthy: boolean): Promise<void> {

@@ -1,12 +1,14 @@
 // The files that have the system keep the daemon running, and watch it from outside with a timer of their own.
+
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import plist, { type PlistObject } from 'plist';
 import { hashOfData } from '../core/hash.js';
 import { type Home, isUsualHome } from '../home/paths.js';
 
 export type Manager = 'systemd' | 'launchd';
 
-export interface Service {
+export interface ServiceFiles {
   files: { path: string; text: string }[];
   /** Run before the files are written or removed. They may fail, if nothing is installed yet. */
   stop: string[][];
@@ -16,7 +18,7 @@ export interface Service {
 const WATCH_MINUTES = 10;
 
 /** `program` is Node and demur's script. */
-export function serviceFor(manager: Manager, home: Home, program: readonly string[]): Service {
+export function serviceFor(manager: Manager, home: Home, program: readonly string[]): ServiceFiles {
   const name = isUsualHome(home) ? 'demur' : `demur-${hashOfData(home.dir).slice(0, 6)}`;
   const commands = {
     daemon: [...program, 'daemon', '--home', home.dir],
@@ -27,7 +29,7 @@ export function serviceFor(manager: Manager, home: Home, program: readonly strin
 
 type Commands = Record<'daemon' | 'watch', string[]>;
 
-function systemd(name: string, { daemon, watch }: Commands): Service {
+function systemd(name: string, { daemon, watch }: Commands): ServiceFiles {
   const folder = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'systemd', 'user');
   const quoted = (word: string): string =>
     `"${word.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('%', '%%')}"`;
@@ -66,28 +68,16 @@ function systemd(name: string, { daemon, watch }: Commands): Service {
   };
 }
 
-function launchd(name: string, { daemon, watch }: Commands): Service {
+function launchd(name: string, { daemon, watch }: Commands): ServiceFiles {
   const domain = `gui/${process.getuid?.()}`;
-  const string = (text: string): string =>
-    `<string>${text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)}</string>`;
-  const agent = (label: string, words: string[], when: string[]): { label: string; path: string; text: string } => ({
+  const agent = (label: string, words: string[], when: PlistObject): { label: string; path: string; text: string } => ({
     label,
     path: join(homedir(), 'Library', 'LaunchAgents', `${label}.plist`),
-    text: [
-      '<?xml version="1.0" encoding="UTF-8"?>',
-      '<plist version="1.0">',
-      '<dict>',
-      `  <key>Label</key>${string(label)}`,
-      `  <key>ProgramArguments</key><array>${words.map(string).join('')}</array>`,
-      `  <key>EnvironmentVariables</key><dict><key>PATH</key>${string(process.env.PATH ?? '')}</dict>`,
-      ...when.map((line) => `  ${line}`),
-      '</dict>',
-      '</plist>\n',
-    ].join('\n'),
+    text: `${plist.build({ Label: label, ProgramArguments: words, EnvironmentVariables: { PATH: process.env.PATH ?? '' }, ...when })}\n`,
   });
   const agents = [
-    agent(`local.${name}`, daemon, ['<key>KeepAlive</key><true/>', '<key>ThrottleInterval</key><integer>30</integer>']),
-    agent(`local.${name}-watch`, watch, [`<key>StartInterval</key><integer>${WATCH_MINUTES * 60}</integer>`]),
+    agent(`local.${name}`, daemon, { KeepAlive: true, ThrottleInterval: 30 }),
+    agent(`local.${name}-watch`, watch, { StartInterval: WATCH_MINUTES * 60 }),
   ];
   return {
     files: agents.map(({ path, text }) => ({ path, text })),

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorWords, Refusal } from '../core/refusal.js';
 import { shellWord } from '../core/words.js';
-import type { Service } from './service-files.js';
+import type { ServiceFiles } from './service-files.js';
 
-export function installService(service: Service): void {
+export function installService(service: ServiceFiles): void {
   for (const command of service.stop) run(command);
   for (const { path, text } of service.files) {
     mkdirSync(dirname(path), { recursive: true });
@@ -28,7 +28,7 @@ export function installService(service: Service): void {
 }
 
 /** Returns the files that were there. */
-export function uninstallService({ files, stop }: Service): string[] {
+export function uninstallService({ files, stop }: ServiceFiles): string[] {
   const present = files.map(({ path }) => path).filter((path) => existsSync(path));
   for (const command of present.length > 0 ? stop : []) run(command);
   for (const path of present) rmSync(path);

@@ -82,3 +82,11 @@ export const Duration = parsedWith((text) => {
   const span = parseSpan(text === '0' ? '0s' : text);
   return span && spanMs(span);
 }, 'needs a length of time such as 30s');
+
+/** The message leaves the value out, since such an address is often a secret. */
+export const WebAddress = Text.refine(
+  (text) => /^https?:\/\//.test(text) && URL.canParse(text),
+  'needs an address that starts with https://',
+);
+
+export const MailAddress = Text.regex(/^[^\r\n]*@[^\r\n]+$/, 'needs a mail address');

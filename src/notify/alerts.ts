@@ -1,10 +1,10 @@
 // One message when an incident begins, spaced reminders while it lasts, and one when it is over.
 
 import type { Entry } from '../core/entry.js';
-import { isCredentialName } from '../core/health.js';
 import { localTime, roughly } from '../core/time.js';
 import { incidentOf, isIncidentOngoing, openEntries } from '../outbox/entries.js';
-import type { HomeContext } from '../planners/planner.js';
+import type { HomeContext } from '../services/context.js';
+import { isCredentialName } from '../settings/schema.js';
 import { readMeta } from '../store/meta.js';
 import { queueMessage } from './deliveries.js';
 import { textOf } from './message.js';

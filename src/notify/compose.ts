@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { addDays, DAY_MS, localTime } from '../core/time.js';
 import { plural } from '../core/words.js';
 import { openEntries, suspendedEntries } from '../outbox/entries.js';
-import type { HomeContext } from '../planners/planner.js';
+import type { HomeContext } from '../services/context.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { isQuiet, isWaitingToGo, queueMessage } from './deliveries.js';
 import { textOf } from './message.js';

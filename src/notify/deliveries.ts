@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { errorWords } from '../core/refusal.js';
 import { localTime } from '../core/time.js';
 import { redactedJson } from '../fence/redact.js';
-import type { HomeContext } from '../planners/planner.js';
+import type { HomeContext } from '../services/context.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';

@@ -1,42 +1,76 @@
-import type { Assessment } from '../core/assessment.js';
+import type { Assessment, Contract, Reading } from '../core/assessment.js';
 import type { Exchange, Task } from '../core/task.js';
 import type { SentEffect } from '../effects/journal.js';
-import type { ApplyContext } from '../effects/steps.js';
+import type { Plan } from '../effects/plan.js';
 import type { Mandate } from '../fence/mandate.js';
 import type { Rejection } from '../memory/rejections.js';
 import type { Rule } from '../memory/rules.js';
+import type { ServiceContext } from '../services/context.js';
+import type { Credential } from '../services/credential.js';
 import type { Variables } from '../settings/env.js';
+import type { Cost, Total } from '../store/spend.js';
 
-/** What a planner needs from the agent. */
-export interface HomeContext extends ApplyContext {
-  variables: Variables;
+/**
+ * Task in, readings out. A planner may read inside the mandate and changes nothing. It may throw Blocked or Halt. To add
+ * one, write one of these and list it in registry.ts.
+ */
+export type Planner = FreePlanner | PaidPlanner;
+
+interface AnyPlanner {
+  /** As a sentence names it. Readings are stored with it, so it must not change. */
+  name: string;
+  /** Carries out one of its readings that has no recipe, in a staged view, and returns what was staged. */
+  build?(request: Request, toBuild: BuildRequest): Promise<Plan>;
 }
 
-/** The record of paid work on one task. */
-export interface Ledger {
-  /** The run that the work belongs to, which the first call opens. A dry run has none. */
-  open(): number | undefined;
-  /** A file's content, or a part of it, is going to the model. */
-  sent(path: string): void;
-  /** The model has answered, so the account works. */
-  reached(): void;
-  /** Milliseconds spent so far in conversations about this task. */
-  elapsedMs: number;
+/** `demur check` asks it too, so it is quick and reads no file's content. */
+export interface FreePlanner extends AnyPlanner {
+  isPaid: false;
+  assess(wording: Wording): Promise<Assessment | Declined>;
 }
 
-export interface Request {
+export interface PaidPlanner extends AnyPlanner {
+  isPaid: true;
+  /** What keeps it from working at all, and what to do about that. Undefined if it is ready. */
+  lacks(variables: Variables): { what: string; fix: string } | undefined;
+  credential: Credential<AccountContext>;
+  assess(request: Request): Promise<Assessment | Declined>;
+}
+
+export type AccountContext = Pick<ServiceContext, 'settings' | 'variables' | 'redact' | 'signal'>;
+
+/** It has no database, so planning can't write. */
+export interface PlannerContext extends ServiceContext {
+  /** The person's rules about meaning that hold in these folders, the nearest first. */
+  rulesIn(folders: readonly string[]): Rule[];
+  isPaused(): boolean;
+}
+
+export interface Wording {
   task: Task;
   /** What the person has said about it since, oldest first. */
   answers: readonly Exchange[];
   mandate: Mandate;
-  /** The person's rules about meaning that hold in the task's folders. */
-  rules: readonly Rule[];
-  /** What they have turned down in tasks like this one. */
+  context: PlannerContext;
+  /** No paid planner is ready to take what this one declines. */
+  isLastResort: boolean;
+}
+
+export interface Request extends Wording {
+  /** What the person has turned down in tasks like this one. */
   rejections: readonly Rejection[];
   /** What has been sent lately, or may have been. */
   wentOut: readonly SentEffect[];
-  context: HomeContext;
   ledger: Ledger;
+}
+
+export interface BuildRequest {
+  reading: Reading;
+  contract: Contract;
+  /** What the assessment found, if this run had one. */
+  assessment: Assessment;
+  /** Files that the person has taken back from this task. */
+  spared: ReadonlySet<string>;
 }
 
 /** "Not mine", and why. The next planner is asked. */
@@ -44,5 +78,26 @@ export interface Declined {
   declined: string;
 }
 
-/** Task in, assessment out. A planner may read inside the mandate and changes nothing. It may throw Blocked or Halt. */
-export type Planner = (request: Request) => Promise<Assessment | Declined>;
+/** The record of paid work on one task. It is kept in the database, so caps hold across restarts and processes. */
+export interface Ledger {
+  /** The run that the work belongs to, which the first call opens. A dry run has none. */
+  open(): number | undefined;
+  /** A file's content, or a part of it, is going to the model. */
+  sent(path: string): void;
+  /** By this task since it last came to an outcome, and by all tasks in this month. */
+  spent(): { task: Total; month: Total };
+  /** Books the most that the next call can cost. Nothing else is booked while `most` works that out. */
+  book<Most extends { dollars: number }>(
+    payee: { credential: string; model: string },
+    most: () => Most,
+  ): Most & Booking;
+  /** The model has answered, so the account works. */
+  reached(): void;
+  /** Milliseconds spent so far in conversations about this task. */
+  elapsedMs: number;
+}
+
+interface Booking {
+  /** Undefined if the call was not billed. */
+  correct(cost: Cost | undefined): void;
+}

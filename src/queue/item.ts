@@ -4,8 +4,7 @@ import { parseSchedule } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
 import { Deadline, Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
 import { NOT_UTF8, usualKey } from '../home/typed-text.js';
-
-export const GRANT = /^(shell|mail|(web|command|mcp):\S+)$/;
+import { GRANT, TICKET_FORMS, ticketNamed, trackerOf } from '../services/used.js';
 
 export const Item = z.strictObject({
   id: Text.regex(/^[\p{L}\d][\p{L}\d_./-]*$/u, 'may hold only letters, digits and . _ - /, with no spaces').optional(),
@@ -16,9 +15,7 @@ export const Item = z.strictObject({
     parseSchedule,
     'needs a schedule that can fire, such as "sunday 03:00", "last day" or "0 3 * * 0"',
   ).optional(),
-  allow: OneOrMany.pipe(
-    z.array(z.string().regex(GRANT, 'takes shell, mail, web:HOST, command:NAME or mcp:NAME')),
-  ).default([]),
+  allow: OneOrMany.pipe(z.array(z.string().regex(GRANT.pattern, `takes ${GRANT.words}`))).default([]),
   guide: OneOrMany.default([]),
   done_when: Text.optional(),
   after: OneOrMany.default([]),
@@ -27,7 +24,7 @@ export const Item = z.strictObject({
   review: Review.default(false),
   budget: Dollars.optional(),
   paused: Flag.default(false),
-  ticket: Text.regex(/^[\w.-]+\/[\w.-]+#\d+$/, 'needs the form owner/repo#212').optional(),
+  ticket: Text.refine(trackerOf, `needs the form ${TICKET_FORMS}`).optional(),
 });
 
 export const ITEM_KEYS: readonly string[] = Object.keys(Item.shape);
@@ -85,8 +82,7 @@ function plain(key: string, value: unknown): unknown {
       .trim()
       .replace(/^[a-z]+/i, (kind) => kind.toLowerCase())
       .replace(/:\s+/, ':');
-  if (key === 'ticket' && typeof value === 'string')
-    return value.replace(/^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/issues\/(\d+)\/?$/, '$1#$2');
+  if (key === 'ticket' && typeof value === 'string') return ticketNamed(value);
   if (Array.isArray(value)) return value.map((each) => plain(key, each));
   return typeof value === 'string' ? value.normalize('NFC').replaceAll('\u00a0', ' ') : value;
 }

@@ -1,11 +1,12 @@
 // What a plan would break, or could not give back, although each of its effects has an inverse.
+
 import { basename, dirname } from 'node:path';
 import type { Caution, Harm } from '../core/caution.js';
 import { errorCode } from '../core/refusal.js';
 import { abridge } from '../core/words.js';
 import { attributeNames, keepsExtendedAttributes } from '../effects/extended-attributes.js';
 import { type Plan, shortPath } from '../effects/plan.js';
-import { type Effect, isOutward, kindOf } from '../effects/registry.js';
+import { destroys, type Effect, isOutward, kindOf } from '../effects/registry.js';
 import { takesAway } from '../effects/together.js';
 import { nearestExisting } from '../home/disks.js';
 import { companionName } from '../units/companions.js';
@@ -67,7 +68,7 @@ function tiedIn(effects: readonly Effect[], { snapshot }: World): [path: string,
   return effects.filter(takesAway).flatMap((effect) => {
     const type = 'was' in effect && effect.was.type === 'folder' ? 'folder' : 'file';
     // A delete has a step for everything in a folder.
-    return below({ path: effect.path, name: basename(effect.path), type }, effect.kind !== 'delete');
+    return below({ path: effect.path, name: basename(effect.path), type }, !destroys(effect));
   });
 }
 

@@ -1,8 +1,10 @@
 // A yes may come days after the plan, and a folder may have become a repository, or gained a link, in between.
+
 import { basename, dirname } from 'node:path';
 import { Blocked } from '../core/refusal.js';
 import type { Guard } from '../effects/apply.js';
 import { isCautionedOf, type Plan, shortPath } from '../effects/plan.js';
+import { destroys } from '../effects/registry.js';
 import { takesAway } from '../effects/together.js';
 import type { Mandate } from '../fence/mandate.js';
 import { isWithin } from '../home/paths.js';
@@ -21,7 +23,7 @@ export function guardAgainstNewHarm(plan: Plan, mandate: Mandate): Guard {
   const linkTo = new Map(links.map(({ path, target }) => [target, path]));
   const isSpelledOut = reading.recipe && spellingTest(reading.recipe.select);
   const tops = topsOf(plan, mandate);
-  const removed = new Set(effects.flatMap(({ kind, path }) => (kind === 'delete' ? path : [])));
+  const removed = new Set(effects.filter(destroys).map(({ path }) => path));
 
   const owners = new Map<string, string | undefined>();
   const ownerOf = (path: string): string | undefined => {

@@ -1,18 +1,6 @@
-// What every connector shares: what it needs from the agent, and how it says that something went wrong.
+// Bounds on talking to a service, and how to say that it went wrong.
 import { errorCode, errorWords } from '../core/refusal.js';
 import { plural } from '../core/words.js';
-import type { Redact } from '../fence/redact.js';
-import type { Home } from '../home/paths.js';
-import type { Settings } from '../settings/schema.js';
-import type { Store } from '../store/database.js';
-
-export interface ServiceContext {
-  home: Home;
-  store: Store;
-  settings: Settings;
-  redact: Redact;
-  now(): number;
-}
 
 /** The other side is known to have done nothing. After any other error, it may have. */
 export class NotDone extends Error {

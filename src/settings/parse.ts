@@ -2,11 +2,13 @@
 
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, type Node, visit } from 'yaml';
 import type { Problem } from '../core/problem.js';
-import { Channel } from '../home/channel-settings.js';
 import { fieldProblems } from '../home/fields.js';
 import { NOT_UTF8, parseYamlText, TOO_DEEP, tooDeepAt, usualKey } from '../home/typed-text.js';
+import { SMTP } from '../services/mail/setting.js';
+import { Channel } from './channels.js';
 import type { Variables } from './env.js';
-import { Fields, Settings } from './schema.js';
+import type { Settings } from './general.js';
+import { AllSettings, Fields } from './schema.js';
 import { KEYS, respelled, tidied } from './tidy.js';
 
 export interface SettingsFile {
@@ -29,7 +31,7 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
   if (typed.length > MOST_LINES)
     return unreadable(MOST_LINES + 1, 'The file has more than 5,000 lines, which is the limit.');
   const tidy = tidied(typed);
-  if (!tidy.some((line) => /^\s*[^\s#]/.test(line))) return { settings: Settings.parse({}), problems: [] };
+  if (!tidy.some((line) => /^\s*[^\s#]/.test(line))) return { settings: AllSettings.parse({}), problems: [] };
   const [deep, garbled] = [tooDeepAt(tidy), tidy.findIndex((line) => /^[^#]*\ufffd/.test(line))];
   if (deep >= 0) return unreadable(deep + 1, TOO_DEEP);
   if (garbled >= 0) return unreadable(garbled + 1, NOT_UTF8);
@@ -46,7 +48,7 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
     );
   const { contents } = document;
   if (contents === null || (isScalar(contents) && contents.value === ''))
-    return { settings: Settings.parse({}), problems: [] };
+    return { settings: AllSettings.parse({}), problems: [] };
   if (!isMap(contents)) return unreadable(lineAt(contents.range[0]), 'Settings are lines of the form "key: value".');
 
   const problems: Problem[] = [];
@@ -86,12 +88,12 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
     }
   }
 
-  const faults = fieldProblems(Settings.safeParse(Object.fromEntries(values)).error, KEYS);
+  const faults = fieldProblems(AllSettings.safeParse(Object.fromEntries(values)).error, KEYS);
   const channels = [values.get('notify')].flat().filter((channel) => Channel.safeParse(channel).success);
   for (const { key } of faults) values.delete(key);
   values.set('notify', channels);
-  const settings = Settings.parse(Object.fromEntries(values));
-  if (!lines.has('smtp') && settings.notify.some(({ type }) => type === 'email'))
+  const settings = AllSettings.parse(Object.fromEntries(values));
+  if (!lines.has(SMTP.key) && settings.notify.some(({ type }) => type === 'email'))
     faults.push({ key: 'notify', message: 'Email needs a mail server. Add smtp: { url: ..., from: ... }.' });
   for (const { key, path = [], message } of faults) {
     const nodes = nodesAlong(contents, path);
@@ -101,7 +103,7 @@ export function parseSettings(text: string, variables: Variables = {}): Settings
 }
 
 export function unreadable(line: number, message: string): SettingsFile {
-  return { settings: Settings.parse({}), problems: [{ file: FILE, line, severity: 'error', message }] };
+  return { settings: AllSettings.parse({}), problems: [{ file: FILE, line, severity: 'error', message }] };
 }
 
 function filled(text: string, variables: Variables, onUnset: (written: string) => void): string {

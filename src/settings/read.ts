@@ -6,6 +6,7 @@ import { errorCode, errorWords, Refusal } from '../core/refusal.js';
 import type { Home } from '../home/paths.js';
 import { decodeText } from '../home/text-file.js';
 import { readAtMost, TooLarge, twinProblems } from '../home/typed-text.js';
+import { SMTP } from '../services/mail/setting.js';
 import { readDotEnv, readVariables, type Variables } from './env.js';
 import { parseSettings, type SettingsFile, unreadable } from './parse.js';
 
@@ -17,11 +18,11 @@ export function readSettings(home: Home, variables: Variables = readVariables(ho
   const file = { ...read, problems: [...own, ...twinProblems(home.settings), ...readDotEnv(home).problems] };
   if (!file.problems.some(isError) || file.settings.notify.length > 0) return file;
   // The person has to hear that the file is broken, and the file is what says how to reach them.
-  const { notify, smtp, heartbeat, quiet, timezone, digest, tick } = readFrom(lastGoodPath(home), variables).settings;
+  const good = readFrom(lastGoodPath(home), variables).settings;
+  const { notify, heartbeat, quiet, timezone, digest, tick } = good;
   const hasReach = notify.length > 0 || (heartbeat.ping !== undefined && file.settings.heartbeat.ping === undefined);
-  return hasReach
-    ? { ...file, settings: { ...file.settings, notify, smtp, heartbeat, quiet, timezone, digest, tick } }
-    : file;
+  const reach = { notify, [SMTP.key]: SMTP.of(good), heartbeat, quiet, timezone, digest, tick };
+  return hasReach ? { ...file, settings: { ...file.settings, ...reach } } : file;
 }
 
 /** Keeps a copy of settings that have no mistake, as they were typed. */

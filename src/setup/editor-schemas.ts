@@ -1,10 +1,14 @@
 // JSON Schemas for editors, made from the zod schemas that read the two files.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import type { Home } from '../home/paths.js';
-import { GRANT, Item } from '../queue/item.js';
+import { Item } from '../queue/item.js';
+import { SERVICES } from '../services/registry.js';
+import { GRANT } from '../services/used.js';
+import type { GeneralFields } from '../settings/general.js';
 import { Fields } from '../settings/schema.js';
 
 type Json = z.core.JSONSchema.BaseSchema;
@@ -15,7 +19,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   in: 'Folders that it may change.',
   read: 'Folders that it may only read.',
   every: 'A schedule, such as "sunday 03:00", "6h" or a cron expression.',
-  allow: 'shell, mail, web:HOST, command:NAME or mcp:NAME.',
+  allow: `${GRANT.words}.`,
   guide: 'Files of know-how for Claude.',
   done_when: 'A command that must pass, in the sandbox.',
   after: 'Ids of tasks that must be done first.',
@@ -27,7 +31,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   ticket: 'An issue to work on: owner/repo#212.',
 };
 
-const SETTINGS: Record<keyof typeof Fields.shape, string> = {
+const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
   timezone: 'For schedules and dates, such as Europe/Berlin.',
   folders: 'What a task with no "in" may change.',
   protect: 'Globs that no plan may change.',
@@ -41,11 +45,6 @@ const SETTINGS: Record<keyof typeof Fields.shape, string> = {
   limits: 'Turns and times, such as 20m.',
   digest: 'When the digest is made, such as "monday 09:00".',
   heartbeat: 'How often credentials are probed, and where to ping.',
-  smtp: 'The mail server.',
-  web: 'Credentials, by host.',
-  commands: 'Commands that a task may be allowed, by name.',
-  mcpServers: 'MCP servers that a task may be allowed, by name.',
-  github: 'For tickets.',
   notify: 'Where questions, alerts and the digest reach you.',
   quiet: 'Hours with no messages, such as 22:00-07:00.',
   tick: 'When the daemon wakes, as a cron expression.',
@@ -55,7 +54,8 @@ const SETTINGS: Record<keyof typeof Fields.shape, string> = {
 
 function editorSchemas(): Record<'queue' | 'demur', Json> {
   const $schema = 'http://json-schema.org/draft-07/schema#';
-  const grant = { type: 'string', pattern: GRANT.source } as const;
+  const grant = { type: 'string', pattern: GRANT.pattern.source } as const;
+  const services = Object.fromEntries(SERVICES.map(({ setting }) => [setting.key, setting.about]));
   const item = jsonOf(Item, TASK);
   const allow = { description: TASK.allow, anyOf: [grant, { type: 'array', items: grant }] } satisfies Json;
   const task = {
@@ -72,7 +72,7 @@ function editorSchemas(): Record<'queue' | 'demur', Json> {
       title: 'queue.yaml',
       anyOf: [...list.anyOf, { type: 'object', properties: { tasks: list }, additionalProperties: false }],
     },
-    demur: { $schema, title: 'demur.yaml', anyOf: [{ type: 'null' }, jsonOf(Fields, SETTINGS)] },
+    demur: { $schema, title: 'demur.yaml', anyOf: [{ type: 'null' }, jsonOf(Fields, { ...SETTINGS, ...services })] },
   };
 }
 

@@ -32,8 +32,6 @@ const VALUES = {
       slots: z.array(z.tuple([z.number(), z.number(), z.number()])),
     })
     .nullable(),
-  /** A rate limit that is being waited out, and how many came in a row. */
-  githubRest: z.object({ account: z.string(), untilMs: z.number(), times: z.number() }),
   /** Hashes of the outbox.json files that demur may have left on disk. */
   outboxDigests: z.array(z.string()),
 };

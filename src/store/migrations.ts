@@ -156,6 +156,7 @@ export const MIGRATIONS: readonly string[] = [
     WHERE outcome = 'undone';
 
   ALTER TABLE entries ADD COLUMN source TEXT;
+  UPDATE meta SET name = 'memo github rate limit' WHERE name = 'githubRest';
 
   CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;
 

@@ -10,6 +10,11 @@ export interface Tokens {
   cacheRead: number;
 }
 
+export interface Cost {
+  dollars: number;
+  tokens: Tokens;
+}
+
 const Total = z.object({ dollars: z.number(), calls: z.number() });
 export type Total = z.infer<typeof Total>;
 
@@ -24,7 +29,7 @@ export function reserveSpend(
   return store.run(sql, row.month, row.atMs, row.signature, row.runId ?? null, row.model, row.dollars);
 }
 
-export function correctSpend(store: Store, id: number, dollars: number, tokens: Tokens): void {
+export function correctSpend(store: Store, id: number, { dollars, tokens }: Cost): void {
   store.run('UPDATE spend SET dollars = ?, tokens = ? WHERE id = ?', dollars, JSON.stringify(tokens), id);
 }
 

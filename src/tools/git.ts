@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { git, records, tryGit } from '../effects/git.js';
-import type { Request } from '../planners/planner.js';
 import { Denied, type View } from '../sandbox/view.js';
+import type { ToolRequest } from './tool.js';
 import { type Tool, tool } from './tool.js';
 
 const LONGEST_RESULT = 20_000;
 const MOST_DIFFED = 100;
 
 /** git status, diff and log, with fixed arguments and for the given folder only. */
-export function gitTool(view: View, { context, ledger }: Request): Tool {
+export function gitTool(view: View, { context, ledger }: ToolRequest): Tool {
   const isVisible = (path: string): boolean => view.mandate.mayRead(path) && !view.mandate.isSecret(path);
   const show = {
     status: (folder: string): string =>

@@ -5,9 +5,9 @@ import * as z from 'zod';
 import { localDay, type Zone } from '../core/time.js';
 import { formatBytes, plural } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
-import type { Request } from '../planners/planner.js';
 import { nameMatcher } from '../recipes/kinds.js';
 import { Denied, isBulk, type Node, type View } from '../sandbox/view.js';
+import type { ToolRequest } from './tool.js';
 import { type Tool, tool } from './tool.js';
 
 const MOST_LISTED = 200;
@@ -22,7 +22,7 @@ const Glob = z
   .regex(/^[^*/]*(\*[^*/]*){0,5}$/, 'is a pattern for file names, with no /')
   .describe('Only names like this, such as *.ts');
 
-export function listTool(view: View, { context }: Request): Tool {
+export function listTool(view: View, { context }: ToolRequest): Tool {
   return tool({
     name: 'list',
     description: "Lists a folder's entries with size and date of last change.",
@@ -48,7 +48,7 @@ export function listTool(view: View, { context }: Request): Tool {
   });
 }
 
-export function searchTool(view: View, { context, ledger }: Request): Tool {
+export function searchTool(view: View, { context, ledger }: ToolRequest): Tool {
   return tool({
     name: 'search',
     description: 'Finds lines that contain the text (literal, any capitals) in a file or below a folder.',

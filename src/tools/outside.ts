@@ -2,28 +2,24 @@
 
 import type { Sources } from '../core/assessment.js';
 import { Halt } from '../core/halt.js';
-import { errorWords } from '../core/refusal.js';
-import { describeOutward, kindOf, type OutwardEffect } from '../effects/registry.js';
+import type { Addressed, OutwardKind } from '../effects/kind.js';
 import { MASK } from '../fence/redact.js';
-import type { Request } from '../planners/planner.js';
 import { Denied } from '../sandbox/view.js';
-import type { McpSession } from '../services/mcp/client.js';
 import { NotDone } from '../services/network.js';
-import type { Shown } from './tool.js';
+import type { Shown, ToolRequest } from './tool.js';
 
 const MOST_STAGED = 50;
 
 export class Outside {
-  readonly staged: OutwardEffect[] = [];
+  readonly staged: Addressed[] = [];
   /** Why things that the model tried to stage were not. */
   readonly refusals = new Set<string>();
   private readonly failures: Map<string, Sources['failures'][number]>;
   private readonly reached: Set<string>;
-  private readonly sessions = new Map<string, Promise<McpSession>>();
 
   /** `earlier` is from another conversation about the task. */
   constructor(
-    readonly request: Request,
+    readonly request: ToolRequest,
     earlier: Sources = { reached: [], failures: [] },
   ) {
     this.failures = new Map(earlier.failures.map((failure) => [failure.source, failure]));
@@ -71,11 +67,11 @@ export class Outside {
       when === 'finished'
         ? this.unread.shortfalls
         : failures.flatMap(({ sentence, missingFrom }) => (missingFrom ? [] : sentence));
-    if (first !== undefined && this.reached.size === 0) throw failed(first);
+    if (first !== undefined && this.reached.size === 0) throw couldNotRead(first);
   }
 
-  stage(effect: OutwardEffect): Shown {
-    const { fields, body = '' } = kindOf(effect).inFull(effect);
+  stage<E extends Addressed>(kind: OutwardKind<E>, effect: E): Shown {
+    const { fields, body = '' } = kind.inFull(effect);
     const holdsSecret = ([, text]: [string, string]): boolean => this.request.context.redact(text) !== text;
     const [part] = Object.entries({ address: effect.path, ...fields, body }).find(holdsSecret) ?? [];
     if (part) {
@@ -83,41 +79,21 @@ export class Outside {
       this.refusals.add(refusal);
       throw new Denied(`Refused: ${refusal}.`);
     }
-    const sameness = (each: OutwardEffect): string => JSON.stringify({ ...each, key: '' });
+    const sameness = (each: Addressed): string => JSON.stringify({ ...each, key: '' });
     if (this.staged.some((each) => sameness(each) === sameness(effect))) throw new Denied('That is staged already.');
     if (this.staged.length >= MOST_STAGED)
       throw new Denied(`At most ${MOST_STAGED} things go out in one run. Name the rest in left_undone.`);
     this.staged.push(effect);
-    return { text: `Staged, to go after the person's yes: ${describeOutward(effect)}.` };
-  }
-
-  /** A server that hangs, dies or floods ends the task. */
-  async withServer<T>(name: string, work: (session: McpSession) => T | Promise<T>): Promise<T> {
-    if (!this.request.mandate.allows(`mcp:${name}`)) throw new Denied(`The task is not allowed mcp:${name}.`);
-    const session =
-      this.sessions.get(name) ??
-      import('../services/mcp/client.js').then(({ openSession }) => openSession(this.request.context, name));
-    this.sessions.set(name, session);
-    try {
-      return await work(await session);
-    } catch (error) {
-      throw error instanceof Denied
-        ? error
-        : failed(this.request.context.redact(`The MCP server "${name}" could not be read: ${errorWords(error)}`));
-    }
+    return { text: `Staged, to go after the person's yes: ${kind.describe(effect, String)}.` };
   }
 
   /** The same page over http and https is one source. */
   private keyOf(source: string): string {
     return this.request.context.redact(source.replace(/^https?:/, ''));
   }
-
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.sessions.values()].map(async (session) => (await session).close()));
-  }
 }
 
-/** A refusal by a connector, made before anything left, in words for the model. */
+/** A refusal by a service, made before anything left, in words for the model. */
 export function orDenied<T>(work: () => T): T {
   try {
     return work();
@@ -131,7 +107,7 @@ export function refuseMask(given: unknown): void {
     throw new Denied(`${MASK} stands for a value that you can't see, and must not be written.`);
 }
 
-function failed(what: string): Halt {
+export function couldNotRead(what: string): Halt {
   return new Halt({
     verdict: 'failed',
     reason: `${what}.`,

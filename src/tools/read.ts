@@ -2,9 +2,9 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { formatBytes } from '../core/words.js';
 import type { Redact } from '../fence/redact.js';
-import type { Request } from '../planners/planner.js';
 import { Denied, type View } from '../sandbox/view.js';
 import { textOfPdf } from './parse-apart.js';
+import type { ToolRequest } from './tool.js';
 import { type Shown, type Tool, tool, WINDOW, windowOf } from './tool.js';
 
 /** Read on either side of a window, so that a secret which the edge would cut in two is still seen whole. */
@@ -23,7 +23,7 @@ const IMAGES = [
 ] as const;
 
 /** `wholeReads` collects the files that the model has seen every byte of. */
-export function readTool(view: View, { context, ledger }: Request, wholeReads = new Set<string>()): Tool {
+export function readTool(view: View, { context, ledger }: ToolRequest, wholeReads = new Set<string>()): Tool {
   return tool({
     name: 'read',
     description: 'Reads a text file, PDF or image. A long one comes in parts: pass the offset that the result names.',
@@ -39,8 +39,8 @@ export function readTool(view: View, { context, ledger }: Request, wholeReads = 
 
       let shown: Shown;
       if (image && bytes <= LARGEST_IMAGE_BYTES) {
-        const source = { type: 'base64', media_type: image, data: readFileSync(node.file, 'base64') } as const;
-        shown = { text: '(an image: what you see in it cannot be quoted)', media: { type: 'image', source } };
+        const media = { type: image, base64: readFileSync(node.file, 'base64') };
+        shown = { text: '(an image: what you see in it cannot be quoted)', media };
       } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
         shown = await readPdf(node.file, offset, context.redact);
       } else if (image || head.includes(0)) {
@@ -85,8 +85,8 @@ async function readPdf(file: string, offset: number, redact: Redact): Promise<Sh
   if (text === '') {
     if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
       throw new Denied('That PDF is a scan, and too long to send.');
-    const source = { type: 'base64', media_type: 'application/pdf', data: content.toString('base64') } as const;
-    return { text: '(a scan: what you see in it cannot be quoted)', media: { type: 'document', source } };
+    const media = { type: 'application/pdf', base64: content.toString('base64') } as const;
+    return { text: '(a scan: what you see in it cannot be quoted)', media };
   }
   const beyond = pageCount > MOST_PAGES ? `\n[cut: only the first ${MOST_PAGES} pages can be read]` : '';
   return { text: windowOf(text + beyond, offset) };

@@ -2,11 +2,11 @@
 import * as z from 'zod';
 import type { Check } from '../core/evidence.js';
 import { hashOfData } from '../core/hash.js';
-import type { Request } from '../planners/planner.js';
 import { type CommandResult, runConfined } from '../sandbox/command.js';
 import type { Stage } from '../sandbox/stage.js';
 import { Denied } from '../sandbox/view.js';
 import { Workspace } from '../sandbox/workspace.js';
+import type { ToolRequest } from './tool.js';
 import { type Tool, tool } from './tool.js';
 
 const NOT_FOUND = 127;
@@ -22,7 +22,7 @@ export interface Commands {
 }
 
 /** With `keepsChanges`, what a command changes in the copy is staged. */
-export function commandsFor(stage: Stage, request: Request, keepsChanges: boolean): Commands {
+export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: boolean): Commands {
   const { context, ledger } = request;
   const history = new Map<string, { check: Check; state: string }>();
   const state = (): string => hashOfData([...stage.view.staged]);

@@ -1,6 +1,17 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
+import type { Task } from '../core/task.js';
+import type { Mandate } from '../fence/mandate.js';
 import { Denied } from '../sandbox/view.js';
+import type { ServiceContext } from '../services/context.js';
+
+/** What the tools know of the task that they serve. */
+export interface ToolRequest {
+  task: Task;
+  mandate: Mandate;
+  context: ServiceContext;
+  /** Told of each file or source whose content a tool hands out. */
+  ledger: { sent(source: string): void };
+}
 
 /** What a tool call shows. With a `source`, it is evidence that a claim can cite. */
 export interface Shown {
@@ -8,11 +19,13 @@ export interface Shown {
   source?: string;
   /** Words that the model supplied itself, which prove nothing by coming back. */
   echoes?: string;
-  media?: Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam;
+  media?: { type: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf'; base64: string };
 }
 
 export interface Tool<Ending = never> {
-  definition: Anthropic.Tool;
+  name: string;
+  description: string;
+  input: z.ZodType;
   /** True for a tool that can end the conversation. */
   ends: boolean;
   /** Throws Denied with words for the model. */
@@ -29,7 +42,9 @@ export function tool<Input, Ending = never>(spec: {
 }): Tool<Ending> {
   const { name, description } = spec;
   return {
-    definition: { name, description, input_schema: jsonSchemaOf(spec.input) },
+    name,
+    description,
+    input: spec.input,
     ends: spec.ends ?? false,
     async call(input) {
       const parsed = spec.input.safeParse(input);
@@ -46,13 +61,4 @@ export const Offset = z.int().min(0).optional();
 export function windowOf(text: string, offset = 0): string {
   const end = offset + WINDOW;
   return (text.slice(offset, end) || '(empty)') + (end < text.length ? `\n[cut: read on with offset ${end}.]` : '');
-}
-
-/** Without what only costs tokens, and with anyOf, which the API takes where it does not take oneOf. */
-function jsonSchemaOf(schema: z.ZodType): Anthropic.Tool.InputSchema {
-  const noise = ['$schema', 'pattern', 'maximum', 'minLength', 'propertyNames'];
-  const text = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), (key, value) =>
-    noise.includes(key) ? undefined : value,
-  );
-  return JSON.parse(text.replaceAll('"oneOf":', '"anyOf":'));
 }

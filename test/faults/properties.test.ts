@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/core/refusal.js';
 import { findPlan } from '../../src/effects/plan.js';
-import { understand } from '../../src/planners/builtin/planner.js';
+import { understand } from '../../src/planners/builtin/assess.js';
 import { parseQueue } from '../../src/queue/read.js';
 import { parseDotEnv } from '../../src/settings/env.js';
 import { parseSettings } from '../../src/settings/parse.js';

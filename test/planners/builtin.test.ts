@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { understand } from '../../src/planners/builtin/planner.js';
+import { understand } from '../../src/planners/builtin/assess.js';
 
 const isFolder = (name: string) => /^(\.\/)?(inbox|logs|tax|build|downloads|2019)$/i.test(name);
 

@@ -2,7 +2,7 @@
 
 import type { Entry, Option } from '../../core/entry.js';
 import { findPlan, itemsOf, measureItems, type Plan } from '../../effects/plan.js';
-import { mandateFor } from '../../fence/mandate.js';
+import { mandateFor } from '../../fence/mandate-for.js';
 import { permissionFrom } from '../../memory/permissions.js';
 import { recordRejection } from '../../memory/rejections.js';
 import { describeRule, type Rule, type RuleBody } from '../../memory/rules.js';

@@ -9,7 +9,7 @@ import type { Plan } from '../../effects/plan.js';
 import { isOutward, kindOf } from '../../effects/registry.js';
 import { lackOfRoom } from '../../effects/room.js';
 import { withTheirUnits } from '../../effects/together.js';
-import { mandateFor } from '../../fence/mandate.js';
+import { mandateFor } from '../../fence/mandate-for.js';
 import { tildePath } from '../../home/paths.js';
 import type { Agent } from '../agent.js';
 import { undoneBefore } from '../tasks/after.js';

@@ -5,7 +5,9 @@ import type { Entry } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
 import { errorWords, Refusal } from '../../core/refusal.js';
 import { openEntries, setAlert } from '../../outbox/entries.js';
-import { type Comment, commentsOn, inertText, openForge, postComment } from '../../services/github/issues.js';
+import type { Tracker } from '../../services/tracker.js';
+import { inertText, type TicketComment } from '../../services/tracker.js';
+import { trackerOf } from '../../services/used.js';
 import { openThreads, saveThread, type Thread } from '../../store/threads.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
@@ -14,15 +16,21 @@ import { saveAnswer } from './save.js';
 const MARK = '<!-- demur question ';
 const LONGEST_REPLY = 4000;
 
-/** Posts what is not posted yet, and takes replies from the tickets that were last looked at `pollMs` ago or more. */
-export async function pollTicketReplies(agent: Agent, queued: readonly Queued[], pollMs: number): Promise<void> {
+/** Posts the questions that are not posted yet. Replies are looked for `now`, `when due` by the tracker's pace, or `later`. */
+export async function pollTicketReplies(
+  agent: Agent,
+  queued: readonly Queued[],
+  look: 'now' | 'when due' | 'later',
+): Promise<void> {
   const { store } = agent;
   const tickets = queued.filter(({ task }) => task.ticket !== undefined && !task.paused);
   const threads = openThreads(store);
   const failures: string[] = [];
   for (const entry of tickets.length > 0 ? openEntries(store).filter(isForTicket) : []) {
     const ticket = tickets.find(({ record }) => record.key === entry.taskKey)?.task.ticket;
-    if (ticket === undefined || agent.signal.aborted) continue;
+    const tracker = ticket && trackerOf(ticket);
+    if (!tracker || agent.signal.aborted) continue;
+    const pollMs = { now: 0, 'when due': tracker.pollMs(agent.settings), later: Infinity }[look];
     let thread = threads.find(({ entryId }) => entryId === entry.id);
     thread ??= saveThread(store, {
       entryId: entry.id,
@@ -32,7 +40,10 @@ export async function pollTicketReplies(agent: Agent, queued: readonly Queued[],
       error: undefined,
     });
     if (thread.triedMs === 0 || Math.abs(agent.now() - thread.triedMs) >= pollMs)
-      thread = saveThread(store, { ...(await tend(agent, queued, entry, ticket, thread)), triedMs: agent.now() });
+      thread = saveThread(store, {
+        ...(await exchange(agent, queued, entry, { tracker, ticket }, thread)),
+        triedMs: agent.now(),
+      });
     if (thread.error) failures.push(thread.error);
   }
   const fix = 'It is tried again by itself, and you can answer here with `demur resolve`.';
@@ -50,20 +61,19 @@ function isForTicket({ type, questions = [], options }: Entry): boolean {
   return type === 'clarification_needed' && (questions.length > 0 || options.some(({ reading }) => reading));
 }
 
-async function tend(
+async function exchange(
   agent: Agent,
   queued: readonly Queued[],
   entry: Entry,
-  ticket: string,
+  { tracker, ticket }: { tracker: Tracker; ticket: string },
   thread: Thread,
 ): Promise<Thread> {
   try {
-    const forge = await openForge(agent);
-    const comments = await commentsOn(forge, ticket);
+    const { trusted, ...onTicket } = await tracker.open(agent, ticket);
+    const comments = await onTicket.comments();
     const posted = thread.commentId ?? comments.find(({ body }) => body.includes(thread.marker))?.id;
-    const trusted = forge.settings.answers_from;
-    const commentId = posted ?? (await postComment(forge, ticket, agent.redact(commentOf(entry, thread, trusted)))).id;
-    const isReply = ({ id, user, body }: Comment): boolean =>
+    const commentId = posted ?? (await onTicket.post(agent.redact(commentOf(entry, thread, trusted)))).id;
+    const isReply = ({ id, user, body }: TicketComment): boolean =>
       id > commentId && trusted.includes(user.toLowerCase()) && !isOwn(body);
     answer(agent, queued, entry, comments.filter(isReply));
     return { ...thread, commentId, error: undefined };
@@ -80,7 +90,7 @@ function isOwn(body: string): boolean {
   return body.split('\n').some((line) => line.startsWith(MARK));
 }
 
-function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: readonly Comment[]): void {
+function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: readonly TicketComment[]): void {
   // What a reply quotes may be a stranger's words, and one that starts by naming someone is meant for them.
   const said = replies
     .map(({ body }) => body.replace(/^\s*>.*$/gm, '').trim())

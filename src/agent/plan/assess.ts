@@ -6,20 +6,15 @@ import { Halt, type Stopped } from '../../core/halt.js';
 import { Blocked, explainError, Refusal } from '../../core/refusal.js';
 import { sentEffects } from '../../effects/journal.js';
 import { requireMounted } from '../../effects/site.js';
-import { mandateFor, pathOfWritten, writtenFolders } from '../../fence/mandate.js';
+import { pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
 import { similarRejections } from '../../memory/rejections.js';
-import { rulesFor } from '../../memory/rules.js';
-import { builtinPlanner } from '../../planners/builtin/planner.js';
-import { KEY_ADVICE } from '../../planners/claude/account.js';
-import { claudePlanner } from '../../planners/claude/planner.js';
-import type { Planner, Request } from '../../planners/planner.js';
+import { askPlanners } from '../../planners/ask.js';
+import type { Request } from '../../planners/planner.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { saveAssessment } from './assessment-file.js';
 import { openLedger, type RunLedger } from './paid-run.js';
-
-/** Asked in this order. */
-const PLANNERS: readonly Planner[] = [builtinPlanner, claudePlanner];
+import { wordingOf } from './wording.js';
 
 export interface Assessed {
   queued: Queued;
@@ -31,7 +26,7 @@ export async function assessTask(agent: Agent, queued: Queued, isDry = false): P
   const ledger = openLedger(agent, queued, isDry);
   const result = await orStopped(agent, queued, async () => {
     const request = requestFor(agent, queued, ledger);
-    const assessment = recall(queued) ?? (await assess(request));
+    const assessment = recall(queued) ?? (await askPlanners(request));
     const runId = ledger.run()?.id;
     if (runId !== undefined) saveAssessment(agent.home, runId, queued.task.text, assessment);
     return assessment;
@@ -40,20 +35,14 @@ export async function assessTask(agent: Agent, queued: Queued, isDry = false): P
 }
 
 export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLedger): Request {
-  const { home, settings, foresight } = agent;
+  const { home, settings } = agent;
   requireMounted(
     agent.store,
     writtenFolders(task, settings).map((written) => pathOfWritten(written, home.dir)),
   );
-  const mandate = { ...mandateFor(task, home, settings), ...(foresight && { isFolder: foresight.isFolder }) };
-  const rules = rulesFor(agent.store, mandate.folders);
   return {
-    task,
-    answers: record.answers,
-    mandate,
-    rules,
+    ...wordingOf(agent, task, record.answers),
     rejections: similarRejections(agent.store, task.text),
-    context: agent,
     ledger,
     wentOut: reachesOutside(task) ? sentEffects(agent.store, record.key) : [],
   };
@@ -88,17 +77,4 @@ function recall({ task, record: { remembered, backoff } }: Queued): Assessment |
   return task.every && reading.fromModel && picksByName
     ? undefined
     : { readings: [reading], doubts: [], explicitScope, rulesUsed: reading.fromModel ? undefined : reading.rules };
-}
-
-async function assess(request: Request): Promise<Assessment> {
-  const reasons: string[] = [];
-  for (const planner of PLANNERS) {
-    const result = await planner(request);
-    if (!('declined' in result)) return result;
-    reasons.push(result.declined);
-  }
-  throw new Blocked(
-    `This task needs Claude, and ${reasons.at(-1)}. The built-in planner declined it: ${reasons[0]}.`,
-    `${KEY_ADVICE} Or reword it as a file chore; \`demur check\` shows how it reads.`,
-  );
 }

@@ -1,4 +1,5 @@
 // Puts a task's plans, and what the person has said before, to the gate.
+
 import type { Assessment, Reading } from '../../core/assessment.js';
 import { type Candidate, type Decision, gate } from '../../core/gate.js';
 import type { Stopped } from '../../core/halt.js';
@@ -8,6 +9,7 @@ import type { Plan } from '../../effects/plan.js';
 import { type Permission, permissionFor } from '../../memory/permissions.js';
 import { type Rejection, rejectionOfPlan } from '../../memory/rejections.js';
 import type { Request } from '../../planners/planner.js';
+import type { Agent } from '../agent.js';
 
 export interface Offer extends Candidate {
   reading: Reading;
@@ -44,15 +46,16 @@ export interface History {
 const MOST_LESSONS = 5;
 
 export function decide(
+  agent: Agent,
   request: Request,
   given: Assessment,
   all: Offer[],
   { record, spared, isNamed, isOutOfTurn }: History,
 ): Proposal {
-  const { task, context } = request;
+  const { task } = request;
   const rejections = request.rejections.filter(({ id }) => id > record.lastRejectionSeen);
   const repeats = all.map(({ plan }) =>
-    plan && !isNamed ? rejectionOfPlan(context.store, plan, record.lastRejectionSeen) : undefined,
+    plan && !isNamed ? rejectionOfPlan(agent.store, plan, record.lastRejectionSeen) : undefined,
   );
   const repeated = repeats.find(Boolean);
   const offers = all.filter((_, index) => !repeats[index]);
@@ -66,7 +69,9 @@ export function decide(
   const wouldGuessAgain = spared.size > 0 && new Set(offers.map(({ hash }) => hash)).size > 1;
   // The built-in planner's readings are all that the words can mean, so if none matches there is nothing to ask.
   const isMoot = offers.length > 0 && offers.every(({ idle, reading }) => idle && !reading.fromModel);
-  const standing = offers.every(({ reversible }) => reversible) ? undefined : permissionOf(request, first, record);
+  const standing = offers.every(({ reversible }) => reversible)
+    ? undefined
+    : permissionOf(agent, request, first, record);
   const permission =
     standing && isOutOfTurn
       ? {
@@ -79,7 +84,7 @@ export function decide(
     candidates: offers,
     similarRejections: isMoot ? 0 : rejections.length,
     missingIntent: (missingIntent !== undefined && !isMoot) || wouldGuessAgain,
-    review: task.review || context.settings.review,
+    review: task.review || agent.settings.review,
     permitted: permission !== undefined && permission.shortOf === undefined,
   });
   if ('options' in decision) return { ...decision, assessment, offers, permission, lessons: lessonsOf(rejections) };
@@ -115,14 +120,15 @@ function whyIntentIsMissing(
 }
 
 function permissionOf(
-  { context, mandate }: Request,
+  agent: Agent,
+  { mandate }: Request,
   offer: Offer | undefined,
   record: TaskRecord,
 ): Permission | undefined {
   if (!offer?.plan || offer.hazard) return undefined;
-  return permissionFor(context.store, offer.plan, record, {
+  return permissionFor(agent.store, offer.plan, record, {
     folders: mandate.folders,
-    keepDays: context.settings.keepDays,
+    keepDays: agent.settings.keepDays,
   });
 }
 

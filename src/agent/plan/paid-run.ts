@@ -1,9 +1,12 @@
 // Paid work gets its run before its first call, so that the steps, the spend and what was sent survive a crash.
 
+import type { Finding } from '../../core/health.js';
+import { localDay } from '../../core/time.js';
 import { noteCall } from '../../health/credential-probes.js';
 import { tildePath } from '../../home/paths.js';
 import type { Ledger } from '../../planners/planner.js';
 import { insertRun, type Run, type RunBody, updateRun } from '../../store/runs.js';
+import { cancelSpend, correctSpend, monthSpend, openSpend, reserveSpend } from '../../store/spend.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 
@@ -14,9 +17,11 @@ export interface RunLedger extends Ledger {
   note(body: Partial<RunBody>): void;
   /** True once a call has been booked, in a dry run too. */
   isPaid(): boolean;
+  /** What the last call has shown of the credential that paid for it. */
+  found(finding: Finding): void;
 }
 
-export function openLedger(agent: Agent, { record }: Queued, isDry: boolean): RunLedger {
+export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolean): RunLedger {
   const { store } = agent;
   const sent = new Set<string>();
   let body: RunBody = {
@@ -24,26 +29,40 @@ export function openLedger(agent: Agent, { record }: Queued, isDry: boolean): Ru
     summary: 'Claude was working on it, and has not come to an end. Nothing was applied.',
   };
   let run: Run | undefined;
-  let isPaid = false;
+  let paidWith: string | undefined;
+  const month = (): string => localDay(agent.now(), agent.settings.timezone).slice(0, 7);
   const save = (): void => {
     body = { ...body, sentFiles: [...sent] };
     if (run) run = updateRun(store, { ...run, body });
   };
+  const open = (): number | undefined => {
+    if (!isDry) run ??= insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome: 'deferred', body });
+    save();
+    return run?.id;
+  };
+  const found = (finding: Finding): void => {
+    if (paidWith && !isDry) noteCall(agent, paidWith, finding);
+  };
   return {
     elapsedMs: 0,
     run: () => run,
-    isPaid: () => isPaid,
+    isPaid: () => paidWith !== undefined,
     sent: (path) => void sent.add(tildePath(path)),
-    reached: () => void (isDry || noteCall(agent, { state: 'ok' })),
+    reached: () => found({ state: 'ok' }),
+    found,
+    open,
     note(more) {
       body = { ...body, ...more };
       save();
     },
-    open() {
-      isPaid = true;
-      if (!isDry) run ??= insertRun(store, { taskKey: record.key, atMs: agent.now(), outcome: 'deferred', body });
-      save();
-      return run?.id;
-    },
+    spent: () => ({ task: openSpend(store, task.signature), month: monthSpend(store, month()) }),
+    book: ({ credential, model }, most) =>
+      store.transaction(() => {
+        const booked = most();
+        paidWith = credential;
+        const row = { month: month(), atMs: agent.now(), signature: task.signature, runId: open(), model };
+        const id = reserveSpend(store, { ...row, dollars: booked.dollars });
+        return { ...booked, correct: (cost) => (cost ? correctSpend(store, id, cost) : cancelSpend(store, id)) };
+      }),
   };
 }

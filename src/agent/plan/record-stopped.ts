@@ -5,9 +5,8 @@ import type { Stopped } from '../../core/halt.js';
 import { hashOfData } from '../../core/hash.js';
 import { isRefused } from '../../core/health.js';
 import type { PlanningEvent } from '../../core/lifecycle.js';
-import { noteCall } from '../../health/credential-probes.js';
 import { liveEntries } from '../../outbox/entries.js';
-import { accountHash } from '../../planners/claude/account.js';
+import { hashOfAccounts } from '../../planners/ask.js';
 import type { Run } from '../../store/runs.js';
 import type { Agent } from '../agent.js';
 import { type BlockedEntry, isRepeat, raiseBlocked } from '../entries/blocked.js';
@@ -53,8 +52,8 @@ function defer(agent: Agent, assessed: Assessed, stopped: Of<'deferred'>): Run {
   const failures = (record.backoff?.failures ?? 0) + 1;
   const waitMs = Math.min(LONGEST_BACKOFF_MS, Math.max(retryAfterMs, FIRST_BACKOFF_MS * 2 ** (failures - 1)));
   const assessment = 'verdict' in result ? undefined : result;
-  const backoff = { untilMs: agent.now() + (state ? waitMs : 0), failures, account: accountHash(agent), assessment };
-  if (state && (isRefused(state) || failures >= FAILURES_THAT_COUNT)) noteCall(agent, { state, reason, fix });
+  const backoff = { untilMs: agent.now() + (state ? waitMs : 0), failures, account: hashOfAccounts(agent), assessment };
+  if (state && (isRefused(state) || failures >= FAILURES_THAT_COUNT)) assessed.ledger.found({ state, reason, fix });
   return recordRun(agent, assessed, { type: 'deferred', backoff }, { summary: `${reason} ${fix}` });
 }
 

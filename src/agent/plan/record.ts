@@ -9,6 +9,7 @@ import type { Outcome } from '../../core/task.js';
 import type { Remembered, TaskRecord } from '../../core/task-record.js';
 import { queueJob } from '../../effects/journal.js';
 import { itemsOf, loadPlan, measureItems, type Plan, planHash, savePlan, shortfallsOf } from '../../effects/plan.js';
+import { destroys } from '../../effects/registry.js';
 import { allRules, countUse, describeRule } from '../../memory/rules.js';
 import { liveEntries } from '../../outbox/entries.js';
 import { rememberDisks } from '../../store/disks.js';
@@ -169,7 +170,7 @@ function raise(
     planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
   if (same?.options.every(isInItsPlace)) return same.id;
   const options = offered.map(({ option, plan }) => ({ ...option, planId: plan && savePlan(agent.store, plan) }));
-  const deletes = offered.some(({ plan }) => plan?.effects.some(({ kind }) => kind === 'delete'));
+  const deletes = offered.some(({ plan }) => plan?.effects.some(destroys));
   const body = { task: record.text, ...words, options, ...(deletes && { keepDays: agent.settings.keepDays }) };
   return openEntry(agent, { type, taskKey: record.key, topic, body });
 }

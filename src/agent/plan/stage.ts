@@ -5,8 +5,9 @@ import type { Check } from '../../core/evidence.js';
 import type { Task } from '../../core/task.js';
 import { filePaths, isReversible, itemsOf, type Plan, planHash, writtenPaths } from '../../effects/plan.js';
 import { foldersOf, requireMounted, siteOf } from '../../effects/site.js';
-import { everythingIn, type Mandate } from '../../fence/mandate.js';
-import { buildReading } from '../../planners/claude/planner.js';
+import type { Mandate } from '../../fence/mandate.js';
+import { everythingIn } from '../../home/raw-names.js';
+import { buildReading } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
 import { cautionsOf } from '../../recipes/cautions.js';
 import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
@@ -34,8 +35,8 @@ export async function propose(
     const isOutOfTurn = isNamed && awaited(agent, queued) !== undefined;
     const history = { record: queued.record, spared, isNamed, isOutOfTurn };
     const look = (): Surroundings => surroundingsOf(agent, request, result, history);
-    const offers = result.outOfScope ? [] : await stageRecipes(request, result, look());
-    const proposal = decide(request, result, offers, history);
+    const offers = result.outOfScope ? [] : await stageRecipes(agent, request, result, look());
+    const proposal = decide(agent, request, result, offers, history);
     if (!('safest' in proposal) || proposal.verdict === 'clarify' || proposal.safest.plan) return proposal;
 
     // The gate would let this reading go ahead, so it is built; then the gate judges what was really staged.
@@ -43,10 +44,11 @@ export async function propose(
     if (!reading.contract) throw new Error('A reading has neither a recipe nor a contract');
     ledger.note({ reading: reading.text, contract: reading.contract });
     const made = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
-    const plan = situated(made, request, look());
+    const plan = situated(agent, made, request, look());
     const judge = (staged: Plan): Proposal => {
       const built = classify(staged, request.mandate, result, false);
       return decide(
+        agent,
         request,
         result,
         built.idle ? [built] : offers.map((offer) => (offer === proposal.safest ? built : offer)),
@@ -86,8 +88,7 @@ function surroundingsOf(
 }
 
 /** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
-function situated(plan: Plan, { context, mandate }: Request, world: Surroundings): Plan {
-  const { home, store, settings } = context;
+function situated({ home, store, settings }: Agent, plan: Plan, { mandate }: Request, world: Surroundings): Plan {
   const { recipe } = plan.reading;
   const touched = foldersOf([...filePaths(plan.effects), ...writtenPaths(plan)]);
   const folders = [...touched, ...(recipe ? foldersOfRecipe(recipe, world) : [])];
@@ -96,7 +97,12 @@ function situated(plan: Plan, { context, mandate }: Request, world: Surroundings
   return { ...plan, site: siteOf(home, mandate.granted, folders), cautions: cautionsOf(plan, world, keepAt) };
 }
 
-async function stageRecipes(request: Request, assessment: Assessment, world: Surroundings): Promise<Offer[]> {
+async function stageRecipes(
+  agent: Agent,
+  request: Request,
+  assessment: Assessment,
+  world: Surroundings,
+): Promise<Offer[]> {
   const { task, mandate } = request;
   const checks: Check[] | undefined = task.doneWhen
     ? [{ name: task.doneWhen, result: 'not run', detail: 'a file chore has no staged copy to run it in' }]
@@ -104,7 +110,7 @@ async function stageRecipes(request: Request, assessment: Assessment, world: Sur
   const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
   const plans: (Plan | undefined)[] = [];
   for (const reading of assessment.readings) {
-    const plan = reading.recipe && situated(await planRecipe(reading, reading.recipe, world), request, world);
+    const plan = reading.recipe && situated(agent, await planRecipe(reading, reading.recipe, world), request, world);
     plans.push(plan && { ...plan, claims: assessment.claims, checks, shortfalls: [...plan.shortfalls, ...unread] });
   }
   const explicit =

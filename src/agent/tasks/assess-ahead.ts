@@ -1,7 +1,8 @@
 // Claude takes its time, so the due tasks that need it are assessed a few at once. Staging and applying stay in the
 // queue's order, one task at a time.
+
 import pLimit from 'p-limit';
-import { hasKey } from '../../planners/claude/account.js';
+import { isPaidPlannerReady } from '../../planners/ask.js';
 import type { Agent } from '../agent.js';
 import { type Assessed, assessTask } from '../plan/assess.js';
 import { understandTask } from '../views/tasks.js';
@@ -15,7 +16,7 @@ export type Ahead = Map<number, Promise<Assessed>>;
 
 export async function assessAhead(agent: Agent, due: readonly Queued[]): Promise<Ahead> {
   const ahead: Ahead = new Map();
-  if (!hasKey(agent) || due.length < 2) return ahead;
+  if (!isPaidPlannerReady(agent.variables) || due.length < 2) return ahead;
   const limit = pLimit(AT_ONCE);
   for (const queued of due.filter((each) => !each.record.remembered && awaited(agent, each) === undefined)) {
     const { declined } = await understandTask(agent, queued.task, queued.record.answers);

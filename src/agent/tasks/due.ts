@@ -1,5 +1,5 @@
 import { nextSlot } from '../../core/schedule.js';
-import { accountHash } from '../../planners/claude/account.js';
+import { hashOfAccounts } from '../../planners/ask.js';
 import { latestRuns } from '../../store/runs.js';
 import { runSpend } from '../../store/spend.js';
 import type { Agent } from '../agent.js';
@@ -11,7 +11,7 @@ const MOST_COUNTED = 2000;
 /** When the task is next due; undefined if it is not going to be unless something changes. */
 export function dueAt(agent: Agent, { task, record }: Queued): number | undefined {
   if (task.paused || isExpired(agent, task) || record.status === 'applying') return undefined;
-  if (record.dueNow) return record.backoff?.account === accountHash(agent) ? record.backoff.untilMs : agent.now();
+  if (record.dueNow) return record.backoff?.account === hashOfAccounts(agent) ? record.backoff.untilMs : agent.now();
   // Asking a model the same question again would cost money and add nothing, and what may have gone out must not go twice.
   if (record.status === 'waiting' && replanWouldCostOrResend(agent, record.key)) return undefined;
   if (!task.every) return record.status === 'new' ? agent.now() : undefined;

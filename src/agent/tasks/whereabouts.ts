@@ -6,7 +6,7 @@ import type { Task } from '../../core/task.js';
 import { effectiveJobs } from '../../effects/journal.js';
 import { loadPlan, type Plan, writtenPaths } from '../../effects/plan.js';
 import { foldersOf, requireMounted, type Shift, shiftsOf, siteOf } from '../../effects/site.js';
-import { grantedFolder, pathOfWritten, writtenFolders } from '../../fence/mandate.js';
+import { grantedFolder, pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
 import { makePrivate } from '../../home/own-files.js';
 import { expandTilde, isFolder, isWithin, tildePath } from '../../home/paths.js';
 import { followRulesTo } from '../../memory/rules.js';

@@ -1,14 +1,13 @@
 // The end of every pass, whether or not its tasks could run: alerts, the digest, deliveries and the ping.
 
-import { isCredentialName, isFailing, isRefused } from '../../core/health.js';
+import { isFailing, isRefused } from '../../core/health.js';
 import { errorWords, explainError } from '../../core/refusal.js';
 import { nextSlot } from '../../core/schedule.js';
 import { isDone, isFinished } from '../../core/task.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Digest } from '../../digest/gather.js';
 import { redactedJson } from '../../fence/redact.js';
-import { type CredentialStatus, credentialStatuses } from '../../health/credential-probes.js';
-import { credentialsOf } from '../../health/credentials.js';
+import { type CredentialStatus, credentialStatuses, credentialsOf } from '../../health/credential-probes.js';
 import { ping } from '../../health/ping.js';
 import { publishHeartbeat, statusOf } from '../../health/status.js';
 import { composeAlerts } from '../../notify/alerts.js';
@@ -16,6 +15,7 @@ import { channelsOf } from '../../notify/channels/registry.js';
 import { composeDeadlines, composeQuestions } from '../../notify/compose.js';
 import { deliverDue, noteLoudPass, queueMessage, undelivered } from '../../notify/deliveries.js';
 import { incidentOf, openEntries, setAlert } from '../../outbox/entries.js';
+import { isCredentialName } from '../../settings/schema.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
 import { taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';

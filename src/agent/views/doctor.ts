@@ -1,24 +1,23 @@
 // Live probes of everything that is configured. It stores nothing.
 
+import type { Examination } from '../../core/health.js';
 import { isFailing } from '../../core/health.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { plural } from '../../core/words.js';
-import { type CredentialStatus, credentialStatuses, withExpiry } from '../../health/credential-probes.js';
-import { credentialsOf } from '../../health/credentials.js';
+import {
+  type CredentialStatus,
+  credentialStatuses,
+  credentialsOf,
+  withExpiry,
+} from '../../health/credential-probes.js';
 import { NEVER_RAN, NO_CHANNEL, statusOf } from '../../health/status.js';
 import { channelsOf } from '../../notify/channels/registry.js';
 import { TEST_MESSAGE, tryDelivery } from '../../notify/deliveries.js';
 import { sandboxTrouble } from '../../sandbox/command.js';
-import { isInstalled } from '../../services/command/client.js';
+import { SERVICES } from '../../services/registry.js';
 import { readMeta } from '../../store/meta.js';
 import type { Agent } from '../agent.js';
 import { surveyTasks, understandTask } from './tasks.js';
-
-export interface Examination {
-  name: string;
-  result: 'ok' | 'warning' | 'failed';
-  detail: string;
-}
 
 export async function examine(
   agent: Agent,
@@ -38,7 +37,7 @@ export async function examine(
         detail: [state.replaceAll('_', ' ') + (reason || fix ? '.' : ''), reason, fix].filter(Boolean).join(' '),
       }),
     ),
-    ...examineCommands(agent),
+    ...SERVICES.flatMap((service) => service.examine?.(agent) ?? []),
     ...examinePing(agent),
     ...(await examineSandbox(agent)),
     ...(await examineChannels(agent, sendTest)),
@@ -78,15 +77,6 @@ function examinePasses(agent: Agent): Examination {
     result: paused ? 'warning' : 'ok',
     detail: paused ? 'paused, until `demur resume`' : 'on time',
   };
-}
-
-function examineCommands({ home, settings }: Agent): Examination[] {
-  return Object.entries(settings.commands).map(([name, command]) => ({
-    name: `command:${name}`,
-    ...(isInstalled(home, command)
-      ? { result: 'ok', detail: 'its program is there' }
-      : { result: 'failed', detail: `${command.run[0]} is not there, or may not be run` }),
-  }));
 }
 
 /** A ping from here would tell the monitor that passes are running, so this goes by the last real one. */

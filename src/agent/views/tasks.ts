@@ -4,13 +4,14 @@ import type { Entry } from '../../core/entry.js';
 import { Blocked } from '../../core/refusal.js';
 import type { Exchange, Task, TaskStatus } from '../../core/task.js';
 import type { Unfinished } from '../../digest/gather.js';
-import { mandateFor } from '../../fence/mandate.js';
 import { openEntries } from '../../outbox/entries.js';
+import { askFreePlanners } from '../../planners/ask.js';
 import { readGuide } from '../../planners/guidance.js';
 import { sourcesOf } from '../../recipes/places.js';
-import { requireConnectors } from '../../services/require.js';
+import { requireServices } from '../../services/used.js';
 import { latestRuns } from '../../store/runs.js';
 import type { Agent } from '../agent.js';
+import { wordingOf } from '../plan/wording.js';
 import { awaited, type Wait } from '../tasks/after.js';
 import { dueAt } from '../tasks/due.js';
 import { isExpired, syncQueue } from '../tasks/sync-queue.js';
@@ -61,19 +62,14 @@ export async function understandTask(
   { withRules = true } = {},
 ): Promise<Understanding> {
   try {
-    const mandate = mandateFor(task, agent.home, agent.settings);
+    const wording = wordingOf(agent, task, answers);
+    const { mandate, context } = wording;
     const folders = mandate.folders;
     for (const guide of task.guide) readGuide(guide, agent.home, mandate);
-    const result = await (await import('../../planners/builtin/planner.js')).builtinPlanner(
-      {
-        task,
-        answers,
-        mandate,
-        context: agent,
-      },
-      { withRules },
+    const result = await askFreePlanners(
+      withRules ? wording : { ...wording, context: { ...context, rulesIn: () => [] } },
     );
-    if ('declined' in result) requireConnectors(task, agent.settings);
+    if ('declined' in result) requireServices(task, agent.settings);
     if ('declined' in result) return { folders, open: [], declined: result.declined };
     const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
     if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);

@@ -2,7 +2,7 @@ import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { zoneName } from '../../core/time.js';
 import { formatDollars, plural } from '../../core/words.js';
-import { hasKey } from '../../planners/claude/account.js';
+import { isPaidPlannerReady } from '../../planners/ask.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { nextRuns, printTask } from '../print-task.js';
@@ -39,7 +39,11 @@ export function check(out: Output): Promise<void> {
       const protection = protect.length > 0 ? ` Protected: ${protect.join(', ')}.` : '';
       const { model, budget } = agent.settings;
       const caps = `at most ${formatDollars(budget.task)} a task and ${formatDollars(budget.month)} a month`;
-      out.line(hasKey(agent) ? `Claude: ${model}, ${caps}.` : 'Claude: no API key, so only file chores run.');
+      out.line(
+        isPaidPlannerReady(agent.variables)
+          ? `Claude: ${model}, ${caps}.`
+          : 'Claude: no API key, so only file chores run.',
+      );
       out.line(
         `Times are in ${zoneName(timezone)}. Deleted files are kept for ${plural(keepDays, 'day')}.${protection}`,
       );

@@ -1,19 +1,16 @@
 import { runDaemon } from '../../agent/daemon.js';
 import { tildePath } from '../../home/paths.js';
-import { keepHeapSmall } from '../heap.js';
 import { stopSignal } from '../open.js';
 import type { Output } from '../output.js';
 import { printPass } from '../print-run.js';
 
 export async function daemon(out: Output): Promise<void> {
   let toldProblems = '[]';
-  const collectGarbage = keepHeapSmall();
   await runDaemon(out.home, {
     signal: stopSignal(),
     onStart: () => out.warn(`Watching ${tildePath(out.home.queue)}. Ctrl-C stops it.`),
     onTrouble: out.refuse,
     onPass(agent, result) {
-      collectGarbage();
       // The same mistake is printed once, not at every tick.
       const problems =
         result.problems.length === 0 || JSON.stringify(result.problems) === toldProblems ? [] : result.problems;

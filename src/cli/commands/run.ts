@@ -8,7 +8,7 @@ import { plural } from '../../core/words.js';
 import { describeEffects, effectView } from '../../effects/plan.js';
 import { countOpenEntries } from '../../outbox/entries.js';
 import { optionView } from '../../outbox/view.js';
-import { hasKey } from '../../planners/claude/account.js';
+import { isPaidPlannerReady } from '../../planners/ask.js';
 import { readVariables } from '../../settings/env.js';
 import { isPaused, PAUSED } from '../../store/pause.js';
 import { acting, looking } from '../open.js';
@@ -58,7 +58,7 @@ function pass(out: Output, named: string | undefined): Promise<void> {
 
 function dryRun(out: Output, named: string | undefined): Promise<void> {
   // A dry run with Claude costs money, which has to be booked.
-  return (hasKey({ variables: readVariables(out.home) }) ? acting : looking)(out, async (agent) => {
+  return (isPaidPlannerReady(readVariables(out.home)) ? acting : looking)(out, async (agent) => {
     const rehearsals = await (await import('../../agent/dry-run.js')).rehearsePass(agent, named);
     const { problems } = agent.readQueue();
     if (out.json) {

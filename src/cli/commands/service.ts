@@ -1,6 +1,7 @@
 import { watch } from '../../agent/watchdog.js';
 import { installService, uninstallService } from '../../health/service.js';
-import { type Manager, type Service, serviceFor } from '../../health/service-files.js';
+import type { ServiceFiles } from '../../health/service-files.js';
+import { type Manager, serviceFor } from '../../health/service-files.js';
 import { NO_CHANNEL } from '../../health/status.js';
 import { packagePath } from '../../home/package.js';
 import { requireHome, tildePath } from '../../home/paths.js';
@@ -56,6 +57,6 @@ export async function watchOnce(out: Output): Promise<void> {
   else out.line(words[watched]);
 }
 
-function serviceOf({ home }: Output, manager: Manager = OWN_MANAGER): Service {
+function serviceOf({ home }: Output, manager: Manager = OWN_MANAGER): ServiceFiles {
   return serviceFor(manager, home, [process.execPath, packagePath('dist/cli/main.js')]);
 }

@@ -1,9 +1,11 @@
 // One commit on a new branch. It is made with plumbing and an index of its own, so the person's working tree, index and
 // branch are never touched. The same effect always gives the same commit, which is how it is read back.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { shellWord } from '../../core/words.js';
 import type { Blobs } from '../../store/blobs.js';
 import { diffLines } from '../diff.js';
 import { git, tryGit } from '../git.js';
@@ -33,6 +35,8 @@ export type Branch = z.infer<typeof Branch>;
 
 export const branch: EffectKind<Branch> = {
   schema: Branch,
+  isAuthored: true,
+  note: ({ path, name }) => `It goes on a new branch, and yours stays as it is: git -C ${shellWord(path)} show ${name}`,
   past: () => 'committed',
   isReversible: () => true,
   describe: ({ name, base, changes }) =>

@@ -21,6 +21,7 @@ const schema = z.object({ kind: z.literal('compress'), ...TRANSFER });
 
 export const compress: EffectKind<z.infer<typeof schema>> = {
   schema,
+  takes: 'elsewhere',
   past: () => 'compressed',
   isReversible: () => true,
   describe: ({ path, to }, show) => `compress ${show(path)} -> ${show(to)}`,

@@ -16,6 +16,7 @@ const schema = z.object({
 
 export const create: EffectKind<z.infer<typeof schema>> = {
   schema,
+  isAuthored: true,
   past: () => 'created',
   isReversible: () => true,
   describe: ({ path }, show) => `create ${show(path)}`,

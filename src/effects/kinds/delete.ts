@@ -20,6 +20,7 @@ const schema = z.object({
 
 export const remove: EffectKind<z.infer<typeof schema>> = {
   schema,
+  takes: 'for good',
   past: () => 'deleted',
   // The file is kept for a while, but not for good.
   isReversible: () => false,

@@ -19,6 +19,7 @@ const schema = z.object({
 
 export const edit: EffectKind<z.infer<typeof schema>> = {
   schema,
+  isAuthored: true,
   past: () => 'edited',
   isReversible: () => true,
   describe: ({ path }, show) => `edit ${show(path)}`,

@@ -4,7 +4,11 @@ import { type EffectKind, TRANSFER, type Transfer } from '../kind.js';
 import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
 
 /** How any effect that is a move underneath is carried out. */
-export const moving: Pick<EffectKind<Transfer>, 'writes' | 'apply' | 'recover' | 'readBack' | 'leftAt' | 'undo'> = {
+export const moving: Pick<
+  EffectKind<Transfer>,
+  'takes' | 'writes' | 'apply' | 'recover' | 'readBack' | 'leftAt' | 'undo'
+> = {
+  takes: 'elsewhere',
   writes: ({ path, to }) => [path, to],
   apply: relocate,
   recover: (effect, { tag }) => recoverRelocation(effect, tag),

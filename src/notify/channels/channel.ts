@@ -1,5 +1,5 @@
-import type { Channel } from '../../home/channel-settings.js';
-import type { Settings } from '../../settings/schema.js';
+import type { Channel } from '../../settings/channels.js';
+import type { Settings } from '../../settings/general.js';
 import type { Message } from '../message.js';
 
 /** To add a channel, write one of these, list it in registry.ts, and give its settings a line in `Channel`. */

@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
-import { promisify } from 'node:util';
-import { errorCode, errorWords } from '../../core/refusal.js';
+import { errorWords } from '../../core/refusal.js';
 import { expandTilde } from '../../home/paths.js';
 import { shortened, withoutMarkup } from '../message.js';
 import type { ChannelKind } from './channel.js';
@@ -17,20 +15,19 @@ export const command: ChannelKind<'command'> = {
     // notify-send reads markup in the text, and backslash escapes too.
     const body = basename(program) === 'notify-send' ? withoutMarkup(short).replaceAll('\\', '\\\\') : short;
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ANTHROPIC_')));
-    const running = promisify(execFile)(expandTilde(program), [...args, subject, body.replace(/^-/, ' -')], {
+    const { execa } = await import('execa');
+    const result = await execa(expandTilde(program), [...args, subject, body.replace(/^-/, ' -')], {
       env,
+      extendEnv: false,
+      stdio: 'ignore',
       timeout: TIMEOUT_MS,
       killSignal: 'SIGKILL',
+      reject: false,
     });
-    running.child.stdin?.end();
-    await running.catch((error) => {
+    if (result.timedOut) throw new Error('it did not finish in 10 seconds');
+    if (result.failed)
       throw new Error(
-        errorCode(error)
-          ? errorWords(error)
-          : error.killed
-            ? 'it did not finish in 10 seconds'
-            : `it ended with exit ${error.code}`,
+        result.code ? errorWords(result.cause) : `it ended with exit ${result.exitCode ?? result.signal}`,
       );
-    });
   },
 };

@@ -1,10 +1,18 @@
 import { mailTransport } from '../../services/mail/client.js';
+import { SMTP } from '../../services/mail/setting.js';
 import type { ChannelKind } from './channel.js';
 
 export const email: ChannelKind<'email'> = {
   label: ({ to }) => `email to ${to}`,
   async deliver({ to }, { subject, text, long }, settings) {
     const headers = { 'Auto-Submitted': 'auto-generated' };
-    await (await mailTransport(settings)).sendMail({ from: settings.smtp?.from, to, subject, text, ...long, headers });
+    await (await mailTransport(settings)).sendMail({
+      from: SMTP.of(settings)?.from,
+      to,
+      subject,
+      text,
+      ...long,
+      headers,
+    });
   },
 };

@@ -1,6 +1,7 @@
 import { shortHashOf } from '../../core/hash.js';
-import type { Channel } from '../../home/channel-settings.js';
-import type { Settings } from '../../settings/schema.js';
+import { SMTP } from '../../services/mail/setting.js';
+import type { Channel } from '../../settings/channels.js';
+import type { Settings } from '../../settings/general.js';
 import type { Message } from '../message.js';
 import type { ChannelKind } from './channel.js';
 import { command } from './command.js';
@@ -24,7 +25,7 @@ export function channelsOf(settings: Settings): OpenChannel[] {
     const kind = KINDS[channel.type] as ChannelKind<Channel['type']>;
     return {
       key: `${channel.type} ${settings.notify.slice(0, index + 1).filter(({ type }) => type === channel.type).length}`,
-      hash: shortHashOf([channel, settings.smtp]),
+      hash: shortHashOf([channel, SMTP.of(settings)]),
       label: kind.label(channel),
       deliver: (message) => kind.deliver(channel, message, settings),
     };

@@ -1,6 +1,6 @@
 import { shortHashOf } from '../../core/hash.js';
 import { Blocked } from '../../core/refusal.js';
-import type { HomeContext } from '../planner.js';
+import type { AccountContext } from '../planner.js';
 
 export interface Account {
   model: string;
@@ -14,9 +14,11 @@ const PRICES: Record<string, Account['price']> = {
   'claude-opus-5-5': { input: 4, output: 20 },
 };
 
-type Configured = Pick<HomeContext, 'settings' | 'variables'>;
+export const CREDENTIAL_NAME = 'anthropic';
 
-export function hasKey({ variables }: Pick<HomeContext, 'variables'>): boolean {
+type Configured = Pick<AccountContext, 'settings' | 'variables'>;
+
+export function hasKey({ variables }: Pick<AccountContext, 'variables'>): boolean {
   return Boolean(variables.ANTHROPIC_API_KEY?.trim());
 }
 

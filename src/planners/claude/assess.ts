@@ -3,10 +3,11 @@
 import * as z from 'zod';
 import { type Assessment, Contract, type Reading } from '../../core/assessment.js';
 import { Recipe } from '../../core/recipe.js';
+import { joinWords } from '../../core/words.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { Denied, View } from '../../sandbox/view.js';
-import { loadTicket, ticketTools } from '../../services/github/tools.js';
-import { readingTools } from '../../services/granted.js';
+import { SERVICES } from '../../services/registry.js';
+import { withServices } from '../../services/used.js';
 import { Evidence, Offered } from '../../tools/evidence.js';
 import { gitTool } from '../../tools/git.js';
 import { listTool, searchTool } from '../../tools/look.js';
@@ -40,7 +41,6 @@ const Submission = z.object({
 type Submission = z.infer<typeof Submission>;
 
 export async function assess(request: Request): Promise<Assessment> {
-  const ticket = await loadTicket(request);
   const outside = new Outside(request);
   const view = new View(request.mandate);
   const evidence = new Evidence();
@@ -51,20 +51,21 @@ export async function assess(request: Request): Promise<Assessment> {
     ends: true,
     run: (submission) => ({ ending: accept(submission, evidence, request) }),
   });
-  const assessment = await converse(request, {
-    activity: 'Claude is assessing, turn',
-    system: systemPrompt('assess', request),
-    opening: briefing(request),
-    tools: [
-      ...(request.mandate.folders.length > 0
-        ? [listTool(view, request), readTool(view, request), searchTool(view, request), gitTool(view, request)]
-        : []),
-      ...ticketTools(request, ticket),
-      ...readingTools(outside),
-      submit,
-    ],
-    evidence,
-  }).finally(() => outside.close());
+  const assessment = await withServices(outside, (services) =>
+    converse(request, {
+      activity: 'Claude is assessing, turn',
+      system: systemPrompt('assess', request),
+      opening: briefing(request),
+      tools: [
+        ...(request.mandate.folders.length > 0
+          ? [listTool(view, request), readTool(view, request), searchTool(view, request), gitTool(view, request)]
+          : []),
+        ...services.flatMap(({ reading = [] }) => reading),
+        submit,
+      ],
+      evidence,
+    }),
+  );
   outside.requireSomeSource('assessing');
   return { ...assessment, sources: outside.sources };
 }
@@ -74,7 +75,7 @@ function accept(
   evidence: Evidence,
   request: Request,
 ): Assessment {
-  const rules = request.rules.map(({ id }) => id);
+  const rules = request.context.rulesIn(request.mandate.folders).map(({ id }) => id);
   if (request.mandate.folders.length === 0 && readings.some(({ recipe }) => recipe))
     throw new Denied('This task has no folders for a recipe to work in.');
   const asks = fit === 'assumes_what_is_not_there' || decisions.some(({ blocking }) => blocking);
@@ -99,8 +100,7 @@ function accept(
     explicitScope: false,
     ...(asks && { missingIntent: misfit }),
     ...(fit === 'out_of_scope' && {
-      outOfScope:
-        'Nothing was done. Claude judged this beyond the task\'s folders and its "allow", which can grant mail, web:HOST, command:NAME and mcp:NAME.',
+      outOfScope: `Nothing was done. Claude judged this beyond the task's folders and its "allow", which can grant ${joinWords(SERVICES.flatMap(({ grant }) => grant ?? []))}.`,
     }),
     questions: decisions
       .toSorted((a, b) => Number(b.blocking) - Number(a.blocking))

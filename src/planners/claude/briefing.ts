@@ -1,15 +1,14 @@
 // What a conversation starts with.
 
 import { readFileSync } from 'node:fs';
-import { grantsOf, reachesOutside } from '../../core/grants.js';
-import type { Task } from '../../core/task.js';
+import { reachesOutside } from '../../core/grants.js';
 import { localDay } from '../../core/time.js';
 import { describeOutward } from '../../effects/registry.js';
 import { packagePath } from '../../home/package.js';
 import { tildePath } from '../../home/paths.js';
 import { describeRule } from '../../memory/rules.js';
 import { nearestTop } from '../../sandbox/repository.js';
-import type { Settings } from '../../settings/schema.js';
+import { servicesOf } from '../../services/used.js';
 import { readGuide, readSoul } from '../guidance.js';
 import type { Request } from '../planner.js';
 
@@ -28,7 +27,7 @@ export function systemPrompt(name: 'assess' | 'build', { context, task }: Reques
 }
 
 /** Throws Blocked if a guide can't be loaded. */
-export function briefing({ task, answers, mandate, context, ledger, rules, rejections, wentOut }: Request): string {
+export function briefing({ task, answers, mandate, context, ledger, rejections, wentOut }: Request): string {
   const guides = task.guide.map((name) => readGuide(name, context.home, mandate));
   for (const { path } of guides) ledger.sent(path);
   const named = (folder: string): string =>
@@ -40,7 +39,9 @@ export function briefing({ task, answers, mandate, context, ledger, rules, rejec
   const facts = [
     ...folders,
     folders.length > 0 ? 'Relative paths start at the first folder.' : 'It has no folders.',
-    ...grantLines(task, context.settings),
+    ...servicesOf(task)
+      .flatMap((service) => service.describe(task, context.settings))
+      .map((line) => `allowed: ${line}`),
     `Commands may be run while carrying it out: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
     task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
     task.every && `It repeats: ${task.every.text}`,
@@ -50,7 +51,7 @@ export function briefing({ task, answers, mandate, context, ledger, rules, rejec
     tagged('task', task.text),
     tagged('mandate', facts.filter(Boolean).join('\n')),
     ...answers.map(({ asked, text }) => tagged('answer', `The person was asked: ${asked}\nThey answered: ${text}`)),
-    ...rules.map((rule) => tagged('rule', `${rule.id}: ${describeRule(rule)}`)),
+    ...context.rulesIn(mandate.folders).map((rule) => tagged('rule', `${rule.id}: ${describeRule(rule)}`)),
     ...rejections
       .slice(-MOST_LESSONS)
       .map((each) => tagged('lesson', `For "${each.task}", this was turned down: ${each.attempt}\n${each.lesson}`)),
@@ -65,23 +66,6 @@ export function briefing({ task, answers, mandate, context, ledger, rules, rejec
       ),
     ...guides.map(({ text }) => tagged('guide', text)),
   ].join('\n');
-}
-
-function grantLines(task: Task, { smtp, commands, web }: Settings): string[] {
-  const commandLine = (name: string): string => {
-    const { about, args, run = [], read_only } = commands[name] ?? {};
-    return `command "${name}" (${read_only ? 'read-only' : 'can only be staged'}): ${about ?? run.join(' ')}; args, as patterns: ${JSON.stringify(args)}`;
-  };
-  return [
-    ...(task.allow.includes('mail') ? [`mail, as plain text with attachments, from ${smtp?.from}`] : []),
-    ...grantsOf(task, 'web').map(
-      (host) =>
-        `GET at once, and other requests after a yes, to ${web[host]?.probe ? new URL(web[host].probe).origin : `the host ${host}`}`,
-    ),
-    ...grantsOf(task, 'command').map(commandLine),
-    ...grantsOf(task, 'mcp').map((name) => `the MCP server "${name}"`),
-    ...(task.ticket ? [`the ticket ${task.ticket}`] : []),
-  ].map((line) => `allowed: ${line}`);
 }
 
 export function tagged(tag: string, text: string): string {

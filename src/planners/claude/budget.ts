@@ -1,10 +1,11 @@
-// The caps on money and turns. They are counted in the database, so they hold across restarts and between processes.
+// The caps on money and turns.
+
 import { Halt } from '../../core/halt.js';
-import { localDay } from '../../core/time.js';
 import { formatDollars } from '../../core/words.js';
-import { cancelSpend, correctSpend, monthSpend, openSpend, reserveSpend, type Tokens } from '../../store/spend.js';
+import type { Tokens } from '../../store/spend.js';
 import type { Request } from '../planner.js';
 import type { Account } from './account.js';
+import { CREDENTIAL_NAME } from './account.js';
 
 const MOST_OUTPUT_TOKENS = 32_000;
 /** With less room than this, an answer would be cut off before it said anything. */
@@ -24,15 +25,14 @@ function costOf({ price }: Account, { input, output, cacheWrite, cacheRead }: To
 }
 
 /** How many tokens the next answer may have. Throws if a cap leaves no room for a useful one. */
-export function requireBudget({ task, context }: Request, account: Account, inputTokens = 0): number {
-  const { store, settings } = context;
-  const used = openSpend(store, task.signature);
+export function requireBudget({ task, context, ledger }: Request, account: Account, inputTokens = 0): number {
+  const { settings } = context;
+  const { task: used, month } = ledger.spent();
   const taskCap = task.budget ?? settings.budget.task;
-  const spent = monthSpend(store, monthOf(context)).dollars;
   const inputCost = costOf(account, { input: 0, output: 0, cacheWrite: inputTokens, cacheRead: 0 });
   const room = (dollars: number): number => Math.floor(((dollars - inputCost) / account.price.output) * 1e6);
 
-  if (room(settings.budget.month - spent) < LEAST_OUTPUT_TOKENS) {
+  if (room(settings.budget.month - month.dollars) < LEAST_OUTPUT_TOKENS) {
     throw new Halt({
       verdict: 'blocked',
       isFreeToCheck: true,
@@ -56,30 +56,14 @@ export function requireBudget({ task, context }: Request, account: Account, inpu
       fix: 'Nothing was applied. Narrow the task or raise limits.turns, then retry.',
     });
   }
-  return Math.min(MOST_OUTPUT_TOKENS, room(settings.budget.month - spent), room(taskCap - used.dollars));
+  return Math.min(MOST_OUTPUT_TOKENS, room(settings.budget.month - month.dollars), room(taskCap - used.dollars));
 }
 
 /** Books the most that the next call can cost. */
 export function reserve(request: Request, account: Account, inputTokens: number): Reservation {
-  const { context, task, ledger } = request;
-  const { store } = context;
-  return store.transaction(() => {
-    const maxTokens = requireBudget(request, account, inputTokens);
-    const id = reserveSpend(store, {
-      month: monthOf(context),
-      atMs: context.now(),
-      signature: task.signature,
-      runId: ledger.open(),
-      model: account.model,
-      dollars: costOf(account, { input: 0, output: maxTokens, cacheWrite: inputTokens, cacheRead: 0 }),
-    });
-    return {
-      maxTokens,
-      settle: (tokens) => (tokens ? correctSpend(store, id, costOf(account, tokens), tokens) : cancelSpend(store, id)),
-    };
+  const { maxTokens, correct } = request.ledger.book({ credential: CREDENTIAL_NAME, model: account.model }, () => {
+    const output = requireBudget(request, account, inputTokens);
+    return { maxTokens: output, dollars: costOf(account, { input: 0, output, cacheWrite: inputTokens, cacheRead: 0 }) };
   });
-}
-
-function monthOf({ now, settings }: Request['context']): string {
-  return localDay(now(), settings.timezone).slice(0, 7);
+  return { maxTokens, settle: (tokens) => correct(tokens && { dollars: costOf(account, tokens), tokens }) };
 }

@@ -8,8 +8,8 @@ import type { Plan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
 import { Stage } from '../../sandbox/stage.js';
 import { Denied } from '../../sandbox/view.js';
-import { loadTicket, ticketTools, withPublication } from '../../services/github/tools.js';
-import { readingTools, stagingTools } from '../../services/granted.js';
+import type { ServiceTools } from '../../services/service.js';
+import { withServices } from '../../services/used.js';
 import { changeTools } from '../../tools/change.js';
 import { Evidence, Offered } from '../../tools/evidence.js';
 import { gitTool } from '../../tools/git.js';
@@ -18,21 +18,28 @@ import { Outside } from '../../tools/outside.js';
 import { readTool } from '../../tools/read.js';
 import { type Commands, commandsFor } from '../../tools/shell.js';
 import { type Tool, tool } from '../../tools/tool.js';
-import type { Request } from '../planner.js';
+import type { BuildRequest, Request } from '../planner.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
-import { type Finished, planOf } from './built-plan.js';
+import { type Finished, planOf, withAfterwards } from './built-plan.js';
 import { stoppedBySignal } from './call.js';
 import { converse } from './conversation.js';
-import type { BuildRequest } from './planner.js';
 
 const TRIES_AT_DONE_WHEN = 3;
 
-export async function build(request: Request, toBuild: BuildRequest): Promise<Plan> {
+export function build(request: Request, toBuild: BuildRequest): Promise<Plan> {
+  const outside = new Outside(request, toBuild.assessment.sources);
+  return withServices(outside, (services) => buildWith(request, toBuild, outside, services));
+}
+
+async function buildWith(
+  request: Request,
+  toBuild: BuildRequest,
+  outside: Outside,
+  services: ServiceTools[],
+): Promise<Plan> {
   const { context, mandate, task } = request;
   const { contract, reading, assessment } = toBuild;
   const changes = contract.gives === 'changes' && mandate.change.length > 0;
-  const ticket = await loadTicket(request);
-  const outside = new Outside(request, assessment.sources);
   const sends = contract.gives === 'changes' || contract.outside_action !== undefined;
   const stage = new Stage(
     context.home,
@@ -68,19 +75,16 @@ export async function build(request: Request, toBuild: BuildRequest): Promise<Pl
         searchTool(view, request),
         ...(changes ? changeTools(stage, wholeReads, context.redact) : [gitTool(view, request)]),
         ...(task.allow.includes('shell') ? [commands.tool] : []),
-        ...ticketTools(request, ticket),
-        ...readingTools(outside),
-        ...(sends ? stagingTools(outside, view) : []),
+        ...services.flatMap((tools) => tools.reading ?? []),
+        ...services.flatMap((tools) => (sends && tools.staging?.(view)) || []),
         askTool(evidence),
         finishTool(request, evidence, commands, contract.gives === 'changes'),
       ],
       evidence,
     });
     outside.requireSomeSource('finished');
-    const plan = planOf(toBuild, stage, outside, finished);
-    return ticket && task.ticket ? withPublication(plan, task.ticket, ticket) : plan;
+    return withAfterwards(planOf(request, toBuild, stage, outside, finished), services);
   } finally {
-    await outside.close();
     stage.dispose();
   }
 }

@@ -1,19 +1,21 @@
 // The plan of a finished build: what was staged, and what the person should know about it.
+
 import { resolve } from 'node:path';
 import { type Check, type Claim, describeCheck } from '../../core/evidence.js';
 import { reachesOutside } from '../../core/grants.js';
 import { localDay } from '../../core/time.js';
-import { shellWord } from '../../core/words.js';
 import { filePaths, type Plan, shortPath } from '../../effects/plan.js';
-import { describeOutward, type Effect } from '../../effects/registry.js';
-import { commonFolder, expandTilde, isWithin, realPath } from '../../home/paths.js';
+import type { OutwardEffect } from '../../effects/registry.js';
+import { describeOutward, destroys, type Effect, kindOf } from '../../effects/registry.js';
+import { commonFolder, expandTilde, isWithin } from '../../home/paths.js';
 import { stagedEffects } from '../../sandbox/plan.js';
 import type { Stage } from '../../sandbox/stage.js';
 import type { View } from '../../sandbox/view.js';
+import type { ServiceTools } from '../../services/service.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Outside } from '../../tools/outside.js';
+import type { BuildRequest, Request } from '../planner.js';
 import { unfinished } from './conversation.js';
-import type { BuildRequest } from './planner.js';
 
 export interface Finished {
   title: string;
@@ -25,19 +27,21 @@ export interface Finished {
 const MOST_NAMED = 5;
 
 export function planOf(
+  request: Request,
   { reading, contract, assessment }: BuildRequest,
   stage: Stage,
   outside: Outside,
   finished: Finished,
 ): Plan {
-  const { task, context, ledger } = outside.request;
+  const { task, context, ledger } = request;
   const { claims, checks } = finished;
   const slug = (task.id === task.signature ? task.text : task.id)
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, 40)
     .replace(/^-|-$/g, '');
-  const { outward, held } = apartFromBranches(stage.view, outside.staged);
+  const staged = outside.staged as OutwardEffect[];
+  const { outward, held } = apartFromBranches(stage.view, staged);
   const effects = stagedEffects(stage.view, blobsOf(context.home), outward, {
     name: `demur/${slug || task.signature}-${ledger.open() ?? 'dry-run'}`,
     message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${context.redact(task.text)}\n`,
@@ -56,10 +60,10 @@ export function planOf(
     reading,
     base,
     effects,
-    coupled: effects.some(({ kind }) => kind === 'create' || kind === 'edit' || kind === 'branch'),
+    coupled: effects.some((effect) => kindOf(effect).isAuthored),
     claims,
     checks,
-    relies: effects.some(({ kind }) => kind === 'delete') ? reliedOn(stage.view) : undefined,
+    relies: effects.some(destroys) ? reliedOn(stage.view) : undefined,
     shortfalls: [
       ...(contract.outside_action && !reachesOutside(task)
         ? [`Left to you, since the task's "allow" does not grant it: ${contract.outside_action}`]
@@ -77,13 +81,9 @@ export function planOf(
     ],
     notes: [
       ...(assessment.warnings ?? []).map((warning) => `Claude met an instruction in the material: ${warning}`),
-      ...repeats(outside),
+      ...repeats(request, staged),
       ...outside.unread.notes,
-      ...effects.flatMap((effect) =>
-        effect.kind === 'branch'
-          ? `It goes on a new branch, and yours stays as it is: git -C ${shellWord(effect.path)} show ${effect.name}`
-          : [],
-      ),
+      ...effects.flatMap((effect) => kindOf(effect).note?.(effect) ?? []),
       ...(beyond.length > 0
         ? [
             `Beyond the paths that it proposed: ${beyond.slice(0, MOST_NAMED).join(', ')}${beyond.length > MOST_NAMED ? ', ...' : ''}`,
@@ -95,18 +95,29 @@ export function planOf(
   };
 }
 
+/** With what the task's services would have follow it. */
+export function withAfterwards(plan: Plan, services: readonly ServiceTools[]): Plan {
+  const { claims = [], checks = [], shortfalls } = plan;
+  const branches = plan.effects.filter((effect) => effect.kind === 'branch');
+  const following = services.flatMap((tools) => tools.afterwards?.({ branches, claims, checks, shortfalls }) ?? []);
+  const afterwards = following.flatMap(({ effects }) => effects as OutwardEffect[]);
+  return {
+    ...plan,
+    shortfalls: [...shortfalls, ...following.flatMap((each) => each.shortfalls)],
+    ...(afterwards.length > 0 && { afterwards }),
+  };
+}
+
 /** A command that runs in a repository would not see what went to a branch. It is left out, with all that follows it. */
-function apartFromBranches(view: View, staged: readonly Effect[]): { outward: Effect[]; held: Effect[] } {
+function apartFromBranches(view: View, staged: readonly OutwardEffect[]): { outward: Effect[]; held: Effect[] } {
   const tops = [...view.staged.keys()].flatMap((path) => view.checkoutOf(path)?.repository.top ?? []);
-  const isBlind = (effect: Effect): boolean =>
-    effect.kind === 'command' &&
-    tops.some((top) => isWithin(top, realPath(effect.folder)) || effect.line.includes(top));
+  const isBlind = (effect: OutwardEffect): boolean => tops.some((top) => kindOf(effect).runsIn?.(effect, top));
   const count = staged.some(isBlind) ? staged.findIndex(isBlind) : staged.length;
   return { outward: staged.slice(0, count), held: staged.slice(count) };
 }
 
 /** What may have gone out is a repeat if it went to the same place, however it is worded. */
-function repeats({ staged, request: { wentOut, context } }: Outside): string[] {
+function repeats({ wentOut, context }: Request, staged: readonly Effect[]): string[] {
   return staged.flatMap((effect) => {
     const earlier = wentOut.find(
       (each) =>

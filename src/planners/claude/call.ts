@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { Halt } from '../../core/halt.js';
 import { roughly } from '../../core/time.js';
 import type { Tokens } from '../../store/spend.js';
-import type { HomeContext, Request } from '../planner.js';
+import type { AccountContext, Request } from '../planner.js';
 import { accountOf } from './account.js';
 import { reserve } from './budget.js';
 import { diagnose, isPassing, wasDropped } from './failure.js';
@@ -72,7 +72,7 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
 }
 
 /** The SDK's own retries would obey any retry-after, even an hour's. */
-export function clientFor({ variables, settings }: Pick<HomeContext, 'variables' | 'settings'>): Anthropic {
+export function clientFor({ variables, settings }: Pick<AccountContext, 'variables' | 'settings'>): Anthropic {
   const { silenceMs } = settings.limits;
   const [apiKey, baseURL = null] = [variables.ANTHROPIC_API_KEY?.trim() ?? '', variables.ANTHROPIC_BASE_URL];
   return new Anthropic({
@@ -85,7 +85,7 @@ export function clientFor({ variables, settings }: Pick<HomeContext, 'variables'
   });
 }
 
-export function outOfTime({ settings }: HomeContext): Halt {
+export function outOfTime({ settings }: AccountContext): Halt {
   const reason = `Claude had not finished after ${roughly(settings.limits.timeMs)}.`;
   return new Halt({
     verdict: 'failed',

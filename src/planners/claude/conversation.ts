@@ -1,13 +1,14 @@
 // The tool loop. It ends only when an ending tool accepts; every other way of stopping applies nothing.
+
 import type Anthropic from '@anthropic-ai/sdk';
 import { Halt } from '../../core/halt.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
 import { type Redact, redactedJson } from '../../fence/redact.js';
 import { Denied } from '../../sandbox/view.js';
-import { isPaused } from '../../store/pause.js';
 import type { Evidence } from '../../tools/evidence.js';
 import type { Tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
+import { blockOf, definitionOf } from './blocks.js';
 import { callClaude, outOfTime, stoppedBySignal } from './call.js';
 
 export interface Conversation<Ending> {
@@ -48,18 +49,15 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
     { type: 'text', text: context.redact(conversation.system), cache_control: { type: 'ephemeral' } },
   ];
   const messages: Anthropic.MessageParam[] = [{ role: 'user', content: context.redact(conversation.opening) }];
-  const endings = tools.filter(({ ends }) => ends).map(({ definition }) => definition.name);
+  const endings = tools.filter(({ ends }) => ends).map(({ name }) => name);
+  const definitions = tools.map(definitionOf);
   let [wasReminded, refusedEndings] = [false, 0];
 
   for (let turn = 1; ; turn++) {
-    if (context.signal.aborted || isPaused(context.store)) throw stoppedBySignal();
+    if (context.signal.aborted || context.isPaused()) throw stoppedBySignal();
     if (deadline.aborted) throw outOfTime(context);
     context.progress(conversation.activity, turn);
-    const reply = await callClaude(
-      request,
-      { system, messages, tools: tools.map(({ definition }) => definition) },
-      deadline,
-    );
+    const reply = await callClaude(request, { system, messages, tools: definitions }, deadline);
     const calls = reply.content.filter((block) => block.type === 'tool_use');
     const said = context
       .redact(reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'))
@@ -100,7 +98,7 @@ async function answer<Ending>(
 ): Promise<Anthropic.ToolResultBlockParam | { ending: Ending }> {
   const result = { type: 'tool_result', tool_use_id: id } as const;
   try {
-    const tool = tools.find(({ definition }) => definition.name === name);
+    const tool = tools.find((each) => each.name === name);
     if (!tool) throw new Denied(`There is no tool called ${name} here.`);
     if (earlier.length >= MOST_CALLS_PER_TURN)
       throw new Denied(`At most ${MOST_CALLS_PER_TURN} calls are made in one turn.`);
@@ -110,7 +108,10 @@ async function answer<Ending>(
     if ('ending' in shown) return shown;
     const text = redact(shown.text).toWellFormed();
     const label = shown.source ? `[call ${evidence.add({ ...shown, text, source: redact(shown.source) })}]\n` : '';
-    return { ...result, content: [{ type: 'text', text: label + text }, ...(shown.media ? [shown.media] : [])] };
+    return {
+      ...result,
+      content: [{ type: 'text', text: label + text }, ...(shown.media ? [blockOf(shown.media)] : [])],
+    };
   } catch (error) {
     if (!(error instanceof Denied) && errorCode(error) === undefined) throw error;
     return { ...result, is_error: true, content: redact(errorWords(error)).toWellFormed() };

@@ -1,17 +1,16 @@
 import { APIError } from '@anthropic-ai/sdk';
 import type { Finding } from '../../core/health.js';
-import type { HomeContext } from '../planner.js';
+import type { AccountContext } from '../planner.js';
 import { clientFor } from './call.js';
 import { diagnose } from './failure.js';
 
+const PATIENCE_MS = 15_000;
+
 /** Counting tokens is free, and needs a working key and a known model. */
-export async function probeAccount(
-  context: Pick<HomeContext, 'settings' | 'variables' | 'redact' | 'signal'>,
-  timeoutMs: number,
-): Promise<Finding> {
+export async function probeAccount(context: AccountContext): Promise<Finding> {
   const { model, limits } = context.settings;
   try {
-    const signal = AbortSignal.any([context.signal, AbortSignal.timeout(Math.min(timeoutMs, limits.silenceMs))]);
+    const signal = AbortSignal.any([context.signal, AbortSignal.timeout(Math.min(PATIENCE_MS, limits.silenceMs))]);
     const count = await clientFor(context).messages.countTokens(
       { model, messages: [{ role: 'user', content: 'ping' }] },
       { signal },

@@ -1,11 +1,13 @@
 // The person's named commands. A value fills its place in one argument, and no shell ever reads it.
+
 import { accessSync, constants } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { errorWords } from '../../core/refusal.js';
-import { type NamedCommand, PLACEHOLDER } from '../../home/connector-settings.js';
 import { expandTilde, type Home } from '../../home/paths.js';
 import { type Ran, runProgram } from '../../home/program.js';
-import { NotDone, type ServiceContext } from '../network.js';
+import type { ServiceContext } from '../context.js';
+import { NotDone } from '../network.js';
+import { COMMANDS, type NamedCommand, PLACEHOLDER } from './setting.js';
 
 export interface Invocation {
   argv: string[];
@@ -21,7 +23,8 @@ export function invocationOf(
   name: string,
   values: Record<string, string>,
 ): Invocation {
-  const command = Object.hasOwn(settings.commands, name) ? settings.commands[name] : undefined;
+  const commands = COMMANDS.of(settings);
+  const command = Object.hasOwn(commands, name) ? commands[name] : undefined;
   if (!command) throw new NotDone(`demur.yaml has no command "${name}"`);
   const stray = Object.keys(values).find((key) => !Object.hasOwn(command.args, key));
   if (stray !== undefined) throw new NotDone(`"${name}" takes no argument "${stray}"`);

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { shellWord } from '../../core/words.js';
 import { type OutwardKind, outward } from '../../effects/kind.js';
-import { tildePath } from '../../home/paths.js';
-import { gist, NotDone, type ServiceContext } from '../network.js';
+import { isWithin, realPath, tildePath } from '../../home/paths.js';
+import type { ServiceContext } from '../context.js';
+import { gist, NotDone } from '../network.js';
 import { describeExit, hasWorked, type Invocation, invocationOf, runCommand } from './client.js';
 
 const schema = z.object({
@@ -20,13 +21,14 @@ export const command: OutwardKind<z.infer<typeof schema>> = {
   schema,
   grant: ({ path }) => path,
   describe: ({ line }) => `run ${line}`,
+  runsIn: ({ folder, line }, repository) => isWithin(repository, realPath(folder)) || line.includes(repository),
   inFull: ({ path, folder }) => ({ fields: { Command: path.slice('command:'.length), In: tildePath(folder) } }),
-  async perform({ path, values, line, folder }, world) {
-    const invocation = invocationOf(world, path.slice('command:'.length), values);
-    if (lineOf(invocation, world) !== line || invocation.cwd !== folder)
+  async perform({ path, values, line, folder }, context) {
+    const invocation = invocationOf(context, path.slice('command:'.length), values);
+    if (lineOf(invocation, context) !== line || invocation.cwd !== folder)
       throw new NotDone('the command has been changed in demur.yaml since it was shown');
-    const ran = await runCommand(world, invocation);
-    const output = gist(world.redact(ran.output).trim().slice(-200));
+    const ran = await runCommand(context, invocation);
+    const output = gist(context.redact(ran.output).trim().slice(-200));
     const said = describeExit(ran) + (output && `, saying "${output}"`);
     // A command that fails may have done any part of its work.
     if (!hasWorked(invocation, ran)) throw new Error(said);

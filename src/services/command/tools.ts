@@ -5,7 +5,7 @@ import { type Outside, orDenied, refuseMask } from '../../tools/outside.js';
 import { type Tool, tool } from '../../tools/tool.js';
 import { gist } from '../network.js';
 import { describeExit, hasWorked, type Invocation, invocationOf, runCommand } from './client.js';
-import { lineOf } from './effect.js';
+import { command, lineOf } from './effect.js';
 
 const Call = z.object({ name: z.string(), args: z.record(z.string(), z.string()).default({}) });
 
@@ -41,7 +41,7 @@ export function stageCommandTool(outside: Outside): Tool {
     run(call) {
       const invocation = granted(outside, call);
       const line = lineOf(invocation, outside.request.context);
-      return outside.stage({
+      return outside.stage(command, {
         kind: 'command',
         path: `command:${call.name}`,
         values: call.args,

@@ -1,17 +1,17 @@
 // GitHub's REST API, or one like it. It waits out a rate limit across passes, and never sends anything twice by itself.
+
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import * as z from 'zod';
 import { shortHashOf } from '../../core/hash.js';
 import { localTime } from '../../core/time.js';
-import type { GitHub } from '../../home/connector-settings.js';
-import { readMeta, writeMeta } from '../../store/meta.js';
-import { boundedFetch, gist, NotDone, networkError, requirePrivate, type ServiceContext } from '../network.js';
+import type { ServiceContext } from '../context.js';
+import { boundedFetch, gist, NotDone, networkError, requirePrivate } from '../network.js';
+import { GITHUB } from './setting.js';
 
 type Parameters = Record<string, string | number>;
 
 export interface Forge {
-  settings: GitHub;
   request<T>(schema: z.ZodType<T>, route: string, parameters?: Parameters): Promise<{ data: T; expiry?: string }>;
   /** Every page of a list. */
   all<T>(schema: z.ZodType<T>, route: string, parameters?: Parameters): Promise<T[]>;
@@ -23,14 +23,17 @@ const Failure = z.object({
 });
 const Complaint = z.object({ message: z.string(), errors: z.array(z.object({ message: z.string() })).catch([]) });
 
+/** One that is being waited out, and how many came in a row. */
+const RateLimit = z.object({ account: z.string(), untilMs: z.number(), times: z.number() });
+const RATE_LIMIT = 'github rate limit';
+
 const LARGEST_ANSWER_BYTES = 10_000_000;
 const MOST_PAGES = 30;
 const MINUTE_MS = 60_000;
 const LONGEST_REST_MS = 61 * MINUTE_MS;
 
-export function forgeOf(connection: ServiceContext): Forge {
-  const { store, settings, now } = connection;
-  const { github, limits } = settings;
+export function forgeOf({ memos, settings, now }: ServiceContext): Forge {
+  const [github, { limits }] = [GITHUB.of(settings), settings];
   if (!github) throw new NotDone('"github" is not set in demur.yaml');
   const api = new URL(github.api);
   requirePrivate(api);
@@ -56,12 +59,12 @@ export function forgeOf(connection: ServiceContext): Forge {
     new NotDone(`the rate limit is used up until ${localTime(untilMs, settings.timezone)}`);
 
   const guarded = async <T>(work: () => Promise<T>): Promise<T> => {
-    const stored = readMeta(store, 'githubRest');
+    const stored = memos.read(RATE_LIMIT, RateLimit);
     const rest = stored?.account === account && stored.untilMs - now() <= LONGEST_REST_MS ? stored : undefined;
     if (rest && rest.untilMs > now()) throw limited(rest.untilMs);
     try {
       const result = await work();
-      if (rest?.times) writeMeta(store, 'githubRest', { ...rest, times: 0 });
+      if (rest?.times) memos.write(RATE_LIMIT, { ...rest, times: 0 });
       return result;
     } catch (error) {
       if (error instanceof z.ZodError) throw new Error('something other than the API answered');
@@ -72,7 +75,7 @@ export function forgeOf(connection: ServiceContext): Forge {
       const waitMs = restAfter(failure, said, rest?.times ?? 0, now());
       if (waitMs !== undefined) {
         const untilMs = now() + Math.min(waitMs, LONGEST_REST_MS);
-        writeMeta(store, 'githubRest', { account, untilMs, times: (rest?.times ?? 0) + 1 });
+        memos.write(RATE_LIMIT, { account, untilMs, times: (rest?.times ?? 0) + 1 });
         throw limited(untilMs);
       }
       const words = `it answered ${failure.status}${said && ` (${said})`}`;
@@ -81,7 +84,6 @@ export function forgeOf(connection: ServiceContext): Forge {
   };
 
   return {
-    settings: github,
     request: (schema, route, parameters) =>
       guarded(async () => {
         const { data, headers } = await octokit.request(route, parameters);

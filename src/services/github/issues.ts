@@ -1,9 +1,7 @@
 // Issues, comments and pull requests, in the shapes that GitHub and Gitea share.
 
 import * as z from 'zod';
-import { repositoryOfTicket } from '../../core/grants.js';
-import { markdownText } from '../../core/words.js';
-import type { ServiceContext } from '../network.js';
+import type { ServiceContext } from '../context.js';
 import type { Forge } from './client.js';
 
 const Body = z
@@ -17,7 +15,7 @@ const Author = z
   .transform((user) => user?.login ?? '');
 
 const Comment = z.object({ id: z.number(), user: Author, body: Body, html_url: z.string().optional() });
-export type Comment = z.infer<typeof Comment>;
+type Comment = z.infer<typeof Comment>;
 const Issue = z.object({ title: z.string(), body: Body, user: Author, state: z.string() });
 const Repository = z.object({ clone_url: z.url(), default_branch: z.string() });
 const PullRequest = z.object({
@@ -34,8 +32,8 @@ export interface Ticket extends z.infer<typeof Issue> {
 }
 
 /** Octokit is slow to load, so it is imported only once there is work for it. */
-export async function openForge(connection: ServiceContext): Promise<Forge> {
-  return (await import('./client.js')).forgeOf(connection);
+export async function openForge(context: ServiceContext): Promise<Forge> {
+  return (await import('./client.js')).forgeOf(context);
 }
 
 /** `name` is owner/repo#N. */
@@ -73,11 +71,11 @@ export async function pullRequestOf(
   return open.find((each) => each.head.ref === branch);
 }
 
-/** A model's words for a ticket: no markup, no link that loads or is followed by itself, and nobody mentioned. */
-export function inertText(text: string): string {
-  return markdownText(text.replace(/\s+/g, ' ')).replace(/@|#(?=\d)|:(?=\/\/)/g, '$&\u200b');
-}
-
 function issuePath(name: string): string {
   return `/repos/${name.replace('#', '/issues/')}`;
+}
+
+/** owner/repo, from owner/repo#N. */
+export function repositoryOfTicket(name: string): string {
+  return name.slice(0, name.indexOf('#'));
 }

@@ -12,7 +12,7 @@ const schema = z.object({
   title: z.string(),
   body: z.string(),
 });
-type PullRequest = z.infer<typeof schema>;
+export type PullRequest = z.infer<typeof schema>;
 
 export const pullRequest: OutwardKind<PullRequest> = {
   ...outward('pull request', 'opened'),
@@ -21,17 +21,17 @@ export const pullRequest: OutwardKind<PullRequest> = {
   needs: { kind: 'push', sentence: 'The pull request needs the push.' },
   describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
   inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),
-  async perform(effect, world) {
+  async perform(effect, context) {
     const { path, name: head, into: base, title, body } = effect;
-    const { html_url } = await openPullRequest(await openForge(world), path, { title, body, head, base });
+    const { html_url } = await openPullRequest(await openForge(context), path, { title, body, head, base });
     return {
       said: html_url,
-      confirm: async () => ((await addressOf(effect, world)) ? undefined : 'it is not among the open ones'),
+      confirm: async () => ((await addressOf(effect, context)) ? undefined : 'it is not among the open ones'),
     };
   },
   recognise: addressOf,
 };
 
-async function addressOf({ path, name }: PullRequest, world: SendContext): Promise<string | undefined> {
-  return (await pullRequestOf(await openForge(world), path, name))?.html_url;
+async function addressOf({ path, name }: PullRequest, context: SendContext): Promise<string | undefined> {
+  return (await pullRequestOf(await openForge(context), path, name))?.html_url;
 }

@@ -5,9 +5,9 @@ import { errorWords } from '../../core/refusal.js';
 import { gitInvocation } from '../../effects/git.js';
 import { type OutwardKind, outward, type SendContext } from '../../effects/kind.js';
 import { Branch, branch, commitOf, tipOf } from '../../effects/kinds/branch.js';
-import { GITHUB_API } from '../../home/connector-settings.js';
 import { type Ran, runProgram } from '../../home/program.js';
 import { gist, isPrivate, NotDone } from '../network.js';
+import { GITHUB, GITHUB_API } from './setting.js';
 
 const schema = z.object({
   kind: z.literal('push'),
@@ -19,7 +19,7 @@ const schema = z.object({
   /** The person's own commits below it that the remote is not known to have. They would go too. */
   unpushed: z.array(z.string()),
 });
-type Push = z.infer<typeof schema>;
+export type Push = z.infer<typeof schema>;
 
 export const push: OutwardKind<Push> = {
   ...outward('branch', 'pushed'),
@@ -35,11 +35,11 @@ export const push: OutwardKind<Push> = {
     },
     body: of.message,
   }),
-  async perform(effect, world) {
+  async perform(effect, context) {
     if (!tipOf(effect.of)) throw new NotDone('the branch is no longer there');
-    const commit = commitOf(effect.of, world.blobs);
+    const commit = commitOf(effect.of, context.blobs);
     const ref = `refs/heads/${effect.name}`;
-    await remoteTip(effect, world).catch((error) => {
+    await remoteTip(effect, context).catch((error) => {
       throw new NotDone(errorWords(error));
     });
     // An empty lease means "only if there is no such branch".
@@ -50,19 +50,19 @@ export const push: OutwardKind<Push> = {
       '--recurse-submodules=no',
       `--force-with-lease=${ref}:`,
     ];
-    const { exitCode, output } = await gitAtRemote(effect, world, ['push', ...flags, effect.url, `${commit}:${ref}`]);
+    const { exitCode, output } = await gitAtRemote(effect, context, ['push', ...flags, effect.url, `${commit}:${ref}`]);
     const refusal = /^!\t\S+\t(\[(remote )?rejected\].*)|(error: 40[13].*)/m.exec(output);
     if (refusal) throw new NotDone(`git answered "${refusal[1] ?? refusal[3]}"`);
     if (exitCode !== 0) throw new Error(`git said "${gist(output)}"`);
     return {
       said: saidOf(commit),
       confirm: async () =>
-        (await remoteTip(effect, world)) === commit ? undefined : 'the remote branch is not at that commit',
+        (await remoteTip(effect, context)) === commit ? undefined : 'the remote branch is not at that commit',
     };
   },
-  async recognise(effect, world) {
-    const commit = commitOf(effect.of, world.blobs);
-    return (await remoteTip(effect, world)) === commit ? saidOf(commit) : undefined;
+  async recognise(effect, context) {
+    const commit = commitOf(effect.of, context.blobs);
+    return (await remoteTip(effect, context)) === commit ? saidOf(commit) : undefined;
   },
 };
 
@@ -70,15 +70,19 @@ function saidOf(commit: string): string {
   return `the remote has ${commit.slice(0, 8)}`;
 }
 
-async function remoteTip(effect: Push, world: SendContext): Promise<string | undefined> {
-  const { exitCode, output } = await gitAtRemote(effect, world, ['ls-remote', effect.url, `refs/heads/${effect.name}`]);
+async function remoteTip(effect: Push, context: SendContext): Promise<string | undefined> {
+  const { exitCode, output } = await gitAtRemote(effect, context, [
+    'ls-remote',
+    effect.url,
+    `refs/heads/${effect.name}`,
+  ]);
   if (exitCode !== 0) throw new Error(`git said "${gist(output)}"`);
   return /^([0-9a-f]{40,64})\t/m.exec(output)?.[1];
 }
 
 /** The token travels in the environment, for this one address, and only if that belongs to the API's own host. */
 function gitAtRemote({ url, of }: Push, { settings }: SendContext, words: string[]): Promise<Ran> {
-  const { api = GITHUB_API, token = '' } = settings.github ?? {};
+  const { api = GITHUB_API, token = '' } = GITHUB.of(settings) ?? {};
   const [remote, apiHost] = [new URL(url), new URL(api).host];
   if (!isPrivate(remote) || ![remote.host, `api.${remote.host}`].includes(apiHost))
     return Promise.reject(new NotDone(`${remote.origin} is not where github.api is, so the token is not sent there`));

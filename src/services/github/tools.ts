@@ -2,22 +2,31 @@
 
 import * as z from 'zod';
 import { describeCheck } from '../../core/evidence.js';
-import { repositoryOfTicket } from '../../core/grants.js';
 import { Blocked, errorWords } from '../../core/refusal.js';
 import { git, tryGit } from '../../effects/git.js';
-import type { Plan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
-import type { Request } from '../../planners/planner.js';
+import type { ToolRequest } from '../../tools/tool.js';
 import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
+import type { ServiceContext } from '../context.js';
 import { NotDone } from '../network.js';
-import { inertText, openForge, readTicket, type Ticket } from './issues.js';
+import type { Built, ServiceTools } from '../service.js';
+import { inertText } from '../tracker.js';
+import { openForge, readTicket, repositoryOfTicket, type Ticket } from './issues.js';
+import type { PullRequest } from './pull-request.js';
+import type { Push } from './push.js';
+import { GITHUB } from './setting.js';
 
-/** Undefined for a task with no ticket. Trying again costs nothing, so one that can't be read is Blocked. */
-export async function loadTicket({ task, context }: Request): Promise<Ticket | undefined> {
-  if (task.ticket === undefined) return undefined;
+export async function ticketTools(request: ToolRequest): Promise<ServiceTools> {
+  const { ticket: name = '' } = request.task;
+  const ticket = await loadTicket(request.context, name);
+  return { reading: [ticketTool(request, ticket)], afterwards: (built) => publicationOf(built, name, ticket) };
+}
+
+/** Trying again costs nothing, so one that can't be read is Blocked. */
+async function loadTicket(context: ServiceContext, name: string): Promise<Ticket> {
   let ticket: Ticket;
   try {
-    ticket = await readTicket(await openForge(context), task.ticket);
+    ticket = await readTicket(await openForge(context), name);
   } catch (error) {
     const status = error instanceof NotDone ? error.status : undefined;
     const fix = status ? 'Check its name, and that github.token is good and may see that repository. ' : '';
@@ -31,9 +40,8 @@ export async function loadTicket({ task, context }: Request): Promise<Ticket | u
   return ticket;
 }
 
-export function ticketTools({ task, context, ledger }: Request, ticket: Ticket | undefined): Tool[] {
-  if (!ticket) return [];
-  const trusted = context.settings.github?.answers_from ?? [];
+function ticketTool({ task, context, ledger }: ToolRequest, ticket: Ticket): Tool {
+  const trusted = GITHUB.of(context.settings)?.answers_from ?? [];
   // Quoted line by line, so that no comment can pass itself off as another's.
   const said = (login: string, what: string, text: string): string =>
     `${what} by ${login || 'a deleted account'} (${trusted.includes(login.toLowerCase()) ? 'the person' : 'someone else'}):\n${text.replace(/^/gm, '| ')}`;
@@ -41,28 +49,29 @@ export function ticketTools({ task, context, ledger }: Request, ticket: Ticket |
     said(ticket.user, 'Issue', `${ticket.title}\n\n${ticket.body}`),
     ...ticket.comments.map(({ user, body }) => said(user, 'Comment', body)),
   ];
-  return [
-    tool({
-      name: 'ticket',
-      description: "Reads the task's ticket and its comments.",
-      input: z.object({ offset: Offset }),
-      run({ offset }) {
-        ledger.sent(`the ticket ${task.ticket}`);
-        return { text: windowOf(context.redact(text.join('\n\n')), offset), source: `ticket ${task.ticket}` };
-      },
-    }),
-  ];
+  return tool({
+    name: 'ticket',
+    description: "Reads the task's ticket and its comments.",
+    input: z.object({ offset: Offset }),
+    run({ offset }) {
+      ledger.sent(`the ticket ${task.ticket}`);
+      return { text: windowOf(context.redact(text.join('\n\n')), offset), source: `ticket ${task.ticket}` };
+    },
+  });
 }
 
-/** The plan, with its branch's push and pull request to follow. */
-export function withPublication(plan: Plan, name: string, { repository }: Ticket): Plan {
+function publicationOf(
+  { branches, claims, checks, shortfalls }: Built,
+  name: string,
+  { repository }: Ticket,
+): { effects: (Push | PullRequest)[]; shortfalls: string[] } {
   const path = repositoryOfTicket(name);
-  const branches = plan.effects.filter((effect) => effect.kind === 'branch');
   const [found] = branches.flatMap((of) => remotesOf(of.path, path).map((remote) => ({ of, remote })));
-  if (!found) {
-    const shortfalls = branches.map((each) => `Not pushed: no remote of ${tildePath(each.path)} is ${path}`);
-    return { ...plan, shortfalls: [...plan.shortfalls, ...shortfalls] };
-  }
+  if (!found)
+    return {
+      effects: [],
+      shortfalls: branches.map((each) => `Not pushed: no remote of ${tildePath(each.path)} is ${path}`),
+    };
   const { of, remote } = found;
   const current = tryGit(of.path, ['symbolic-ref', '--short', 'HEAD']);
   const isShared =
@@ -71,14 +80,14 @@ export function withPublication(plan: Plan, name: string, { repository }: Ticket
     .split('\n')
     .filter(Boolean);
   const facts = [
-    ...(plan.claims ?? []).map(({ text, status }) => (status === 'verified' ? text : `Unverified: ${text}`)),
-    ...(plan.checks ?? []).map(describeCheck),
-    ...plan.shortfalls,
+    ...claims.map(({ text, status }) => (status === 'verified' ? text : `Unverified: ${text}`)),
+    ...checks.map(describeCheck),
+    ...shortfalls,
   ];
-  const link = `${plan.shortfalls.length > 0 ? 'Part of' : 'Closes'} #${name.split('#')[1]}`;
+  const link = `${shortfalls.length > 0 ? 'Part of' : 'Closes'} #${name.split('#')[1]}`;
   return {
-    ...plan,
-    afterwards: [
+    shortfalls: [],
+    effects: [
       { kind: 'push', path, url: repository.clone_url, name: of.name, of, unpushed },
       {
         kind: 'pull_request',

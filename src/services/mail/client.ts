@@ -1,11 +1,13 @@
 import type { SendMailOptions, Transporter } from 'nodemailer';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import type { Settings } from '../../settings/schema.js';
+import type { Settings } from '../../settings/general.js';
 import { isPrivate, NotDone, withinTime } from '../network.js';
+import { SMTP } from './setting.js';
 
 const CONNECT_MS = 10_000;
 
-export async function mailTransport({ smtp, limits }: Settings): Promise<Transporter> {
+export async function mailTransport(settings: Settings): Promise<Transporter> {
+  const [smtp, { limits }] = [SMTP.of(settings), settings];
   if (!smtp) throw new NotDone('"smtp" is not set in demur.yaml');
   const url = new URL(smtp.url);
   const connectMs = Math.min(CONNECT_MS, limits.connectorMs);

@@ -6,6 +6,8 @@ import { Denied, type View } from '../../sandbox/view.js';
 import { blobsOf } from '../../store/blobs.js';
 import { type Outside, refuseMask } from '../../tools/outside.js';
 import { type Tool, tool } from '../../tools/tool.js';
+import { mail } from './effect.js';
+import { SMTP } from './setting.js';
 
 const LARGEST_MAIL_BYTES = 20_000_000;
 
@@ -60,8 +62,8 @@ export function mailTool(outside: Outside, view: View): Tool {
           bytes: content.length,
         };
       });
-      const from = settings.smtp?.from ?? '';
-      return outside.stage({
+      const from = SMTP.of(settings)?.from ?? '';
+      return outside.stage(mail, {
         kind: 'mail',
         path: `mailto:${to.join(',')}`,
         from,

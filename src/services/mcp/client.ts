@@ -1,4 +1,5 @@
 // One session with an MCP server. Whatever the server does, each call ends within limits.connector.
+
 import { resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -12,19 +13,13 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { errorWords } from '../../core/refusal.js';
-import type { McpServer } from '../../home/connector-settings.js';
 import { VERSION } from '../../home/package.js';
 import { expandTilde, type Home } from '../../home/paths.js';
-import {
-  boundedFetch,
-  gist,
-  NotDone,
-  networkError,
-  requirePrivate,
-  type ServiceContext,
-  withinTime,
-} from '../network.js';
+import type { ServiceContext } from '../context.js';
+import { boundedFetch, gist, NotDone, networkError, requirePrivate, withinTime } from '../network.js';
 import { processTransport } from './process.js';
+import type { McpServer } from './setting.js';
+import { MCP_SERVERS } from './setting.js';
 
 export interface McpSession {
   tools: Tool[];
@@ -38,7 +33,7 @@ const MOST_PAGES = 20;
 
 /** Throws NotDone. */
 export async function openSession({ home, settings }: ServiceContext, name: string): Promise<McpSession> {
-  const server = settings.mcpServers[name];
+  const server = MCP_SERVERS.of(settings)[name];
   if (!server) throw new NotDone(`demur.yaml has no MCP server "${name}"`);
   const { connectorMs } = settings.limits;
   let onBroken: (error: Error) => void = () => {};

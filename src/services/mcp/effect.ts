@@ -2,9 +2,11 @@ import { basename } from 'node:path';
 import * as z from 'zod';
 import { shortHashOf } from '../../core/hash.js';
 import { type OutwardKind, outward } from '../../effects/kind.js';
+import type { ServiceContext } from '../context.js';
 import { describeExpected, EXPECTED, mismatch } from '../expectation.js';
-import { gist, NotDone, type ServiceContext } from '../network.js';
+import { gist, NotDone } from '../network.js';
 import type { McpSession } from './client.js';
+import { MCP_SERVERS } from './setting.js';
 
 export const Arguments = z.record(z.string(), z.unknown());
 export const Expect = z.object({
@@ -40,18 +42,18 @@ export const toolCall: OutwardKind<z.infer<typeof schema>> = {
     },
     body,
   }),
-  async perform({ server, setting, tool, arguments: given, expect }, world) {
-    if (identityOf(world, server).setting !== setting)
+  async perform({ server, setting, tool, arguments: given, expect }, context) {
+    if (identityOf(context, server).setting !== setting)
       throw new NotDone('the server has been changed in demur.yaml since it was shown');
-    const { text, isError, isRefused } = await callOnce(world, server, tool, JSON.parse(given));
-    const said = `it answered "${gist(world.redact(text))}"`;
+    const { text, isError, isRefused } = await callOnce(context, server, tool, JSON.parse(given));
+    const said = `it answered "${gist(context.redact(text))}"`;
     // A tool may report an error after it has done its work, or a part of it.
     if (isError) throw isRefused ? new NotDone(said) : new Error(said);
     if (!expect) return { said };
     const confirm = async (): Promise<string | undefined> => {
-      if (!world.settings.mcpServers[server]?.read_only.includes(expect.tool))
+      if (!MCP_SERVERS.of(context.settings)[server]?.read_only.includes(expect.tool))
         throw new Error(`${expect.tool} is no longer listed as read-only`);
-      const read = await callOnce(world, server, expect.tool, expect.arguments);
+      const read = await callOnce(context, server, expect.tool, expect.arguments);
       return read.isError ? `${expect.tool} answers "${gist(read.text)}"` : mismatch(expect, read.text);
     };
     return { said, confirm };
@@ -59,7 +61,7 @@ export const toolCall: OutwardKind<z.infer<typeof schema>> = {
 };
 
 export function identityOf({ settings }: ServiceContext, name: string): { at: string; setting: string } {
-  const { url, command = '', args, cwd } = settings.mcpServers[name] ?? {};
+  const { url, command = '', args, cwd } = MCP_SERVERS.of(settings)[name] ?? {};
   return {
     at: url ? new URL(url).origin : basename(command),
     setting: shortHashOf([url, command, args, cwd]),
@@ -67,11 +69,11 @@ export function identityOf({ settings }: ServiceContext, name: string): { at: st
 }
 
 async function callOnce(
-  world: ServiceContext,
+  context: ServiceContext,
   server: string,
   tool: string,
   args: Record<string, unknown>,
 ): ReturnType<McpSession['call']> {
-  const session = await (await import('./client.js')).openSession(world, server);
+  const session = await (await import('./client.js')).openSession(context, server);
   return session.call(tool, args).finally(session.close);
 }

@@ -1,16 +1,47 @@
 // Three tools stand for all of a server's, so that its descriptions reach the model as material and not as definitions.
+
 import * as z from 'zod';
+import { errorWords } from '../../core/refusal.js';
 import { Denied } from '../../sandbox/view.js';
-import { type Outside, refuseMask } from '../../tools/outside.js';
+import { couldNotRead, type Outside, refuseMask } from '../../tools/outside.js';
 import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
 import { gist } from '../network.js';
+import type { ServiceTools } from '../service.js';
 import type { McpSession } from './client.js';
-import { Arguments, Expect, identityOf } from './effect.js';
+import { misfit, openSession } from './client.js';
+import { Arguments, Expect, identityOf, toolCall } from './effect.js';
+import { MCP_SERVERS } from './setting.js';
 
 const Call = z.object({ server: z.string(), tool: z.string(), arguments: Arguments.default({}) });
 type Call = z.infer<typeof Call>;
 
-export function mcpReadingTools(outside: Outside): Tool[] {
+/** Runs `work` in the server's one session. A server that hangs, dies or floods ends the task. */
+type WithServer = <T>(name: string, work: (session: McpSession) => T | Promise<T>) => Promise<T>;
+
+export function mcpTools(outside: Outside): ServiceTools {
+  const { mandate, context } = outside.request;
+  const sessions = new Map<string, Promise<McpSession>>();
+  const withServer: WithServer = async (name, work) => {
+    if (!mandate.allows(`mcp:${name}`)) throw new Denied(`The task is not allowed mcp:${name}.`);
+    const session = sessions.get(name) ?? openSession(context, name);
+    sessions.set(name, session);
+    try {
+      return await work(await session);
+    } catch (error) {
+      if (error instanceof Denied) throw error;
+      throw couldNotRead(context.redact(`The MCP server "${name}" could not be read: ${errorWords(error)}`));
+    }
+  };
+  return {
+    reading: readingTools(outside, withServer),
+    staging: () => [stagingTool(outside, withServer)],
+    async close() {
+      await Promise.allSettled([...sessions.values()].map(async (session) => (await session).close()));
+    },
+  };
+}
+
+function readingTools(outside: Outside, withServer: WithServer): Tool[] {
   const { redact } = outside.request.context;
   return [
     tool({
@@ -18,7 +49,7 @@ export function mcpReadingTools(outside: Outside): Tool[] {
       description: "Lists an allowed MCP server's tools, with their inputs.",
       input: z.object({ server: z.string(), offset: Offset }),
       run: ({ server, offset }) =>
-        outside.withServer(server, ({ tools }) => {
+        withServer(server, ({ tools }) => {
           const lines = tools.map(({ name, description = '', inputSchema: { properties, required } }) => {
             const how = isReadOnly(outside, server, name) ? 'read-only' : "needs a yes; you won't see its result";
             return `${name} (${how}): ${description}\n  ${JSON.stringify({ properties, required })}`;
@@ -31,9 +62,9 @@ export function mcpReadingTools(outside: Outside): Tool[] {
       description: 'Calls a tool that is listed as read-only, now.',
       input: Call.extend({ offset: Offset }),
       run: (call) =>
-        outside.withServer(call.server, async (session) => {
+        withServer(call.server, async (session) => {
           const source = `${call.tool} ${JSON.stringify(call.arguments).slice(0, 300)} on ${call.server}`;
-          await requireFitting(session, call);
+          requireFitting(session, call);
           if (!isReadOnly(outside, call.server, call.tool))
             throw new Denied(
               `The person has not listed ${call.tool} under read_only, so it can only be staged. If you needed it to read, say so.`,
@@ -47,22 +78,22 @@ export function mcpReadingTools(outside: Outside): Tool[] {
   ];
 }
 
-export function mcpStagingTool(outside: Outside): Tool {
+function stagingTool(outside: Outside, withServer: WithServer): Tool {
   return tool({
     name: 'mcp_stage',
     description:
       "Stages a call of any other tool; you won't see its result. Give `expect` wherever that can be read back.",
     input: Call.extend({ expect: Expect.optional() }),
     run: (call) =>
-      outside.withServer(call.server, async (session) => {
+      withServer(call.server, (session) => {
         const { server, expect } = call;
-        await requireFitting(session, call);
-        if (expect) await requireFitting(session, { server, ...expect });
+        requireFitting(session, call);
+        if (expect) requireFitting(session, { server, ...expect });
         if (expect && !isReadOnly(outside, server, expect.tool))
           throw new Denied(`${expect.tool} is not read-only, so it can't read anything back.`);
         const { at, setting } = identityOf(outside.request.context, server);
         const given = JSON.stringify(call.arguments, null, 2);
-        return outside.stage({
+        return outside.stage(toolCall, {
           kind: 'tool',
           path: `mcp:${server}/${call.tool}`,
           server,
@@ -78,13 +109,13 @@ export function mcpStagingTool(outside: Outside): Tool {
 
 /** Only the person's list counts. What a server says of its own tools is advice for `doctor` to pass on. */
 function isReadOnly({ request }: Outside, server: string, name: string): boolean {
-  return request.context.settings.mcpServers[server]?.read_only.includes(name) ?? false;
+  return MCP_SERVERS.of(request.context.settings)[server]?.read_only.includes(name) ?? false;
 }
 
-async function requireFitting({ tools }: McpSession, call: Call): Promise<void> {
+function requireFitting({ tools }: McpSession, call: Call): void {
   const found = tools.find(({ name }) => name === call.tool);
   if (!found) throw new Denied(`${call.server} has no tool called ${call.tool}.`);
   refuseMask(call.arguments);
-  const fault = (await import('./client.js')).misfit(found, call.arguments);
+  const fault = misfit(found, call.arguments);
   if (fault) throw new Denied(`The arguments don't fit ${call.tool}: ${fault}`);
 }

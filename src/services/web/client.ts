@@ -1,6 +1,8 @@
 // HTTP to granted hosts. Credentials are attached here, for the one host that they are set for.
-import type { Settings } from '../../settings/schema.js';
+
+import type { Settings } from '../../settings/general.js';
 import { NotDone, networkError, requirePrivate } from '../network.js';
+import { WEB } from './setting.js';
 
 export interface Page {
   /** Where it came from, after any redirects. */
@@ -12,7 +14,7 @@ export interface Page {
   isCut: boolean;
 }
 
-export type Allows = (grant: string) => boolean;
+type Allows = (grant: string) => boolean;
 
 export const LARGEST_PAGE_BYTES = 2_000_000;
 const MOST_REDIRECTS = 5;
@@ -41,11 +43,12 @@ export async function getPage(settings: Settings, address: string, allows: Allow
 
 /** One request, with no redirect followed and no retry. */
 export async function exchange(
-  { web, limits }: Settings,
+  settings: Settings,
   url: URL,
   init: { method: string; headers?: Record<string, string>; body?: string; signal?: AbortSignal },
 ): Promise<Page> {
-  const own = Object.entries(web[url.host]?.headers ?? {});
+  const { limits } = settings;
+  const own = Object.entries(WEB.of(settings)[url.host]?.headers ?? {});
   if (own.length > 0) requirePrivate(url);
   const headers = new Headers({ 'user-agent': 'demur' });
   for (const [name, value] of [...own, ...Object.entries(init.headers ?? {})]) headers.set(name, value);

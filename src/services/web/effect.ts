@@ -33,14 +33,14 @@ export const request: OutwardKind<z.infer<typeof schema>> = {
     },
     body,
   }),
-  async perform({ path, method, contentType, body, key, expect }, world) {
+  async perform({ path, method, contentType, body, key, expect }, context) {
     const headers = { 'idempotency-key': key, ...(body !== undefined && { 'content-type': contentType }) };
-    const answer = await exchange(world.settings, new URL(path), { method, headers, body });
-    const said = `it answered ${answer.status} ${gist(world.redact(textOfPage(answer)))}`.trim();
+    const answer = await exchange(context.settings, new URL(path), { method, headers, body });
+    const said = `it answered ${answer.status} ${gist(context.redact(textOfPage(answer)))}`.trim();
     if (answer.status >= 400 && answer.status <= 499) throw new NotDone(said);
     // A redirect may be a receipt or a login page, and a server's error may come after the work.
     if (!isSuccess(answer)) throw new Error(said);
-    return { said, confirm: expect && (() => readBack(expect, answer, world)) };
+    return { said, confirm: expect && (() => readBack(expect, answer, context)) };
   },
 };
 

@@ -7,7 +7,7 @@ import { textOfHtml, textOfPdf } from '../../tools/parse-apart.js';
 import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
 import { gist } from '../network.js';
 import { getPage, grantedUrl, isSuccess, LARGEST_PAGE_BYTES, type Page, textOfPage } from './client.js';
-import { Expect } from './effect.js';
+import { Expect, request } from './effect.js';
 
 const MOST_PAGES = 100;
 
@@ -65,7 +65,7 @@ export function requestTool(outside: Outside): Tool {
       refuseMask(input);
       if (expect) orDenied(() => grantedUrl(expect.url, allows));
       const path = orDenied(() => grantedUrl(url, allows)).href;
-      return outside.stage({ kind: 'request', path, method, contentType, body, key: randomUUID(), expect });
+      return outside.stage(request, { kind: 'request', path, method, contentType, body, key: randomUUID(), expect });
     },
   });
 }

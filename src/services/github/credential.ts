@@ -4,10 +4,14 @@ import { localDay } from '../../core/time.js';
 import { type Credential, findingOf } from '../credential.js';
 import { NotDone } from '../network.js';
 import { openForge } from './issues.js';
+import { GITHUB } from './setting.js';
 
-export const github: Credential = {
+export const githubToken: Credential = {
   name: 'github',
-  hash: ({ settings }) => settings.github && shortHashOf([settings.github.api, settings.github.token]),
+  hash({ settings }) {
+    const github = GITHUB.of(settings);
+    return github && shortHashOf([github.api, github.token]);
+  },
   async probe(context) {
     try {
       const { expiry = '' } = await (await openForge(context)).request(z.object({ login: z.string() }), 'GET /user');

@@ -1,9 +1,10 @@
 import { shortHashOf } from '../../core/hash.js';
-import type { Settings } from '../../settings/schema.js';
+import type { Settings } from '../../settings/general.js';
 import { type Credential, findingOf } from '../credential.js';
+import { MCP_SERVERS } from './setting.js';
 
-export function mcpCredentials({ mcpServers }: Settings): Credential[] {
-  return Object.entries(mcpServers).map(([name, server]) => ({
+export function mcpCredentials(settings: Settings): Credential[] {
+  return Object.entries(MCP_SERVERS.of(settings)).map(([name, server]) => ({
     name: `mcp:${name}`,
     hash: () => shortHashOf(server),
     async probe(context) {

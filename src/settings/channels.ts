@@ -1,22 +1,7 @@
 // The settings that say how to reach the person.
+
 import * as z from 'zod';
-import { OneOrMany, parsedWith, section, Text } from './fields.js';
-
-/** The message leaves the value out, since such an address is often a secret. */
-export const WebAddress = Text.refine(
-  (text) => /^https?:\/\//.test(text) && URL.canParse(text),
-  'needs an address that starts with https://',
-);
-
-const MailAddress = Text.regex(/^[^\r\n]*@[^\r\n]+$/, 'needs a mail address');
-
-export const Smtp = section({
-  url: Text.refine(
-    (text) => /^smtps?:\/\//.test(text) && URL.canParse(text),
-    'needs the form smtps://user:password@host:465',
-  ),
-  from: MailAddress,
-});
+import { MailAddress, OneOrMany, parsedWith, section, Text, WebAddress } from '../home/fields.js';
 
 export const Channel = z.discriminatedUnion(
   'type',

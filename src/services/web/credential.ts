@@ -1,11 +1,12 @@
 import { shortHashOf } from '../../core/hash.js';
-import type { Settings } from '../../settings/schema.js';
+import type { Settings } from '../../settings/general.js';
 import { type Credential, findingOf } from '../credential.js';
 import { NotDone } from '../network.js';
 import { exchange, isSuccess } from './client.js';
+import { WEB } from './setting.js';
 
-export function webCredentials({ web }: Settings): Credential[] {
-  return Object.entries(web).map(([host, setting]) => ({
+export function webCredentials(settings: Settings): Credential[] {
+  return Object.entries(WEB.of(settings)).map(([host, setting]) => ({
     name: `web:${host}`,
     hash: () => shortHashOf(setting),
     async probe(context) {

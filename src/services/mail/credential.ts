@@ -2,10 +2,11 @@ import { shortHashOf } from '../../core/hash.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
 import type { Credential } from '../credential.js';
 import { mailTransport } from './client.js';
+import { SMTP } from './setting.js';
 
-export const smtp: Credential = {
+export const smtpLogin: Credential = {
   name: 'smtp',
-  hash: ({ settings }) => settings.smtp && shortHashOf(settings.smtp.url),
+  hash: ({ settings }) => SMTP.of(settings) && shortHashOf(SMTP.of(settings)?.url),
   async probe({ settings, redact }) {
     try {
       await (await mailTransport(settings)).verify();

@@ -1,0 +1,133 @@
+// Draws the fence round a task, from its line and the settings.
+
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { reachesOutside } from '../core/grants.js';
+import { Blocked, errorCode, errorWords } from '../core/refusal.js';
+import type { Task } from '../core/task.js';
+import { plainName } from '../core/words.js';
+import {
+  commonFolder,
+  expandTilde,
+  type Home,
+  isFolder,
+  isWithin,
+  realPath,
+  spelledOnDisk,
+  spellingsOf,
+  tildePath,
+} from '../home/paths.js';
+import { everythingIn } from '../home/raw-names.js';
+import { isGranted } from '../services/used.js';
+import type { Settings } from '../settings/general.js';
+import { unitsWith } from '../units/units.js';
+import type { Granted, Mandate } from './mandate.js';
+import { matcher, programMatcher } from './patterns.js';
+import { CONFIG_FILES, isTemplate, NEVER_READ } from './redact.js';
+
+const GIT_INSIDES = /\/\.git(\/|$)/i;
+
+/** Throws Blocked when the task has nothing to work on, or a folder that is not there. */
+export function mandateFor(task: Task, home: Home, settings: Settings): Mandate {
+  const toChange = writtenToChange(task, settings).map((name) => grantedFolder(name, home));
+  const toRead = task.read.map((name) => grantedFolder(name, home));
+  const pathsOf = (granted: Granted[]): string[] => [...new Set(granted.map(({ path }) => path))];
+  const [change, read] = [pathsOf(toChange), pathsOf(toRead)];
+  const folders = [...change, ...read];
+  if (folders.length === 0 && !reachesOutside(task)) {
+    throw new Blocked(
+      'This task has no folder to work in.',
+      'Give it one in queue.yaml ("in: ~/Downloads"), or set "folders" in demur.yaml.',
+    );
+  }
+
+  // Compared without capitals, which many disks ignore.
+  const own = [
+    ...spellingsOf(home.queue),
+    `${home.queue}.lock`,
+    ...spellingsOf(home.settings),
+    home.soul,
+    home.secrets,
+    home.outboxDir,
+    home.stateDir,
+  ]
+    .flatMap((path) => [path, realPath(path)])
+    .map((path) => path.toLowerCase());
+  const ownFolder = commonFolder(own);
+  const isHomeFile = (path: string): boolean => {
+    const lowered = path.toLowerCase();
+    return lowered.startsWith(ownFolder) && own.some((file) => isWithin(file, lowered));
+  };
+  const isOffLimits = (path: string): boolean => GIT_INSIDES.test(path) || isHomeFile(path);
+  const isProtected = matcher(settings.protect, home);
+  const isListedSecret = matcher([...NEVER_READ, ...settings.neverRead], home);
+
+  let isProgram: ((path: string) => boolean) | undefined;
+  const isListedConfig = matcher([...CONFIG_FILES, ...settings.configFiles], home);
+  return {
+    change,
+    read,
+    folders,
+    granted: [...toChange, ...toRead],
+    units: unitsWith(settings.units),
+    isFolder,
+    isHomeFile,
+    isOffLimits,
+    isProtected,
+    isSecret: (path) => isListedSecret(path) && !isTemplate(path),
+    isConfig(path) {
+      isProgram ??= programMatcher(home, settings);
+      return isListedConfig(path) || isProgram(path);
+    },
+    allows: (grant) => isGranted(task, grant),
+    mayRead: (path) => !isOffLimits(path) && folders.some((folder) => isWithin(folder, path)),
+    refuseContents: (path) =>
+      settings.protect.length > 0 && everythingIn(path).some(isProtected)
+        ? 'holds files that demur.yaml protects'
+        : undefined,
+    refuseChange(path) {
+      const grant = longestAround(change, path);
+      if (grant < 0) return "is outside the task's folders";
+      if (longestAround(read, path) > grant) return 'may only be read by this task';
+      if (read.some((folder) => isWithin(path, folder))) return 'holds a folder that this task may only read';
+      if (change.includes(path)) return "is the task's own folder";
+      const lowered = path.toLowerCase();
+      if (isOffLimits(path) || own.some((file) => isWithin(lowered, file))) return 'belongs to demur or to git';
+      return isProtected(path) ? 'is protected by demur.yaml' : undefined;
+    },
+  };
+}
+
+/** The task's folders as they were written, those that it may change first. */
+export function writtenFolders(task: Task, settings: Settings): string[] {
+  return [...writtenToChange(task, settings), ...task.read];
+}
+
+/** Where a written folder leads from this home, whether or not anything is there. */
+export function pathOfWritten(written: string, homeDir: string): string {
+  return realPath(resolve(homeDir, expandTilde(written)));
+}
+
+function writtenToChange(task: Task, settings: Settings): string[] {
+  return task.in.length > 0 || task.read.length > 0 ? task.in : settings.folders;
+}
+
+function longestAround(folders: string[], path: string): number {
+  return folders.reduce((most, folder) => (isWithin(folder, path) ? Math.max(most, folder.length) : most), -1);
+}
+
+/** Throws Blocked if it is not there. */
+export function grantedFolder(written: string, home: Pick<Home, 'dir'>): Granted {
+  const path = resolve(home.dir, expandTilde(written));
+  let fault = 'is a file, not a folder';
+  try {
+    const spelled = spelledOnDisk('/', path, plainName);
+    if (statSync(spelled).isDirectory()) return { written, path: realPath(spelled) };
+  } catch (error) {
+    fault = errorCode(error) === 'ENOENT' ? 'does not exist' : `can't be opened: ${errorWords(error)}`;
+  }
+  throw new Blocked(
+    `The folder ${tildePath(path)} ${fault}.`,
+    `Create it, or correct "${written}" where you wrote it. The task then runs by itself.`,
+  );
+}

@@ -1,0 +1,61 @@
+// Puts a task to the registered planners.
+
+import type { Assessment } from '../core/assessment.js';
+import { Blocked } from '../core/refusal.js';
+import type { Plan } from '../effects/plan.js';
+import { requireServices } from '../services/used.js';
+import type { Variables } from '../settings/env.js';
+import type { AccountContext, BuildRequest, Declined, Planner, Request, Wording } from './planner.js';
+import { PLANNERS } from './registry.js';
+
+export const PAID_PLANNERS = PLANNERS.filter((planner) => planner.isPaid);
+
+export function isPaidPlannerReady(variables: Variables): boolean {
+  return PAID_PLANNERS.some((planner) => !planner.lacks(variables));
+}
+
+/** Changes when a key, an address or a model does, which ends any back-off. */
+export function hashOfAccounts(context: AccountContext): string {
+  return PAID_PLANNERS.map(({ credential }) => credential.hash(context)).join();
+}
+
+/** If all decline, the reason is that of the last. */
+export async function askFreePlanners(wording: Wording): Promise<Assessment | Declined> {
+  let result: Assessment | Declined = { declined: '' };
+  for (const planner of PLANNERS.filter((each) => !each.isPaid)) {
+    result = signed(await planner.assess(wording), planner);
+    if (!('declined' in result)) break;
+  }
+  return result;
+}
+
+export async function askPlanners(request: Request): Promise<Assessment> {
+  const free = await askFreePlanners(request);
+  if (!('declined' in free)) return free;
+  let [need, fix] = ['', ''];
+  for (const planner of PAID_PLANNERS) {
+    const lack = planner.lacks(request.context.variables);
+    if (!lack) requireServices(request.task, request.context.settings);
+    const result = lack ? { declined: lack.what } : signed(await planner.assess(request), planner);
+    if (!('declined' in result)) return result;
+    [need, fix] = [`This task needs ${planner.name}, and ${result.declined}.`, lack?.fix ?? ''];
+  }
+  throw new Blocked(
+    `${need} The built-in planner declined it: ${free.declined}.`,
+    `${fix} Or reword it as a file chore; \`demur check\` shows how it reads.`,
+  );
+}
+
+export function buildReading(request: Request, toBuild: BuildRequest): Promise<Plan> {
+  const { planner: name = PLANNERS.at(-1)?.name } = toBuild.reading;
+  const planner = PLANNERS.find((each) => each.name === name);
+  if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
+  requireServices(request.task, request.context.settings);
+  return planner.build(request, toBuild);
+}
+
+/** Says on each reading who is to build it. The last planner's go unsigned, as all did in earlier releases. */
+function signed(result: Assessment | Declined, planner: Planner): Assessment | Declined {
+  if ('declined' in result || !planner.build || planner === PLANNERS.at(-1)) return result;
+  return { ...result, readings: result.readings.map((reading) => ({ ...reading, planner: planner.name })) };
+}

@@ -1,0 +1,25 @@
+import type { Service } from '../service.js';
+import { notSetUp } from '../service.js';
+import { smtpLogin } from './credential.js';
+import { mail } from './effect.js';
+import { SMTP } from './setting.js';
+
+export const smtp = {
+  setting: SMTP,
+  secrets(settings) {
+    const url = SMTP.of(settings)?.url;
+    return url ? [new URL(url).password] : [];
+  },
+  addresses: (settings) => [SMTP.of(settings)?.from],
+  grant: 'mail',
+  require(_task, settings) {
+    if (!SMTP.of(settings)) throw notSetUp('It is allowed mail', 'smtp: { url: ..., from: ... }');
+  },
+  describe: (_task, settings) => [`mail, as plain text with attachments, from ${SMTP.of(settings)?.from}`],
+  async tools(outside) {
+    const { mailTool } = await import('./tools.js');
+    return { staging: (view) => [mailTool(outside, view)] };
+  },
+  effects: { mail },
+  credentials: { form: 'smtp', of: () => [smtpLogin] },
+} satisfies Service;

@@ -1,0 +1,64 @@
+import type { Check, Claim } from '../core/evidence.js';
+import type { Examination } from '../core/health.js';
+import { Blocked } from '../core/refusal.js';
+import type { Task } from '../core/task.js';
+import type { Addressed, OutwardKind } from '../effects/kind.js';
+import type { Branch } from '../effects/kinds/branch.js';
+import type { View } from '../sandbox/view.js';
+import type { Settings } from '../settings/general.js';
+import type { Outside } from '../tools/outside.js';
+import type { Tool } from '../tools/tool.js';
+import type { ServiceContext } from './context.js';
+import type { Credential } from './credential.js';
+import type { Setting } from './setting.js';
+import type { Tracker } from './tracker.js';
+
+/** An outside system. To add one, give it a folder with one of these, and list it in registry.ts. */
+export interface Service {
+  setting: Setting;
+  /** The passwords and tokens in its setting, which are then masked wherever they turn up. */
+  secrets(settings: Settings): (string | undefined)[];
+  /** Addresses in its setting that are no secret, even if the person keeps them in .env. */
+  addresses?(settings: Settings): (string | undefined)[];
+  /** How a task's `allow` names it, such as "web:HOST". */
+  grant?: string;
+  /** Whether the task has a grant that is not spelt out in its `allow`, as a host below "web:*.example.com" is. */
+  implies?(task: Task, grant: string): boolean;
+  /** Throws Blocked if the settings can't serve a task that uses it. */
+  require(task: Task, settings: Settings): void;
+  /** What such a task may do with it, in lines for the model. */
+  describe(task: Task, settings: Settings): string[];
+  /** For one piece of work on such a task. Throws Blocked if that can't begin. */
+  tools(outside: Outside): Promise<ServiceTools>;
+  /** What its tools stage, by the effect's `kind`. */
+  effects?: Record<string, OutwardKind<Addressed>>;
+  /** `form` is how they are named, such as "mcp:NAME". */
+  credentials?: { form: string; of(settings: Settings): Credential[] };
+  /** What it runs outside the sandbox. A change to one of these waits for a yes. */
+  programs?(settings: Settings): { folder: string | undefined; words: string[] }[];
+  /** What `doctor` should say, apart from its credentials. */
+  examine?(context: ServiceContext): Examination[];
+  tracker?: Tracker;
+}
+
+export interface ServiceTools {
+  reading?: Tool[];
+  staging?(view: View): Tool[];
+  /** What is put to the person once the work has been applied, such as pushing its branch. */
+  afterwards?(built: Built): { effects: Addressed[]; shortfalls: string[] };
+  close?(): Promise<void>;
+}
+
+export interface Built {
+  branches: Branch[];
+  claims: Claim[];
+  checks: Check[];
+  shortfalls: string[];
+}
+
+export function notSetUp(what: string, example: string): Blocked {
+  return new Blocked(
+    `${what}, and demur.yaml does not set that up.`,
+    `Add ${example} there. The task then runs by itself.`,
+  );
+}

@@ -1,0 +1,55 @@
+// Which services a task may use. One that it is not granted does not exist for it.
+import { oneOfForms } from '../core/grants.js';
+import { Blocked } from '../core/refusal.js';
+import type { Task } from '../core/task.js';
+import type { Settings } from '../settings/general.js';
+import type { Outside } from '../tools/outside.js';
+import { SERVICES } from './registry.js';
+import type { Service, ServiceTools } from './service.js';
+import type { Tracker } from './tracker.js';
+
+const TRACKERS = SERVICES.flatMap(({ tracker }) => tracker ?? []);
+
+export const GRANT = oneOfForms(['shell', ...SERVICES.flatMap(({ grant }) => grant ?? [])]);
+export const TICKET_FORMS = oneOfForms(TRACKERS.map(({ example }) => example)).words;
+
+export function servicesOf({ allow, ticket }: Task): Service[] {
+  const kindOf = (grant?: string): string | undefined => grant?.split(':')[0];
+  return SERVICES.filter(
+    ({ grant, tracker }) =>
+      allow.some((each) => kindOf(each) === kindOf(grant)) || (ticket !== undefined && tracker?.nameOf(ticket)),
+  );
+}
+
+export function isGranted(task: Task, grant: string): boolean {
+  return task.allow.includes(grant) || SERVICES.some((service) => service.implies?.(task, grant));
+}
+
+export function trackerOf(ticket: string): Tracker | undefined {
+  return TRACKERS.find((tracker) => tracker.nameOf(ticket) !== undefined);
+}
+
+export function ticketNamed(written: string): string {
+  return trackerOf(written)?.nameOf(written) ?? written;
+}
+
+/** A grant that the settings can't serve blocks its task before anything is paid for. */
+export function requireServices(task: Task, settings: Settings): void {
+  for (const service of servicesOf(task)) service.require(task, settings);
+  if (task.ticket && task.in.length + task.read.length === 0)
+    throw new Blocked(
+      'A ticket needs a folder of its own.',
+      'Add "in" with its repository, such as "in: ~/code/shop".',
+    );
+}
+
+/** Opens the task's services for the length of `work`. */
+export async function withServices<T>(outside: Outside, work: (opened: ServiceTools[]) => Promise<T>): Promise<T> {
+  const opened: ServiceTools[] = [];
+  try {
+    for (const service of servicesOf(outside.request.task)) opened.push(await service.tools(outside));
+    return await work(opened);
+  } finally {
+    await Promise.allSettled(opened.map((tools) => tools.close?.()));
+  }
+}

@@ -1,0 +1,63 @@
+// Which old rows may go, and which files the rest still need.
+
+import * as z from 'zod';
+import type { Store } from './database.js';
+import { HAS_LEFT, WAS_EFFECTIVE } from './step-conditions.js';
+
+const Id = z.object({ id: z.number() }).transform(({ id }) => id);
+
+const IS_LIVE = "status IN ('open', 'suspended')";
+
+/** Each picks rows of the journal that stay however old they are. ?2 is the start of the history that is kept. */
+const JOBS_THAT_STAY = [
+  "phase IN ('queued', 'applying') OR undo_run_id IS NOT NULL OR kept_until_ms IS NOT NULL",
+  // A guess that is still open is undone together with the later runs that kept to it.
+  `${WAS_EFFECTIVE} AND EXISTS (SELECT 1 FROM entries WHERE task_key = runs.task_key AND ${IS_LIVE} AND entries.body ->> 'runId' <= run_id)`,
+  `run_id IN (SELECT entries.body ->> 'runId' FROM entries WHERE ${IS_LIVE})`,
+  // The last change of a task that is still queued.
+  `run_id IN (SELECT max(run_id) FROM journal JOIN runs ON runs.id = run_id JOIN tasks ON key = task_key
+    WHERE absent_ms IS NULL AND ${WAS_EFFECTIVE} GROUP BY task_key)`,
+  // What went out, so that a repeat is warned of.
+  `at_ms >= ?2 AND EXISTS (SELECT 1 FROM steps WHERE steps.run_id = journal.run_id AND ${HAS_LEFT})`,
+];
+
+const OLD_JOBS = `SELECT run_id AS id FROM journal JOIN runs ON runs.id = run_id
+  WHERE at_ms < ?1 AND (${JOBS_THAT_STAY.map((test) => `(${test})`).join(' OR ')}) IS NOT TRUE`;
+
+const NEEDED_PLANS = `SELECT plan_id FROM journal UNION SELECT value ->> 'planId' FROM entries, json_each(body, '$.options')
+  WHERE (${IS_LIVE} OR status = 'answered' AND closed_ms >= ?) AND value ->> 'planId' IS NOT NULL`;
+
+const OLD_RUNS = `SELECT id FROM runs WHERE at_ms < ? AND id NOT IN (SELECT max(id) FROM runs GROUP BY task_key)
+  AND id NOT IN (SELECT run_id FROM journal UNION SELECT undo_run_id FROM journal WHERE undo_run_id IS NOT NULL)`;
+
+/** Those that a later run replaced before anyone answered, as a recurring report does each time. */
+const OLD_ENTRIES = `SELECT id FROM entries WHERE status = 'superseded' AND answer IS NULL AND closed_ms < ?
+  AND NOT EXISTS (SELECT 1 FROM runs WHERE entry_id = entries.id)`;
+
+/** Runs from before `undoableMs` lose their undo, and those from before `rememberedMs` go altogether. */
+export function pruneRecords(store: Store, undoableMs: number, rememberedMs: number): void {
+  store.transaction(() => {
+    for (const id of store.all(Id, OLD_JOBS, undoableMs, rememberedMs))
+      for (const table of ['moves', 'steps', 'journal']) store.run(`DELETE FROM ${table} WHERE run_id = ?`, id);
+    store.run(`DELETE FROM plans WHERE id NOT IN (${NEEDED_PLANS})`, undoableMs);
+    store.run(`DELETE FROM spend WHERE run_id IN (${OLD_RUNS})`, rememberedMs);
+    store.run(`DELETE FROM runs WHERE id IN (${OLD_RUNS})`, rememberedMs);
+    store.run(`DELETE FROM threads WHERE entry_id IN (${OLD_ENTRIES})`, rememberedMs);
+    store.run(`DELETE FROM entries WHERE id IN (${OLD_ENTRIES})`, rememberedMs);
+    store.run('DELETE FROM gaps WHERE until_ms < ?', rememberedMs);
+  });
+}
+
+/** Any hash that a plan mentions counts, so that no new kind of effect can lose its contents by being forgotten here. */
+export function hashesInPlans(store: Store): Set<string> {
+  const hashes = new Set<string>();
+  for (const id of store.all(Id, 'SELECT id FROM plans')) {
+    const body = store.get(z.object({ body: z.string() }), 'SELECT body FROM plans WHERE id = ?', id)?.body ?? '';
+    for (const [hash] of body.matchAll(/(?<=")[0-9a-f]{64}(?=")/g)) hashes.add(hash);
+  }
+  return hashes;
+}
+
+export function runIdsSince(store: Store, sinceMs: number): number[] {
+  return store.all(Id, 'SELECT id FROM runs WHERE at_ms >= ?', sinceMs);
+}
