@@ -57,11 +57,11 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
   // Acting on an answer shows only that the person is there, not that passes are running.
   const isWhole = options.onlyKey === undefined;
   const isDaemon = options.isDaemon ?? false;
-  const pulse = isWhole ? keepAlive(given, isDaemon) : undefined;
-  const agent = { ...given, progress: pulse?.progress ?? given.progress };
+  const liveness = isWhole ? keepAlive(given, isDaemon) : undefined;
+  const agent = { ...given, progress: liveness?.progress ?? given.progress };
   try {
     followClock(agent);
-    await tendDaily(agent);
+    await checkAndPruneDaily(agent);
     holdReserve(agent.home);
     if (isWhole) await begin(agent, isDaemon);
     try {
@@ -85,7 +85,7 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
     }
     return result;
   } finally {
-    pulse?.stop();
+    liveness?.stop();
     release();
   }
 }
@@ -161,7 +161,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   if (result.runs.length > 0) await pollTicketReplies(agent, queued, 'later');
 }
 
-async function tendDaily(agent: Agent): Promise<void> {
+async function checkAndPruneDaily(agent: Agent): Promise<void> {
   if (Math.abs(agent.now() - (readMeta(agent.store, 'lastIntegrityCheckMs') ?? 0)) < DAY_MS) return;
   agent.store.checkIntegrity();
   (await import('../setup/editor-schemas.js')).writeEditorSchemas(agent.home, { onlyIfThere: true });

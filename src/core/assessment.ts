@@ -27,7 +27,7 @@ export const Reading = z.object({
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
   choices: z.record(z.string(), z.string()),
   fromModel: z.literal(true).optional(),
-  /** Who builds it, if not the last of the planners. */
+  /** Who builds it, if not Claude. */
   planner: z.string().optional(),
   /** The rules that it may rest on. If one is revoked, it is no longer remembered. */
   rules: z.array(z.number()).optional(),

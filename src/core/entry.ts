@@ -109,7 +109,7 @@ export type Answer = z.infer<typeof Answer>;
 export const AnswerSource = z.object({
   /** Such as `terminal`, `page` or `ticket`. */
   via: z.string(),
-  /** Where the way says more than that it was the person. */
+  /** Such as the login of a ticket comment's author. */
   who: z.string().optional(),
   /** Whether it can release a plan or make a rule. */
   mayApprove: z.boolean(),

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Listed } from '../services/registry.js';
-import { SERVICES } from '../services/registry.js';
+import { type Listed, SERVICES } from '../services/registry.js';
 import type { Described, EffectKind, OutwardKind } from './kind.js';
 import { archive } from './kinds/archive.js';
 import { branch } from './kinds/branch.js';
@@ -15,10 +14,11 @@ const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, m
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
 const KINDS: Record<string, unknown> = { ...LOCAL, ...OUTWARD };
 
-type EffectOf<Kinds> = Kinds extends Record<string, { schema: infer Schema }> ? z.infer<Schema> : never;
+type ValueOf<Table> = Table extends unknown ? Table[keyof Table] : never;
+type EffectOf<Kinds> = z.infer<Extract<ValueOf<Kinds>, { schema: unknown }>['schema']>;
 
 export type LocalEffect = EffectOf<typeof LOCAL>;
-export type OutwardEffect = EffectOf<Listed['effects']>;
+export type OutwardEffect = EffectOf<Extract<Listed, { effects: object }>['effects']>;
 export type Effect = LocalEffect | OutwardEffect;
 
 type Tagged = z.ZodObject<{ kind: z.ZodLiteral<string> }>;

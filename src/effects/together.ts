@@ -4,8 +4,7 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Companion, familiesAmong } from '../units/companions.js';
 import type { Found, Units } from '../units/units.js';
-import type { Effect } from './registry.js';
-import { kindOf } from './registry.js';
+import { type Effect, kindOf } from './registry.js';
 
 export function groupOf(effect: Effect): string | undefined {
   return 'unit' in effect ? effect.unit?.path : undefined;

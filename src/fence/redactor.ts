@@ -1,11 +1,9 @@
 import type { Home } from '../home/paths.js';
 import { SERVICES } from '../services/registry.js';
 import { secretsInVariables } from '../services/secrets.js';
-import type { Variables } from '../settings/env.js';
-import { readDotEnv } from '../settings/env.js';
+import { readDotEnv, type Variables } from '../settings/env.js';
 import type { Settings } from '../settings/general.js';
-import type { Redact } from './redact.js';
-import { MASK } from './redact.js';
+import { MASK, type Redact } from './redact.js';
 
 const TOKEN_SHAPES = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]*PRIVATE KEY-----|$)/,

@@ -5,8 +5,12 @@ import { Blocked } from '../core/refusal.js';
 import type { Plan } from '../effects/plan.js';
 import { requireServices } from '../services/used.js';
 import type { Variables } from '../settings/env.js';
+import { builtin } from './builtin/planner.js';
 import type { AccountContext, BuildRequest, Declined, Planner, Request, Wording } from './planner.js';
 import { PLANNERS } from './registry.js';
+
+/** Readings that name no planner are this one's, as all were in earlier releases. */
+const FIRST_BUILDER = 'Claude';
 
 export const PAID_PLANNERS = PLANNERS.filter((planner) => planner.isPaid);
 
@@ -19,14 +23,15 @@ export function hashOfAccounts(context: AccountContext): string {
   return PAID_PLANNERS.map(({ credential }) => credential.hash(context)).join();
 }
 
-/** If all decline, the reason is that of the last. */
+/** If all decline, the reason is the built-in planner's, which says what word stopped it. */
 export async function askFreePlanners(wording: Wording): Promise<Assessment | Declined> {
-  let result: Assessment | Declined = { declined: '' };
+  let declined = '';
   for (const planner of PLANNERS.filter((each) => !each.isPaid)) {
-    result = signed(await planner.assess(wording), planner);
-    if (!('declined' in result)) break;
+    const result = signed(await planner.assess(wording), planner);
+    if (!('declined' in result)) return result;
+    if (planner === builtin) declined = result.declined;
   }
-  return result;
+  return { declined };
 }
 
 export async function askPlanners(request: Request): Promise<Assessment> {
@@ -47,15 +52,15 @@ export async function askPlanners(request: Request): Promise<Assessment> {
 }
 
 export function buildReading(request: Request, toBuild: BuildRequest): Promise<Plan> {
-  const { planner: name = PLANNERS.at(-1)?.name } = toBuild.reading;
+  const { planner: name = FIRST_BUILDER } = toBuild.reading;
   const planner = PLANNERS.find((each) => each.name === name);
   if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
   requireServices(request.task, request.context.settings);
   return planner.build(request, toBuild);
 }
 
-/** Says on each reading who is to build it. The last planner's go unsigned, as all did in earlier releases. */
+/** Says on each reading who is to build it. */
 function signed(result: Assessment | Declined, planner: Planner): Assessment | Declined {
-  if ('declined' in result || !planner.build || planner === PLANNERS.at(-1)) return result;
+  if ('declined' in result || !planner.build || planner.name === FIRST_BUILDER) return result;
   return { ...result, readings: result.readings.map((reading) => ({ ...reading, planner: planner.name })) };
 }

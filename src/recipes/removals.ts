@@ -12,8 +12,7 @@ import type { Found } from '../units/units.js';
 import { isInUse } from './in-use.js';
 import type { Source } from './places.js';
 import type { Snapshot } from './snapshot.js';
-import type { Selected, Surroundings } from './walk.js';
-import { isMountPoint } from './walk.js';
+import { isMountPoint, type Selected, type Surroundings } from './walk.js';
 
 /** The steps that delete a file or folder, or why it can't go. */
 export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | Obstacle {

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { Exchange, type Task, TaskStatus } from '../core/task.js';
-import type { TaskRecord } from '../core/task-record.js';
-import { Backoff, KnownShortfalls, Remembered } from '../core/task-record.js';
+import { Backoff, KnownShortfalls, Remembered, type TaskRecord } from '../core/task-record.js';
 import { json, maybe, type Store } from './database.js';
 
 const Flag = z.number().transform(Boolean);

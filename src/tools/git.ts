@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { git, records, tryGit } from '../effects/git.js';
 import { Denied, type View } from '../sandbox/view.js';
-import type { ToolRequest } from './tool.js';
-import { type Tool, tool } from './tool.js';
+import { type Tool, type ToolRequest, tool } from './tool.js';
 
 const LONGEST_RESULT = 20_000;
 const MOST_DIFFED = 100;

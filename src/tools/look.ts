@@ -7,8 +7,7 @@ import { formatBytes, plural } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
 import { nameMatcher } from '../recipes/kinds.js';
 import { Denied, isBulk, type Node, type View } from '../sandbox/view.js';
-import type { ToolRequest } from './tool.js';
-import { type Tool, tool } from './tool.js';
+import { type Tool, type ToolRequest, tool } from './tool.js';
 
 const MOST_LISTED = 200;
 const MOST_VISITED = 20_000;

@@ -111,6 +111,6 @@ export function couldNotRead(what: string): Halt {
   return new Halt({
     verdict: 'failed',
     reason: `${what}.`,
-    fix: 'Nothing was applied or sent. `demur doctor` probes the connectors; then retry.',
+    fix: 'Nothing was applied or sent. `demur doctor` probes the services; then retry.',
   });
 }

@@ -4,8 +4,7 @@ import { formatBytes } from '../core/words.js';
 import type { Redact } from '../fence/redact.js';
 import { Denied, type View } from '../sandbox/view.js';
 import { textOfPdf } from './parse-apart.js';
-import type { ToolRequest } from './tool.js';
-import { type Shown, type Tool, tool, WINDOW, windowOf } from './tool.js';
+import { type Shown, type Tool, type ToolRequest, tool, WINDOW, windowOf } from './tool.js';
 
 /** Read on either side of a window, so that a secret which the edge would cut in two is still seen whole. */
 const MARGIN = 8000;

@@ -6,8 +6,7 @@ import { type CommandResult, runConfined } from '../sandbox/command.js';
 import type { Stage } from '../sandbox/stage.js';
 import { Denied } from '../sandbox/view.js';
 import { Workspace } from '../sandbox/workspace.js';
-import type { ToolRequest } from './tool.js';
-import { type Tool, tool } from './tool.js';
+import { type Tool, type ToolRequest, tool } from './tool.js';
 
 const NOT_FOUND = 127;
 const OUTPUT_KEPT = 1500;

@@ -23,7 +23,7 @@ vi.mock('../../src/planners/registry.js', async (original) => {
       effects: [{ kind: 'page', path: 'ops', text: task.text.toUpperCase() }],
     }),
   };
-  return { PLANNERS: [shouter, ...PLANNERS] };
+  return { PLANNERS: [...PLANNERS, shouter] };
 });
 
 vi.mock('../../src/services/registry.js', async (original) => {
@@ -115,7 +115,7 @@ test('an answer whose source may not approve releases no plan', async () => {
     home.open((agent) => resolveEntry(agent, id, reply, { via: 'pigeon', who: 'someone', mayApprove: false }));
   for (const id of [1, 2]) await expect(answer(id, { answer: 'yes' })).rejects.toThrow('An answer by pigeon');
   await expect(answer(3, { answer: 'a', always: true })).rejects.toThrow('An answer by pigeon');
-  await answer(3, { answer: 'a' });
+  await answer(3, { answer: 'a', note: 'on the ticket, from a-login.with.dots' });
   await home.pass();
   expect([paged, home.files()]).toEqual([[], files]);
   expect((await home.entries()).slice(0, 3).map(({ status, source }) => [status, source?.via])).toEqual([

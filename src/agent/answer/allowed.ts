@@ -1,6 +1,5 @@
 // Which answers an entry takes. Every front end offers these, and parse.ts holds a reply to them.
-import type { Entry } from '../../core/entry.js';
-import { asksIfItHappened, type Option, settlesMeaning } from '../../core/entry.js';
+import { asksIfItHappened, type Entry, type Option, settlesMeaning } from '../../core/entry.js';
 
 export interface Answers {
   /** The options that can be chosen. */

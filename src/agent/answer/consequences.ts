@@ -14,8 +14,7 @@ import { transition } from '../transition.js';
 import { requestUndo } from '../undo.js';
 import { type Learnt, learnAlways, learnRejection } from './learn.js';
 import { type Meaning, refusal } from './parse.js';
-import type { Case } from './release.js';
-import { termsOfRelease } from './release.js';
+import { type Case, termsOfRelease } from './release.js';
 
 /** What saving an answer has set off. */
 export interface Saved {
@@ -28,7 +27,7 @@ export interface Saved {
 export function setOff(about: Case, meaning: Meaning, line: Queued | undefined, always: boolean): Saved {
   const { agent, entry } = about;
   noteRejection(about, meaning);
-  const saved = save(about, meaning, line);
+  const saved = consequencesOf(about, meaning, line);
   const answer =
     meaning.means === 'say' ? meaning.text : meaning.means === 'choose' ? meaning.option : recommendedOption(entry);
   return always && answer ? { ...saved, learnt: learnAlways(agent, entry, runnableLine(about, line), answer) } : saved;
@@ -55,7 +54,7 @@ function noteRejection({ agent, entry, record, answer }: Case, meaning: Meaning)
   });
 }
 
-function save(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
+function consequencesOf(about: Case, meaning: Meaning, line: Queued | undefined): Saved {
   const { entry } = about;
   if (meaning.means === 'no') return reject(about);
   const keepsGuess = meaning.means === 'choose' && entry.type === 'assumption_made' && meaning.option.recommended;

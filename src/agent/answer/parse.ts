@@ -69,12 +69,13 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   const word = text.toLowerCase();
   if (text === '') throw refusal(entry, 'The answer is empty, and silence is never a yes.');
   const allowed = answersOf(entry);
-  if (!allowed.no && (say !== undefined || word !== 'ok')) throw refusal(entry, `Entry ${entry.id} only informs.`);
+  const [onlyInforms, isQuestion] = [!allowed.no, !allowed.ok];
+  if (onlyInforms && (say !== undefined || word !== 'ok')) throw refusal(entry, `Entry ${entry.id} only informs.`);
   if (say !== undefined) return { means: 'say', text };
 
   const [only, second] = entry.options;
   const option =
-    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && !allowed.ok && !second ? only : undefined);
+    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && isQuestion && !second ? only : undefined);
   if (option) return { means: 'choose', option };
   if (word === 'no' || (word === 'ok' && allowed.ok)) return { means: word };
   if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);

@@ -3,8 +3,7 @@
 import { Blocked, Refusal } from '../../core/refusal.js';
 import { findPlan } from '../../effects/plan.js';
 import { mandateFor } from '../../fence/mandate-for.js';
-import type { Rule } from '../../memory/rules.js';
-import { allRules, deleteRule, insertRule, permissionsOf, ruleLike, rulesFor } from '../../memory/rules.js';
+import { allRules, deleteRule, insertRule, permissionsOf, type Rule, ruleLike, rulesFor } from '../../memory/rules.js';
 import { openEntries } from '../../outbox/entries.js';
 import { scopeOf } from '../../recipes/places.js';
 import { allTasks, taskById } from '../../store/tasks.js';

@@ -1,7 +1,6 @@
 // An answer is saved, with the work that it sets off, in one commit. Whoever acts on it later needs nothing more.
 
-import type { Entry } from '../../core/entry.js';
-import { type AnswerSource, actionOf, asksIfItHappened } from '../../core/entry.js';
+import { type AnswerSource, actionOf, asksIfItHappened, type Entry } from '../../core/entry.js';
 import { localTime } from '../../core/time.js';
 import { lastRejectionId } from '../../memory/rejections.js';
 import { entryById } from '../../outbox/entries.js';
@@ -10,8 +9,7 @@ import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { closeAlert, transition } from '../transition.js';
 import { type Saved, setOff } from './consequences.js';
-import type { Meaning } from './parse.js';
-import { interpret, type Reply, refusal } from './parse.js';
+import { interpret, type Meaning, type Reply, refusal } from './parse.js';
 
 export function saveAnswer(
   agent: Agent,
@@ -23,7 +21,9 @@ export function saveAnswer(
   const { store } = agent;
   return store.transaction((): Saved => {
     const entry = openEntryById(agent, id);
-    const meaning = withinPowers(entry, interpret(entry, reply), reply, source);
+    // A note is checked for conditions only where the answer could release a plan.
+    const given = source.mayApprove ? reply : { ...reply, note: undefined };
+    const meaning = withinPowers(entry, interpret(entry, given), reply, source);
     const text =
       meaning.means === 'choose' ? meaning.option.key : meaning.means === 'say' ? meaning.text : meaning.means;
     const answer = { text, note: reply.note, except: reply.except };
@@ -48,7 +48,7 @@ function withinPowers(entry: Entry, meaning: Meaning, { always }: Reply, { via, 
   if (always || !isWords || meaning.means === 'ok')
     throw refusal(
       entry,
-      `An answer by ${via} can only say what a task means.`,
+      `An answer by ${via} can only say what a task means, or turn it down.`,
       `Answer with \`demur resolve ${entry.id}\`.`,
     );
   return meaning.means === 'choose' && does === 'release' ? { means: 'say', text: meaning.option.text } : meaning;

@@ -1,6 +1,5 @@
 import type { PlanningEvent } from '../../core/lifecycle.js';
-import type { Run, RunBody } from '../../store/runs.js';
-import { insertRun, updateRun } from '../../store/runs.js';
+import { insertRun, type Run, type RunBody, updateRun } from '../../store/runs.js';
 import { closeSpend } from '../../store/spend.js';
 import type { Agent } from '../agent.js';
 import { missedSlots } from '../tasks/due.js';

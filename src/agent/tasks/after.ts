@@ -1,8 +1,7 @@
 // `after`: whether the tasks that this one follows have succeeded for this round.
 
 import { Blocked } from '../../core/refusal.js';
-import type { Task } from '../../core/task.js';
-import { isDone, isFinished, type TaskStatus } from '../../core/task.js';
+import { isDone, isFinished, type Task, type TaskStatus } from '../../core/task.js';
 import type { TaskRecord } from '../../core/task-record.js';
 import { accountOf, isAttempt } from '../../effects/account.js';
 import { effectiveJobs, stepResults } from '../../effects/journal.js';

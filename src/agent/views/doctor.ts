@@ -1,7 +1,6 @@
 // Live probes of everything that is configured. It stores nothing.
 
-import type { Examination } from '../../core/health.js';
-import { isFailing } from '../../core/health.js';
+import { type Examination, isFailing } from '../../core/health.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { plural } from '../../core/words.js';
 import {

@@ -1,7 +1,6 @@
 // For each cause of questions, what would end them: a rewording of the line, or a rule.
 
-import type { Entry } from '../../core/entry.js';
-import { actionOf, type Option } from '../../core/entry.js';
+import { actionOf, type Entry, type Option } from '../../core/entry.js';
 import { DAY_MS } from '../../core/time.js';
 import { plural } from '../../core/words.js';
 import type { Item } from '../../digest/gather.js';

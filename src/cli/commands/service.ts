@@ -1,7 +1,6 @@
 import { watch } from '../../agent/watchdog.js';
 import { installService, uninstallService } from '../../health/service.js';
-import type { ServiceFiles } from '../../health/service-files.js';
-import { type Manager, serviceFor } from '../../health/service-files.js';
+import { type Manager, type ServiceFiles, serviceFor } from '../../health/service-files.js';
 import { NO_CHANNEL } from '../../health/status.js';
 import { packagePath } from '../../home/package.js';
 import { requireHome, tildePath } from '../../home/paths.js';

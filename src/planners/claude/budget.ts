@@ -4,8 +4,7 @@ import { Halt } from '../../core/halt.js';
 import { formatDollars } from '../../core/words.js';
 import type { Tokens } from '../../store/spend.js';
 import type { Request } from '../planner.js';
-import type { Account } from './account.js';
-import { CREDENTIAL_NAME } from './account.js';
+import { type Account, CREDENTIAL_NAME } from './account.js';
 
 const MOST_OUTPUT_TOKENS = 32_000;
 /** With less room than this, an answer would be cut off before it said anything. */

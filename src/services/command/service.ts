@@ -1,7 +1,6 @@
 import { grantsOf } from '../../core/grants.js';
 import { secretsInArguments, secretsInVariables } from '../secrets.js';
-import type { Service } from '../service.js';
-import { notSetUp } from '../service.js';
+import { notSetUp, type Service } from '../service.js';
 import { isInstalled } from './client.js';
 import { command } from './effect.js';
 import { COMMANDS } from './setting.js';

@@ -1,5 +1,4 @@
-import type { Service } from '../service.js';
-import { notSetUp } from '../service.js';
+import { notSetUp, type Service } from '../service.js';
 import type { Tracker } from '../tracker.js';
 import { githubToken } from './credential.js';
 import { commentsOn, openForge, postComment, repositoryOfTicket } from './issues.js';

@@ -1,5 +1,4 @@
-import type { Service } from '../service.js';
-import { notSetUp } from '../service.js';
+import { notSetUp, type Service } from '../service.js';
 import { smtpLogin } from './credential.js';
 import { mail } from './effect.js';
 import { SMTP } from './setting.js';

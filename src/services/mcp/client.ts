@@ -18,8 +18,7 @@ import { expandTilde, type Home } from '../../home/paths.js';
 import type { ServiceContext } from '../context.js';
 import { boundedFetch, gist, NotDone, networkError, requirePrivate, withinTime } from '../network.js';
 import { processTransport } from './process.js';
-import type { McpServer } from './setting.js';
-import { MCP_SERVERS } from './setting.js';
+import { MCP_SERVERS, type McpServer } from './setting.js';
 
 export interface McpSession {
   tools: Tool[];

@@ -1,7 +1,6 @@
 import { grantsOf } from '../../core/grants.js';
 import { secretsInArguments, secretsInHeaders, secretsInVariables } from '../secrets.js';
-import type { Service } from '../service.js';
-import { notSetUp } from '../service.js';
+import { notSetUp, type Service } from '../service.js';
 import { mcpCredentials } from './credential.js';
 import { toolCall } from './effect.js';
 import { MCP_SERVERS } from './setting.js';

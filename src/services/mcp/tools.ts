@@ -7,8 +7,7 @@ import { couldNotRead, type Outside, refuseMask } from '../../tools/outside.js';
 import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
 import { gist } from '../network.js';
 import type { ServiceTools } from '../service.js';
-import type { McpSession } from './client.js';
-import { misfit, openSession } from './client.js';
+import { type McpSession, misfit, openSession } from './client.js';
 import { Arguments, Expect, identityOf, toolCall } from './effect.js';
 import { MCP_SERVERS } from './setting.js';
 
