@@ -15,6 +15,9 @@ const APART = [
   'node-cron',
   'execa',
   'plist',
+  'image-size',
+  '@jitl/*',
+  'quickjs-emscripten-core',
 ];
 
 /** Where Node can, it keeps the bundle's compiled code from one start to the next. */
@@ -23,28 +26,47 @@ require('node:module').enableCompileCache?.();
 require('./demur.js');
 `;
 
-const { metafile } = await build({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/cli/demur.js',
+const COMMON = {
   bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
   logLevel: 'warning',
-  external: APART,
-  alias: { yaml: './node_modules/yaml/browser/index.js' },
-  mainFields: ['module', 'main'],
-  define: { 'import.meta.url': 'moduleUrl' },
-  banner: { js: `'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
   metafile: true,
-});
+};
+
+const builds = await Promise.all([
+  build({
+    ...COMMON,
+    entryPoints: { 'cli/demur': 'src/cli/main.ts', 'engine/thread': 'src/engine/thread.ts' },
+    outdir: 'dist',
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    external: APART,
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    mainFields: ['module', 'main'],
+    define: { 'import.meta.url': 'moduleUrl' },
+    banner: { js: `'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
+  }),
+  // What runs inside QuickJS. Each is an expression that gives its exports.
+  ...['prelude', 'libraries'].map((name) =>
+    build({
+      ...COMMON,
+      entryPoints: [`src/engine/guest/${name}.ts`],
+      outdir: 'dist/engine/guest',
+      format: 'iife',
+      globalName: 'exported',
+      target: 'es2022',
+      banner: { js: '(() => {' },
+      footer: { js: 'return exported })()' },
+    }),
+  ),
+]);
 
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/cli/main.js', START, { mode: 0o755 });
-writeFileSync('dist/LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));
+writeFileSync('dist/LICENSES.txt', licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 
 /** @param {string[]} inputs @returns {string} */
 function licencesOf(inputs) {
@@ -54,5 +76,5 @@ function licencesOf(inputs) {
     const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
     return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
   });
-  return ['cli/demur.js includes these packages.\n', ...notices].join('\n-----\n');
+  return ['The files in this folder include these packages.\n', ...notices].join('\n-----\n');
 }

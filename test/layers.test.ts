@@ -9,7 +9,7 @@ const LAYERS = [
   ['planners'],
   ['queue', 'outbox', 'memory'],
   ['recipes', 'sandbox', 'effects', 'tools', 'services', 'fence', 'settings'],
-  ['store', 'home'],
+  ['store', 'home', 'engine'],
   ['units'],
   ['core'],
 ];

@@ -132,7 +132,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   };
 
   const namedKey = named === undefined ? undefined : namedTask(agent, queued, named).record.key;
-  add(await applyJournal(agent, PATIENT_MS));
+  add(await applyJournal(agent, PATIENT_MS, { retries: true }));
   await pollTicketReplies(agent, queued, isDaemon ? 'when due' : 'now');
   if (namedKey !== undefined) {
     const unknown = unknownOutcomeOf(agent, namedKey);

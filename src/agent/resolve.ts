@@ -38,11 +38,7 @@ async function actOnAnswer(agent: Agent, id: number, saved: Saved): Promise<Reso
   const { store } = agent;
   const warnings = await publishViews(agent);
   if (saved.runs.some(({ outcome }) => outcome === 'applying'))
-    await applyJournal(
-      agent,
-      APPLIER_WAIT_MS,
-      saved.runs.map((run) => run.id),
-    );
+    await applyJournal(agent, APPLIER_WAIT_MS, { watched: saved.runs.map((run) => run.id) });
   const entry = findEntry(agent, id);
   const further = saved.replans ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
   warnings.push(...(await publishViews(agent)));

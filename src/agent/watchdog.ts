@@ -2,7 +2,8 @@
 import { existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainError, Refusal } from '../core/refusal.js';
-import { DAY_MS, localTime } from '../core/time.js';
+import { DAY_MS } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { redactor } from '../fence/redactor.js';
 import { ping } from '../health/ping.js';
 import { publishHeartbeat, statusOf } from '../health/status.js';

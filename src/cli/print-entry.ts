@@ -3,7 +3,7 @@ import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';
 import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
-import { nextCommand, optionMark, wordsOf } from '../outbox/view.js';
+import { describeFacts, nextCommand, optionMark, wordsOf } from '../outbox/view.js';
 import { type Output, styled } from './output.js';
 import { printDiffStart, printEvidence, printOutgoing } from './print-evidence.js';
 
@@ -61,7 +61,8 @@ export function printEntry(
     below(out, option, indent);
     printOutgoing(out, option.outward, indent);
     printEvidence(out, option, indent);
-    for (const note of option.notes ?? []) out.line(indent, styled('dim', note));
+    const facts = entry.status === 'open' ? describeFacts(option, nowMs) : undefined;
+    for (const note of [...(option.notes ?? []), ...(facts ? [facts] : [])]) out.line(indent, styled('dim', note));
   }
 
   if (entry.answer) out.line(INDENT, `You answered: ${describeAnswer(entry.answer)}`);
@@ -98,6 +99,8 @@ function printCommands(out: Output, entry: Entry): void {
     out.line(INDENT, 'close it: ', out.command(next));
   } else if (!next.startsWith('demur show')) {
     out.line(INDENT, out.command(next));
+    if (entry.options.some(({ key }) => key === 'anyway'))
+      out.line(INDENT, out.command(`demur resolve ${entry.id} anyway`));
     if (entry.claims || entry.questions)
       out.line(INDENT, styled('dim', 'Or answer no, or say what you want in a sentence, in quotes.'));
   } else {

@@ -2,7 +2,7 @@ import type { Agent } from '../agent/agent.js';
 import { type TaskState, understandTask } from '../agent/views/tasks.js';
 import { nextSlot } from '../core/schedule.js';
 import type { Schedule } from '../core/task.js';
-import { localTime } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { tildePath } from '../home/paths.js';
 import { type Output, styled } from './output.js';
 import { INDENT } from './print-entry.js';

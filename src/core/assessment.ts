@@ -1,19 +1,24 @@
 import * as z from 'zod';
 import { Claim, Question } from './evidence.js';
+import { Premise } from './premise.js';
 import { Recipe } from './recipe.js';
 
-/** What open-ended work promises, recorded before it starts. The model fills it in, so its fields describe themselves. */
+/** What open-ended work promises, recorded before it starts. */
 export const Contract = z.object({
-  gives: z.enum(['changes', 'answer']).describe('"answer" changes no file'),
-  changes: z.string().describe('What will be different afterwards, or what will be answered'),
-  fallback: z.string().describe('What the person has if it is wrong or undone'),
-  paths: z.array(z.string()).describe("Files or folders that it will change, in the task's folders"),
-  removes_files: z.boolean().describe('Deletes any; a rename does not'),
-  uses_uncommitted: z.boolean().describe("Builds on the person's uncommitted changes"),
-  outside_action: z.string().optional().describe('Anything beyond these files: sending, pushing, paying, deploying'),
-  initial_state: z.string().optional().describe('The safe state that the outside action would start in'),
-  check: z.string().describe('How the result will be checked'),
-  steps: z.array(z.string()).min(1).max(20),
+  /** An answer changes no file. */
+  gives: z.enum(['changes', 'answer']),
+  /** What will be different afterwards, or what will be answered. */
+  changes: z.string(),
+  /** What the person has if it is wrong or undone. */
+  fallback: z.string(),
+  paths: z.array(z.string()),
+  removes_files: z.boolean(),
+  uses_uncommitted: z.boolean(),
+  /** Anything beyond these files, and the safe state that it would start in. */
+  outside_action: z.string().optional(),
+  initial_state: z.string().optional(),
+  check: z.string(),
+  steps: z.array(z.string()),
 });
 export type Contract = z.infer<typeof Contract>;
 
@@ -22,6 +27,8 @@ export const Reading = z.object({
   text: z.string(),
   recipe: Recipe.optional(),
   contract: Contract.optional(),
+  /** It leaves things as they are today, which says nothing of a later run. */
+  doesNothing: z.literal(true).optional(),
   /** Lower is narrower, and so safer. It says nothing about how many files match today. */
   breadth: z.number(),
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
@@ -47,7 +54,14 @@ export type Doubt = z.infer<typeof Doubt>;
 /** How reading outside sources went. A failure with `missingFrom` was a 404 from that host. */
 export const Sources = z.object({
   reached: z.array(z.string()),
-  failures: z.array(z.object({ source: z.string(), sentence: z.string(), missingFrom: z.string().optional() })),
+  failures: z.array(
+    z.object({
+      source: z.string(),
+      sentence: z.string(),
+      missingFrom: z.string().optional(),
+      isCorrected: z.boolean().optional(),
+    }),
+  ),
 });
 export type Sources = z.infer<typeof Sources>;
 
@@ -61,6 +75,11 @@ export const Assessment = z.object({
   missingIntent: z.string().optional(),
   /** Set, to the reason, when this is not something that demur can do. */
   outOfScope: z.string().optional(),
+  /** What the person can do about that. */
+  remedy: z.string().optional(),
+  /** The claims answer the task, so there is nothing to build. */
+  isAnswered: z.boolean().optional(),
+  premises: z.array(Premise).optional(),
   /** The rules that settled something. */
   rulesUsed: z.array(z.number()).optional(),
   questions: z.array(Question).optional(),

@@ -40,6 +40,8 @@ export const Option = z.object({
   /** The start of the plan's diff. */
   diff: z.array(z.string()).optional(),
   outward: z.array(Outgoing).optional(),
+  /** What is read again before anything goes out, and when the oldest of it was read, as ISO text. */
+  facts: z.object({ sources: z.array(z.string()), read: z.string().optional() }).optional(),
   recommended: z.literal(true).optional(),
   /** For open-ended work. If it has not been built, choosing it has it built. */
   reading: Reading.optional(),
@@ -54,12 +56,14 @@ export type Action =
   | { does: 'release'; planId: number; isFollowUp: boolean }
   | { does: 'explain'; reading: Reading | undefined }
   | { does: 'amend'; reading: Reading }
-  | { does: 'retry' | 'drop answers' | 'forget disk' };
+  | { does: 'retry' | 'replan' | 'drop answers' | 'forget disk' };
 
 /** The one place that gives the keys their meaning. Stored entries have nothing else to go by. */
 export function actionOf({ key, planId, reading }: Option): Action {
-  if (planId !== undefined) return { does: 'release', planId, isFollowUp: ['happened', 'again', 'rest'].includes(key) };
+  if (planId !== undefined)
+    return { does: 'release', planId, isFollowUp: ['happened', 'again', 'rest', 'anyway'].includes(key) };
   if (key === 'retry' || key === 'go') return { does: 'retry' };
+  if (key === 'replan') return { does: 'replan' };
   if (key === 'forget') return { does: 'drop answers' };
   if (key === 'gone') return { does: 'forget disk' };
   return key === 'both' && reading ? { does: 'amend', reading } : { does: 'explain', reading };
@@ -138,6 +142,11 @@ export function recommendedOption(entry: EntryBody): Option | undefined {
 /** An outward effect's outcome is unknown, and only the person can find out. */
 export function asksIfItHappened({ options }: EntryBody): boolean {
   return options.some(({ key }) => key === 'happened');
+}
+
+/** The person said yes, and then the plan's facts turned out to have changed. */
+export function isAboutChangedFacts({ options }: EntryBody): boolean {
+  return options.some(({ key }) => key === 'replan');
 }
 
 export function wouldSend({ options }: EntryBody): boolean {

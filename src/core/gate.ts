@@ -19,6 +19,8 @@ export interface GateInput<C extends Candidate> {
   candidates: readonly C[];
   similarRejections: number;
   missingIntent: boolean;
+  /** The planner made a choice that the person might mind, and offers no other reading for it. */
+  assumes?: boolean;
   review: boolean;
   /** A standing rule of the person's covers the one clear plan. */
   permitted: boolean;
@@ -50,7 +52,7 @@ export function gate<C extends Candidate>(input: GateInput<C>): Decision<C> {
     return { verdict: 'approve', ...offer };
   }
   if (irreversible) return { verdict: input.permitted ? 'apply' : 'approve', ...offer };
-  return { verdict: ambiguous ? 'assume' : 'apply', ...offer };
+  return { verdict: ambiguous || input.assumes ? 'assume' : 'apply', ...offer };
 }
 
 /** Readings with the same plan count as one, the narrowest: a question whose answer changes nothing is not asked. */

@@ -47,6 +47,8 @@ type FromPerson =
   /** `problems` are the run's sentences, for one from before schema 3. */
   | { type: 'accepted'; problems: string[] }
   | { type: 'retried' }
+  /** The reading may have been right only for the old facts. */
+  | { type: 'replan requested' }
   /** `said` has joined what the task means. It goes with a reading if the person picked one. */
   | { type: 'explained'; said: Exchange; reading?: Reading }
   | { type: 'amended'; reading: Reading }
@@ -199,6 +201,8 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
     }
     case 'retried':
       return replanned;
+    case 'replan requested':
+      return { ...replanned, remembered: undefined };
     case 'explained': {
       const { said, reading } = event;
       return {

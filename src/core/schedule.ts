@@ -1,7 +1,8 @@
 // `every`, in words or as cron. croner does the date arithmetic; stored state says what is due.
 import { Cron } from 'croner';
 import type { Schedule } from './task.js';
-import { parseSpan, spanMs, type Zone } from './time.js';
+import { parseSpan, spanMs } from './time.js';
+import type { Zone } from './wall-clock.js';
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 const DEFAULT_TIME = { hour: 9, minute: 0 };

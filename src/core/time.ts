@@ -87,32 +87,6 @@ export function slashedDays(text: string): string[] {
   return [...new Set(days.filter((day) => day !== undefined))];
 }
 
-/** Undefined is the system's. Finding its name loads Intl's data, which an idle pass can do without. */
-export type Zone = string | undefined;
-
-export function zoneName(timezone: Zone): string {
-  const name = timezone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (name && !/^(Etc\/Unknown|GMT[+-])/.test(name)) return name;
-  // TZ may hold a rule or a mistake rather than a name. The offset shows what Node made of it.
-  const offset = /[+-]\d{4}/.exec(new Date().toTimeString())?.[0];
-  return `the system's time zone, UTC${offset}`;
-}
-
-const clocks = new Map<Zone, Intl.DateTimeFormat>();
-
-/** "2027-01-04 09:30" on the wall clock of `timezone`. */
-export function localTime(ms: number, timezone: Zone): string {
-  const clock =
-    clocks.get(timezone) ??
-    new Intl.DateTimeFormat('sv-SE', { timeZone: timezone, dateStyle: 'short', timeStyle: 'short' });
-  clocks.set(timezone, clock);
-  return clock.format(ms);
-}
-
-export function localDay(ms: number, timezone: Zone): string {
-  return localTime(ms, timezone).slice(0, 10);
-}
-
 /** A length of time in its largest whole unit, up to days. */
 export function roughly(ms: number): string {
   const unit = (['day', 'hour', 'minute'] as const).find((name) => ms >= UNITS[name].ms);

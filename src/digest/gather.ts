@@ -1,7 +1,8 @@
 // The digest's facts, from stored state and with no model. Both of its forms are made from these.
 
 import type { Entry } from '../core/entry.js';
-import { addDays, DAY_MS, localDay, localTime, roughly, type Zone } from '../core/time.js';
+import { addDays, DAY_MS, roughly } from '../core/time.js';
+import { localDay, localTime, type Zone } from '../core/wall-clock.js';
 import { formatDollars, needsYou, plural, shellWord } from '../core/words.js';
 import { type Account, accountOf } from '../effects/account.js';
 import type { Status } from '../health/status.js';

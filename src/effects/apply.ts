@@ -61,7 +61,8 @@ export async function applyJob(context: HomeContext, queued: Job, plan: Plan, fe
   // A plan whose steps depend on each other goes no further once one has not been done, and does not begin if one is
   // known not to be doable.
   const isChain = plan.coupled === true || plan.effects.some(isOutward);
-  const breaks = ({ state }: StepResult): boolean => isChain && !['done', 'struck', 'started'].includes(state);
+  const breaks = ({ state }: StepResult): boolean =>
+    isChain && !['done', 'struck', 'started', 'already so'].includes(state);
   const doomed =
     isChain && !resuming ? steps.find((each) => !struck.has(each.number) && isDoomed(each, plan, guard)) : undefined;
   let isBroken = doomed !== undefined || [...recorded.values()].some(breaks);

@@ -19,6 +19,10 @@ const Intent = z.object({
   except: z.array(z.number()),
   /** For how long what it deletes is kept. */
   keepDays: z.number(),
+  /** When its premises were last found to hold. */
+  checkedMs: z.number().optional(),
+  /** Since when one of them has been unreadable. */
+  unreadSinceMs: z.number().optional(),
 });
 export type Intent = z.infer<typeof Intent>;
 
@@ -43,8 +47,8 @@ const StepResult = z.discriminatedUnion('state', [
   z.object({ state: z.enum(['skipped', 'failed', 'unknown', 'differs']), reason: z.string() }),
   /** An outward effect is about to go; or, with `said`, has gone and is being read back. */
   z.object({ state: z.literal('started'), said: z.string().optional() }),
-  /** `dropped`: it depended on another step, which could not be done. */
-  z.object({ state: z.enum(['struck', 'dropped']) }),
+  /** `dropped`: it depended on another step, which could not be done. `already so`: it was not sent, since what it expects holds. */
+  z.object({ state: z.enum(['struck', 'dropped', 'already so']) }),
   /** `by` is the run that took it back. */
   z.object({ state: z.literal('undone'), by: z.number().optional() }),
 ]);

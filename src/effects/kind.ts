@@ -92,13 +92,20 @@ export interface OutwardKind<E> extends Described<E> {
   inFull(effect: E): Pick<Outgoing, 'fields' | 'body'>;
   /** Throws NotDone if the other side is known to have done nothing. After any other error, nobody knows. */
   perform(effect: E, context: SendContext): Promise<Performed>;
+  /** Whether the state that it expects to bring about holds now. Undefined if that can't be asked before it has gone. */
+  holds?(effect: E, context: ReadContext): Promise<boolean | undefined>;
+  /** Whether what this tool reads may differ because the effect has gone. */
+  alters?(tool: string): boolean;
   /** Where the other side can be asked whether it happened: what it says, if it did. */
   recognise?(effect: E, context: SendContext): Promise<string | undefined>;
 }
 
-export interface SendContext extends ServiceContext {
-  blobs: Blobs;
+export interface ReadContext extends ServiceContext {
   allows(grant: string): boolean;
+}
+
+export interface SendContext extends ReadContext {
+  blobs: Blobs;
 }
 
 export interface Performed {

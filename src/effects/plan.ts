@@ -3,8 +3,9 @@ import * as z from 'zod';
 import { Reading } from '../core/assessment.js';
 import { Caution, type Harm } from '../core/caution.js';
 import type { Outgoing } from '../core/entry.js';
-import { Check, Claim } from '../core/evidence.js';
+import { Check, Claim, Question } from '../core/evidence.js';
 import { hashOfData } from '../core/hash.js';
+import { Premise } from '../core/premise.js';
 import { Shortfall } from '../core/shortfall.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import type { Redact } from '../fence/redact.js';
@@ -30,6 +31,12 @@ export const Plan = z.object({
   relies: z.array(z.object({ path: z.string(), was: Fingerprint })).optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
+  /** Choices that were made while it was built. */
+  assumed: z.array(Question).optional(),
+  /** For a plan that sends: all that was read to make it. Absent in those that were stored before schema 3. */
+  premises: z.array(Premise).optional(),
+  /** The person has just been shown how its premises changed. Until then, a yes goes whatever they say. */
+  finalUntilMs: z.number().optional(),
   /** For a task that only asks: the files that answer it. */
   found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
   /** What the task asks for and this plan can't do, so that applying it is at best partial. */

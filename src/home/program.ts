@@ -5,6 +5,10 @@ export interface Ran {
   exitCode: number | 'timed out';
   /** Both streams, as they came. A long one loses its middle. */
   output: string;
+  isCut: boolean;
+  /** Each stream by itself. A long one loses its end. */
+  stdout: string;
+  stderr: string;
 }
 
 export interface ProgramOptions {
@@ -35,7 +39,13 @@ export function runProgram(
     isCut ||= tail.length > tailLength;
     tail = tail.slice(-tailLength);
   };
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', collect);
+  const streams = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (chunk: string) => {
+      streams[name] += chunk.slice(0, mostCharacters - streams[name].length);
+      collect(chunk);
+    });
+  }
   const stop = (): void => {
     timedOut = true;
     endGroup(child);
@@ -51,6 +61,8 @@ export function runProgram(
       resolve({
         exitCode: timedOut ? 'timed out' : (code ?? 1),
         output: head + (isCut ? '\n[cut: the middle is left out]\n' : '') + tail,
+        isCut,
+        ...streams,
       }),
     );
   }).finally(() => {

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { Harm } from '../core/caution.js';
 import { hashOfData } from '../core/hash.js';
-import { localDay, type Zone } from '../core/time.js';
+import { localDay, type Zone } from '../core/wall-clock.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import { json, maybe, type Store } from '../store/database.js';

@@ -1,7 +1,8 @@
 // One message when an incident begins, spaced reminders while it lasts, and one when it is over.
 
 import type { Entry } from '../core/entry.js';
-import { localTime, roughly } from '../core/time.js';
+import { roughly } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { incidentOf, isIncidentOngoing, openEntries } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';
 import { isCredentialName } from '../settings/schema.js';

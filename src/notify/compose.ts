@@ -1,7 +1,8 @@
 // Decides when tasks are worth a message. Deadlines go at once; questions go together, at most once a day.
 import type { Entry } from '../core/entry.js';
 import type { Task } from '../core/task.js';
-import { addDays, DAY_MS, localTime } from '../core/time.js';
+import { addDays, DAY_MS } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { plural } from '../core/words.js';
 import { openEntries, suspendedEntries } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';

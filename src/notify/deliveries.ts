@@ -2,7 +2,7 @@
 // between the two sends a message twice, which is better than not at all.
 import * as z from 'zod';
 import { errorWords } from '../core/refusal.js';
-import { localTime } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { redactedJson } from '../fence/redact.js';
 import type { HomeContext } from '../services/context.js';
 import { json, maybe, type Store } from '../store/database.js';

@@ -3,8 +3,10 @@
 import type { Contract } from '../core/assessment.js';
 import { type Answer, detailsOf, type Entry, type Option, recommendedOption } from '../core/entry.js';
 import { type Claim, describeQuestion } from '../core/evidence.js';
+import { roughly } from '../core/time.js';
+import { abridge } from '../core/words.js';
 
-export type OptionView = Omit<Option, 'planId' | 'reading'> & { contract?: Contract };
+export type OptionView = Omit<Option, 'planId' | 'reading'> & { contract?: Contract; rechecks?: boolean };
 
 export interface EntryView
   extends Pick<
@@ -49,7 +51,17 @@ export function entryView(entry: Entry): EntryView {
 }
 
 export function optionView({ planId: _, reading, ...option }: Option): OptionView {
-  return { ...option, contract: reading?.contract };
+  return { ...option, contract: reading?.contract, rechecks: option.outward && option.facts !== undefined };
+}
+
+/** How old the facts are on which an option would send something. */
+export function describeFacts({ outward, facts }: Option, nowMs: number): string | undefined {
+  if (!outward) return undefined;
+  if (!facts) return 'Its facts are not rechecked at your yes, since an earlier release made this plan.';
+  return (
+    facts.read &&
+    `Its facts are ${roughly(nowMs - Date.parse(facts.read))} old, and are rechecked at your yes: ${abridge(facts.sources)}.`
+  );
 }
 
 export function nextCommand(entry: Entry): string {

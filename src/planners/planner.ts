@@ -1,4 +1,5 @@
 import type { Assessment, Contract, Reading } from '../core/assessment.js';
+import type { Recipe } from '../core/recipe.js';
 import type { Exchange, Task } from '../core/task.js';
 import type { SentEffect } from '../effects/journal.js';
 import type { Plan } from '../effects/plan.js';
@@ -9,6 +10,7 @@ import type { ServiceContext } from '../services/context.js';
 import type { Credential } from '../services/credential.js';
 import type { Variables } from '../settings/env.js';
 import type { Cost, Total } from '../store/spend.js';
+import type { Numbered } from '../tools/evidence.js';
 
 /**
  * Task in, readings out. A planner may read inside the mandate and changes nothing. It may throw Blocked or Halt. To add
@@ -62,6 +64,8 @@ export interface Request extends Wording {
   /** What has been sent lately, or may have been. */
   wentOut: readonly SentEffect[];
   ledger: Ledger;
+  /** What a recipe would do today. Throws Blocked. */
+  preview(recipe: Recipe): Promise<Plan>;
 }
 
 export interface BuildRequest {
@@ -95,6 +99,8 @@ export interface Ledger {
   reached(): void;
   /** Milliseconds spent so far in conversations about this task. */
   elapsedMs: number;
+  /** What the assessment's tools showed, so that the build need not pay to read it again. */
+  results: readonly Numbered[];
 }
 
 interface Booking {

@@ -60,9 +60,11 @@ function partedBy(effects: readonly Effect[], { snapshot }: World): [string, str
 
 function tiedIn(effects: readonly Effect[], { snapshot }: World): [path: string, what: string][] {
   const below = (found: Found, isDeep: boolean): [string, string][] => {
+    // It looks like a bare repository, and goes wherever its working tree does.
+    if (found.name === '.git') return [];
     const unit = snapshot.unitOf(found);
     if (unit?.isTied) return [[found.path, unit.what]];
-    const isEntered = isDeep && found.type === 'folder' && unit?.handling !== 'fixture' && found.name !== '.git';
+    const isEntered = isDeep && found.type === 'folder' && unit?.handling !== 'fixture';
     return isEntered ? snapshot.listIfOpen(found.path).flatMap((each) => below(each, true)) : [];
   };
   return effects.filter(takesAway).flatMap((effect) => {

@@ -1,6 +1,7 @@
 // The parts of a selector that are about a file's time and size.
 import type { Selector } from '../core/recipe.js';
-import { addDays, ago, dayFrom, localDay, type Zone } from '../core/time.js';
+import { addDays, ago, dayFrom } from '../core/time.js';
+import { localDay, type Zone } from '../core/wall-clock.js';
 
 export interface Clock {
   nowMs: number;

@@ -2,7 +2,7 @@
 
 import { basename, dirname, extname, join, relative } from 'node:path';
 import type { Action, Renaming, Selector } from '../core/recipe.js';
-import { localDay } from '../core/time.js';
+import { localDay } from '../core/wall-clock.js';
 import { isWithin, spelledOnDisk } from '../home/paths.js';
 import { extensionOf, isOfKind, splitName, TYPE_FOLDER_NAMES, typeFolder } from './kinds.js';
 import { destinationOf, type Source } from './places.js';

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { inspect } from '../effects/fingerprint.js';
-import { tryGit } from '../effects/git.js';
+import { git } from '../effects/git.js';
 import type { Effect } from '../effects/registry.js';
 import { boundToCompanions } from '../effects/together.js';
 import type { Blobs } from '../store/blobs.js';
@@ -68,8 +68,18 @@ function branchEffect({ top, head }: Repository, own: Change[], view: View, blob
       ? []
       : [{ file: relative(top, path), before, after, bytes, executable: staged?.executable ?? false }];
   });
-  // Git can't have both a branch "demur" and a branch "demur/x".
-  const isTaken = tryGit(top, ['rev-parse', '--verify', '--quiet', 'refs/heads/demur']) !== undefined;
-  const name = isTaken ? commit.name.replace('/', '-') : commit.name;
-  return changes.length > 0 ? [{ kind: 'branch', path: top, base: head, ...commit, name, changes }] : [];
+  return changes.length > 0
+    ? [{ kind: 'branch', path: top, base: head, ...commit, name: freeName(top, commit.name), changes }]
+    : [];
+}
+
+/** One that no branch has, here or on a remote. Git can't have both a branch "demur" and a branch "demur/x" either. */
+function freeName(top: string, wanted: string): string {
+  const refs = git(top, ['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes']).split('\n');
+  const taken = refs.map((ref) => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, ''));
+  const stem = taken.includes('demur') ? wanted.replace('/', '-') : wanted;
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (!taken.some((other) => `${other}/`.startsWith(`${name}/`))) return name;
+  }
 }

@@ -1,7 +1,7 @@
 // The task's folders as the model sees them: the fence, then whatever is staged, then the files underneath.
 // Paths are always the live ones, wherever the content really lies.
 
-import { readdirSync, type Stats } from 'node:fs';
+import { readdirSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fingerprint, fingerprintOf, inspect } from '../effects/fingerprint.js';
 import type { Mandate } from '../fence/mandate.js';
@@ -11,6 +11,16 @@ import type { Repository } from './repository.js';
 
 /** Tells the model that a call can't be done, and why. */
 export class Denied extends Error {}
+
+/** What a call asked for is not there. Unlike other failures, that is a fact that work can rest on. */
+export class Absent extends Denied {
+  constructor(
+    message: string,
+    readonly source: string,
+  ) {
+    super(message);
+  }
+}
 
 /** A folder whose files are read from a copy of a commit, in `base`, and whose changes go to a branch. */
 export interface Checkout {
@@ -92,6 +102,18 @@ export class View {
   isOwnWork(path: string): boolean {
     const staged = this.staged.get(path);
     return Boolean(staged) && (staged?.origin === undefined || staged.file !== this.underneath(staged.origin));
+  }
+
+  /** What the model's own writing at this path took the place of: the committed text, and the person's uncommitted one. */
+  textBefore(path: string): string {
+    const origin = this.staged.get(path)?.origin ?? path;
+    const files = [...new Set([this.underneath(origin), origin])].filter((file) => inspect(file)?.isFile());
+    return files.map((file) => readFileSync(file, 'utf8')).join('\n');
+  }
+
+  /** Whether it shows anything but the live files. */
+  get isAltered(): boolean {
+    return this.staged.size + this.checkouts.length > 0;
   }
 
   /** Sorted, without what may not be read. */

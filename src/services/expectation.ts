@@ -1,5 +1,6 @@
 // The state that a staged request or tool call expects to read back afterwards.
 import * as z from 'zod';
+import type { OutwardKind, ReadContext } from '../effects/kind.js';
 import { gist } from './network.js';
 
 export const EXPECTED = {
@@ -39,4 +40,17 @@ export function fieldOf(json: string, path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * Marks a step whose expected state does not hold yet. Only of such a step does it mean anything if that state holds at
+ * the yes: somebody has done the work meanwhile.
+ */
+export async function withBaseline<E extends { wasUnmet?: true }>(
+  kind: OutwardKind<E>,
+  effect: E,
+  context: ReadContext,
+): Promise<E> {
+  const holds = await kind.holds?.(effect, context).catch(() => undefined);
+  return holds === false ? { ...effect, wasUnmet: true } : effect;
 }

@@ -7,7 +7,7 @@ import type { Branch } from '../effects/kinds/branch.js';
 import type { View } from '../sandbox/view.js';
 import type { Settings } from '../settings/general.js';
 import type { Outside } from '../tools/outside.js';
-import type { Tool } from '../tools/tool.js';
+import type { Call, Tool } from '../tools/tool.js';
 import type { ServiceContext } from './context.js';
 import type { Credential } from './credential.js';
 import type { Setting } from './setting.js';
@@ -43,6 +43,8 @@ export interface Service {
 
 export interface ServiceTools {
   reading?: Tool[];
+  /** Reads that every conversation starts with. Throws Blocked if the work should not begin. */
+  opening?(): Call[];
   staging?(view: View): Tool[];
   /** What is put to the person once the work has been applied, such as pushing its branch. */
   afterwards?(built: Built): { effects: Addressed[]; shortfalls: string[] };

@@ -31,3 +31,10 @@ export interface TicketComment {
 export function inertText(text: string): string {
   return markdownText(text.replace(/\s+/g, ' ')).replace(/@|#(?=\d)|:(?=\/\/)/g, '$&\u200b');
 }
+
+export const QUESTION_MARK = '<!-- demur question ';
+
+/** demur posts under the token's login, which is often a listed one. A reply that quotes it has the mark after a ">". */
+export function isOwnComment(body: string): boolean {
+  return body.split('\n').some((line) => line.startsWith(QUESTION_MARK));
+}

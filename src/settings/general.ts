@@ -51,6 +51,7 @@ export const GeneralFields = z.strictObject({
     command: Duration.default(5 * 60_000),
     silence: Duration.default(60_000),
     connector: Duration.default(30_000),
+    script: Duration.default(30_000),
   }).prefault({}),
   digest: parsedWith(parseSchedule, 'needs a schedule such as "monday 09:00"').prefault('0 9 * * 1'),
   heartbeat: section({
@@ -99,6 +100,7 @@ export function inCodeTerms({
       commandMs: limits.command,
       silenceMs: limits.silence,
       connectorMs: limits.connector,
+      scriptMs: limits.script,
     },
     settleMs: settle,
     keepDays: keep_days,

@@ -15,15 +15,24 @@ import { type Shown, type Tool, tool } from './tool.js';
 const LARGEST_EDITED_BYTES = 20_000_000;
 
 /** `wholeReads` are the files that the model has seen every byte of, which are the only ones that it may replace. */
-export function changeTools(stage: Stage, wholeReads: Set<string>, redact: Redact): Tool[] {
+export function changeTools(
+  stage: Stage,
+  wholeReads: Set<string>,
+  redact: Redact,
+  textOf: (call: number) => Promise<string>,
+): Tool[] {
   const { view } = stage;
   const staged = (what: string): Shown => ({ text: `Staged: ${what}.` });
   return [
     tool({
       name: 'write',
       description: 'Creates a text file, or replaces one that you have read whole. For a small change, use edit.',
-      input: z.object({ path: z.string(), content: z.string() }),
-      run({ path: written, content }) {
+      input: z.object({
+        path: z.string(),
+        content: z.union([z.string(), z.int()]).describe('The text, or the N of a [call N] whose whole output it is'),
+      }),
+      async run({ path: written, content: given }) {
+        const content = typeof given === 'string' ? given : await textOf(given);
         const path = view.resolve(written);
         const isMovedAway = [...view.staged].some(([other, file]) => other !== path && file?.origin === path);
         const replaces = view.node(path)?.type === 'file' || (view.seen.has(path) && !isMovedAway);

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Claim } from '../core/evidence.js';
 import { Denied } from '../sandbox/view.js';
-import type { Shown } from './tool.js';
+import type { Result } from './tool.js';
 
 export const Offered = z.object({
   text: z.string().min(1).max(1000),
@@ -24,18 +24,21 @@ export type Offered = z.infer<typeof Offered>;
 const SHORTEST_QUOTE = 6;
 const LONGEST_QUOTE = 200;
 
-/** The tool calls of one conversation. */
+export interface Numbered extends Result {
+  /** Those that come with the opening message all have 0. */
+  number: number;
+}
+
+/** The tool results of one run. */
 export class Evidence {
-  private readonly calls: Shown[] = [];
+  readonly results: Numbered[] = [];
+  /** The quotes of the claims that were last judged. */
+  quotes: string[] = [];
   private hasHadRound = false;
 
-  get isEmpty(): boolean {
-    return this.calls.length === 0;
-  }
-
-  /** Returns the call's number. */
-  add(shown: Shown): number {
-    return this.calls.push({ ...shown, media: undefined });
+  add(result: Result, number = (this.results.at(-1)?.number ?? 0) + 1): Numbered {
+    this.results.push({ ...result, number, media: undefined });
+    return { ...result, number };
   }
 
   /**
@@ -54,11 +57,12 @@ export class Evidence {
         `Not accepted yet:\n${all.join('\n')}\nLook where you need to, then call this again. What still fails is shown as [unverified].`,
       );
     }
+    this.quotes = offered.flatMap(({ cites = [] }) => cites.map(({ quote }) => flat(quote)));
     return offered.map(({ text: given, status, cites = [], aside }, index): Claim => {
       const text = flat(given.replace(/\[(un)?verified\]/gi, ''));
       if (status === 'hypothesis') return { text, status, ...(aside && { aside }) };
       if (flaws[index]) return { text, status: 'hypothesis', downgraded: true };
-      const source = [...new Set(cites.map(({ call }) => this.calls[call - 1]?.source))].join(', ');
+      const source = [...new Set(cites.map(({ call, quote }) => this.cited(call, flat(quote))?.source))].join(', ');
       return {
         text,
         status,
@@ -77,14 +81,23 @@ export class Evidence {
   }
 
   private flawInCitation(call: number, words: string): string | undefined {
-    const shown = this.calls[call - 1];
+    const shown = this.cited(call, words);
     if (!shown) return `there is no call ${call} in this conversation`;
+    if (!shown.source) return `call ${call} read nothing`;
     if (words === '' || !flat(shown.text).includes(words)) return `its quote is not in call ${call}`;
-    if (words.length < SHORTEST_QUOTE && words !== flat(shown.text)) return 'its quote is too short to show anything';
-    return flat(shown.echoes ?? '').includes(words) ? 'its quote is something that you wrote yourself' : undefined;
+    if (shown.unsound) return `call ${call} can't verify anything, because ${shown.unsound}`;
+    if (words.length < SHORTEST_QUOTE && !shown.text.split('\n').some((line) => flat(line) === words))
+      return 'its quote is too short to show anything';
+    const isOwn = flat(shown.echoes ?? '').includes(words) && !flat(shown.original ?? '').includes(words);
+    return isOwn ? 'its quote is something that you wrote yourself' : undefined;
+  }
+
+  private cited(call: number, words: string): Numbered | undefined {
+    const results = this.results.filter(({ number }) => number === call);
+    return results.find(({ text }) => flat(text).includes(words)) ?? results[0];
   }
 }
 
-function flat(text: string): string {
+export function flat(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

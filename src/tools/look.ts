@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { localDay, type Zone } from '../core/time.js';
+import { localDay, type Zone } from '../core/wall-clock.js';
 import { formatBytes, plural } from '../core/words.js';
 import { inspect } from '../effects/fingerprint.js';
 import { nameMatcher } from '../recipes/kinds.js';
-import { Denied, isBulk, type Node, type View } from '../sandbox/view.js';
+import { Absent, Denied, isBulk, type Node, type View } from '../sandbox/view.js';
 import { type Tool, type ToolRequest, tool } from './tool.js';
 
 const MOST_LISTED = 200;
@@ -30,21 +30,53 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
       deep: z.boolean().optional(),
       glob: Glob.optional(),
       skip: z.int().min(0).optional(),
+      most: z.int().min(1).max(MOST_LISTED).optional(),
     }),
-    run({ path, deep, glob, skip = 0 }) {
+    run({ path, deep, glob, skip = 0, most = MOST_LISTED }) {
       const folder = view.resolve(path);
-      if (view.node(folder)?.type !== 'folder') throw new Denied(`${path} is not a folder.`);
+      const source = `list ${view.name(folder)}`;
+      if (view.node(folder)?.type !== 'folder') throw new Absent(`${path} is not a folder.`, source);
       const { nodes, isWhole } = deep ? gather(view, folder) : { nodes: view.list(folder), isWhole: true };
       const fitting = nodes.filter(fits(glob));
-      const lines = fitting
-        .slice(skip, skip + MOST_LISTED)
-        .map((node) => describe(view, node, context.settings.timezone));
+      const shown = fitting.slice(skip, skip + most);
       const total = `${isWhole ? '' : 'at least '}${plural(fitting.length, 'entry', 'entries')}`;
-      const rest = fitting.length > skip + lines.length || !isWhole;
-      const foot = rest ? `[cut: ${lines.length} shown of ${total}. Use skip or glob.]` : `(${total})`;
-      return { text: [...lines, foot].join('\n'), source: `list ${view.name(folder)}` };
+      const rest = fitting.length > skip + shown.length || !isWhole;
+      const foot = rest ? `[cut: ${shown.length} shown of ${total}. Use skip or glob.]` : `(${total})`;
+      const rows = (): Listed[] => fitting.map((node) => listed(view, node));
+      return {
+        text: [...shown.map((node) => describe(view, node, context.settings.timezone)), foot].join('\n'),
+        source,
+        whole() {
+          if (!isWhole) throw new Denied(`${path} holds more than ${MOST_VISITED} entries. List a part of it.`);
+          return context.redact(JSON.stringify(rows()));
+        },
+        fact: () =>
+          context.redact(
+            rows()
+              .map(({ name, bytes }) => `${name}  ${bytes} bytes`)
+              .join('\n'),
+          ),
+        gist: () => context.redact(shown.map((node) => view.name(node.path)).join('\n')),
+      };
     },
   });
+}
+
+interface Listed {
+  name: string;
+  type: Node['type'];
+  bytes: number;
+  modified: string | undefined;
+}
+
+function listed(view: View, { path, type, file }: Node): Listed {
+  const stats = inspect(file);
+  return {
+    name: view.name(path),
+    type,
+    bytes: type === 'file' ? (stats?.size ?? 0) : 0,
+    modified: stats?.mtime.toISOString(),
+  };
 }
 
 export function searchTool(view: View, { context, ledger }: ToolRequest): Tool {
@@ -54,10 +86,11 @@ export function searchTool(view: View, { context, ledger }: ToolRequest): Tool {
     input: z.object({ text: z.string().min(1), path: z.string(), glob: Glob.optional() }),
     run({ text, path, glob }) {
       const start = view.node(view.resolve(path));
-      if (!start) throw new Denied(`${path} does not exist.`);
+      if (!start) throw new Absent(`${path} does not exist.`, `search for "${text}" in ${path}`);
       const found = start.type === 'folder' ? gather(view, start.path) : { nodes: [start], isWhole: true };
       const matches: string[] = [];
       const own: string[] = [];
+      const originals: string[] = [];
       let [budget, unsearched] = [MOST_SEARCHED_BYTES, 0];
       for (const node of found.nodes.filter(({ type }) => type === 'file').filter(fits(glob))) {
         const bytes = inspect(node.file)?.size ?? 0;
@@ -75,7 +108,10 @@ export function searchTool(view: View, { context, ledger }: ToolRequest): Tool {
         if (hits.length > 0 && matches.length < MOST_MATCHES) ledger.sent(node.path);
         const lines = hits.map((hit) => `${view.name(node.path)}:${hit}`);
         matches.push(...lines);
-        if (view.isOwnWork(node.path)) own.push(...lines);
+        if (!view.isOwnWork(node.path)) continue;
+        own.push(...lines);
+        const before = context.redact(view.textBefore(node.path));
+        originals.push(...lines.filter((line) => before.includes(line.replace(/^.*?:\d+: /, ''))), before);
       }
       const isCut = matches.length > MOST_MATCHES || !found.isWhole;
       const foot = [
@@ -87,13 +123,14 @@ export function searchTool(view: View, { context, ledger }: ToolRequest): Tool {
       return {
         text: [...matches.slice(0, MOST_MATCHES), ...foot].join('\n').trim(),
         echoes: own.join('\n'),
+        original: own.length > 0 ? originals.join('\n') : undefined,
         source: `search for "${text}" in ${view.name(start.path)}`,
       };
     },
   });
 }
 
-function gather(view: View, folder: string): { nodes: Node[]; isWhole: boolean } {
+export function gather(view: View, folder: string): { nodes: Node[]; isWhole: boolean } {
   const nodes: Node[] = [];
   for (const node of view.walk(folder, (each) => !isBulk(each))) {
     if (nodes.push(node) >= MOST_VISITED) return { nodes, isWhole: false };

@@ -4,11 +4,22 @@ import type { Sources } from '../core/assessment.js';
 import { Halt } from '../core/halt.js';
 import type { Addressed, OutwardKind } from '../effects/kind.js';
 import { MASK } from '../fence/redact.js';
-import { Denied } from '../sandbox/view.js';
+import { Absent, Denied } from '../sandbox/view.js';
 import { NotDone } from '../services/network.js';
 import type { Shown, ToolRequest } from './tool.js';
 
 const MOST_STAGED = 50;
+const UNREAD = 'Could not be read:';
+
+/** `why` is the cause alone, without the advice for the model. */
+export class Unread extends Denied {
+  constructor(
+    message: string,
+    readonly why: string,
+  ) {
+    super(message);
+  }
+}
 
 export class Outside {
   readonly staged: Addressed[] = [];
@@ -16,6 +27,9 @@ export class Outside {
   readonly refusals = new Set<string>();
   private readonly failures: Map<string, Sources['failures'][number]>;
   private readonly reached: Set<string>;
+  /** Calls that were turned down for their arguments, by source: what was called, and in which turn. */
+  private readonly rejected = new Map<string, { target: string; turn: number }>();
+  private turn = 0;
 
   /** `earlier` is from another conversation about the task. */
   constructor(
@@ -35,29 +49,44 @@ export class Outside {
   get unread(): { shortfalls: string[]; notes: string[] } {
     const { failures } = this.sources;
     const mild = failures.filter(
-      ({ missingFrom }) => missingFrom && (this.reached.has(missingFrom) || this.staged.length > 0),
+      ({ missingFrom, isCorrected }) =>
+        isCorrected || (missingFrom && (this.reached.has(missingFrom) || this.staged.length > 0)),
     );
     const sentences = (some: Sources['failures']): string[] => some.map(({ sentence }) => sentence);
     return { shortfalls: sentences(failures.filter((failure) => !mild.includes(failure))), notes: sentences(mild) };
   }
 
-  /** `place` is the host, command or server that the source belongs to. */
-  noteRead(source: string, place: string): void {
+  /** The model has seen the results so far, so a later call may be a correction. */
+  nextTurn(): void {
+    this.turn++;
+  }
+
+  /** `place` is the host, command or server that the source belongs to, and `target` the path or tool that was called. */
+  noteRead(source: string, place: string, target = place): void {
     this.failures.delete(this.keyOf(source));
+    for (const [key, earlier] of this.rejected) {
+      const failure = this.failures.get(key);
+      if (!failure || earlier.target !== target || earlier.turn === this.turn) continue;
+      const sentence = failure.sentence.replace(UNREAD, 'Turned down, and then asked in another way:');
+      this.failures.set(key, { ...failure, sentence, isCorrected: true });
+    }
     this.reached.add(place);
     this.request.ledger.sent(this.request.context.redact(source));
   }
 
-  /** `more` is for the model alone. */
+  /** `more` is for the model alone. `rejectedBy` is the target, where the fault may lie in the arguments. */
   noteUnread(
     source: string,
     why: string,
-    { missingFrom, more = '' }: { missingFrom?: string; more?: string } = {},
+    { missingFrom, rejectedBy, more = '' }: { missingFrom?: string; rejectedBy?: string; more?: string } = {},
   ): Denied {
-    const sentence = this.request.context.redact(`Could not be read: ${source} (${why})`);
-    this.failures.set(this.keyOf(source), { source: this.keyOf(source), sentence, missingFrom });
+    const { redact } = this.request.context;
+    const [key, sentence] = [this.keyOf(source), redact(`${UNREAD} ${source} (${why})`)];
+    this.failures.set(key, { source: key, sentence, missingFrom });
+    if (rejectedBy) this.rejected.set(key, { target: rejectedBy, turn: this.turn });
     const advice = missingFrom ? '' : "; don't take it to mean that nothing is there";
-    return new Denied(`${sentence}. That is reported to the person${advice}.\n${more}`.trim());
+    const message = `${sentence}. That is reported to the person${advice}.\n${more}`.trim();
+    return missingFrom ? new Absent(message, redact(`GET ${source}`)) : new Unread(message, redact(why));
   }
 
   /** Work that could read none of the sources that it tried has nothing to stand on. */

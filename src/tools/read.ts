@@ -1,19 +1,23 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { formatBytes } from '../core/words.js';
+import { hashOf } from '../effects/fingerprint.js';
 import type { Redact } from '../fence/redact.js';
-import { Denied, type View } from '../sandbox/view.js';
+import { decodeText } from '../home/text-file.js';
+import { Absent, Denied, type View } from '../sandbox/view.js';
 import { textOfPdf } from './parse-apart.js';
-import { type Shown, type Tool, type ToolRequest, tool, WINDOW, windowOf } from './tool.js';
+import { partOf, type Shown, type Tool, type ToolRequest, tool, WINDOW } from './tool.js';
 
 /** Read on either side of a window, so that a secret which the edge would cut in two is still seen whole. */
 const MARGIN = 8000;
 const LARGEST_IMAGE_BYTES = 3_700_000;
 const LARGEST_PDF_BYTES = 20_000_000;
 const LARGEST_SCAN_BYTES = 3_000_000;
+const LARGEST_WHOLE_BYTES = 20_000_000;
 const MOST_PAGES = 100;
 const MOST_SCANNED_PAGES = 5;
 
+const UTF_16 = /^(ÿþ|þÿ)/;
 const IMAGES = [
   ['image/png', /^.PNG/s],
   ['image/jpeg', /^ÿØÿ/],
@@ -30,7 +34,8 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
     async run({ path: written, offset = 0 }) {
       const path = view.resolve(written);
       const node = view.node(path);
-      if (node?.type !== 'file') throw new Denied(`${written} ${node ? 'is not a file' : 'does not exist'}.`);
+      const source = `read ${view.name(path)}`;
+      if (node?.type !== 'file') throw new Absent(`${written} ${node ? 'is not a file' : 'does not exist'}.`, source);
       view.meet(path);
       const bytes = statSync(node.file).size;
       const head = readBytes(node.file, 0, 1024);
@@ -39,9 +44,11 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
       let shown: Shown;
       if (image && bytes <= LARGEST_IMAGE_BYTES) {
         const media = { type: image, base64: readFileSync(node.file, 'base64') };
-        shown = { text: '(an image: what you see in it cannot be quoted)', media };
+        shown = { text: '(an image: what you see in it cannot be quoted)', media, ...opaque(node.file) };
       } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
         shown = await readPdf(node.file, offset, context.redact);
+      } else if (UTF_16.test(head.toString('latin1'))) {
+        shown = partOf(wholeText(node.file, context.redact), offset);
       } else if (image || head.includes(0)) {
         throw new Denied(
           `${written} (${formatBytes(bytes)}) is not UTF-8 text, or a PDF or image small enough to read.`,
@@ -49,13 +56,32 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
       } else {
         const { text, isWhole } = readText(node.file, offset, bytes, context.redact);
         if (isWhole) wholeReads.add(path);
-        shown = { text };
+        const whole = (): string => wholeText(node.file, context.redact);
+        shown = { text, whole, fact: bytes > LARGEST_WHOLE_BYTES ? opaque(node.file).fact : whole };
       }
       ledger.sent(view.staged.get(path)?.origin ?? path);
       view.consulted.add(path);
-      return { ...shown, source: `read ${view.name(path)}${view.isOwnWork(path) ? ' as staged' : ''}` };
+      if (!view.isOwnWork(path)) return { ...shown, source };
+      const original = context.redact(view.textBefore(path));
+      return { ...shown, source: `${source} as staged`, echoes: shown.text, original };
     },
   });
+}
+
+function wholeText(file: string, redact: Redact): string {
+  if (statSync(file).size > LARGEST_WHOLE_BYTES)
+    throw new Denied(`That file is over ${formatBytes(LARGEST_WHOLE_BYTES)}, which is too large to take whole.`);
+  return redact(decodeText(readFileSync(file)));
+}
+
+/** For a file that has no text to take or compare. */
+function opaque(file: string): Pick<Shown, 'whole' | 'fact'> {
+  return {
+    whole() {
+      throw new Denied('That file has no text.');
+    },
+    fact: async () => `content with the hash ${await hashOf(file)}`,
+  };
 }
 
 function readText(file: string, offset: number, bytes: number, redact: Redact): { text: string; isWhole: boolean } {
@@ -85,10 +111,10 @@ async function readPdf(file: string, offset: number, redact: Redact): Promise<Sh
     if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
       throw new Denied('That PDF is a scan, and too long to send.');
     const media = { type: 'application/pdf', base64: content.toString('base64') } as const;
-    return { text: '(a scan: what you see in it cannot be quoted)', media };
+    return { text: '(a scan: what you see in it cannot be quoted)', media, ...opaque(file) };
   }
   const beyond = pageCount > MOST_PAGES ? `\n[cut: only the first ${MOST_PAGES} pages can be read]` : '';
-  return { text: windowOf(text + beyond, offset) };
+  return partOf(text + beyond, offset);
 }
 
 function readBytes(file: string, position: number, length: number): Buffer {

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Check } from '../core/evidence.js';
 import { hashOfData } from '../core/hash.js';
+import { tildePath } from '../home/paths.js';
 import { type CommandResult, runConfined } from '../sandbox/command.js';
 import type { Stage } from '../sandbox/stage.js';
 import { Denied } from '../sandbox/view.js';
@@ -84,6 +85,8 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
           text: [`exit: ${result.exitCode}`, result.output, ...notes].join('\n'),
           source: `run ${command.slice(0, 80)}`,
           echoes: command,
+          // Nobody knows which files it read.
+          restsOn: is_check ? [] : [{ tool: 'inspect', input: { paths: stage.view.roots.map(tildePath) } }],
         };
       },
     }),

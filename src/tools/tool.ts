@@ -13,13 +13,40 @@ export interface ToolRequest {
   ledger: { sent(source: string): void };
 }
 
-/** What a tool call shows. With a `source`, it is evidence that a claim can cite. */
+export interface Call {
+  tool: string;
+  input: unknown;
+}
+
+/** What a tool call shows. With a `source`, it is evidence that a claim can cite. All its text has been masked. */
 export interface Shown {
   text: string;
   source?: string;
+  /** All of it, where `text` is a part or is laid out for reading. */
+  whole?(): string | Promise<string>;
+  /** What must still be so at a yes, if that is not the whole. It leaves out what changes for no reason, such as times. */
+  fact?(): string | Promise<string>;
+  /** The same for a call that the model did not ask for, if less must hold then. */
+  gist?(): string;
+  /** Reads that the call amounts to, which become premises. */
+  restsOn?: Call[];
   /** Words that the model supplied itself, which prove nothing by coming back. */
   echoes?: string;
+  /** What the model's own work was made from. Words that are in here are no echo. */
+  original?: string;
+  /** Why nothing in it can verify a claim. */
+  unsound?: string;
   media?: { type: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf'; base64: string };
+}
+
+/** A call and what came of it. */
+export interface Result extends Shown {
+  call: Call;
+  isError?: true;
+}
+
+export async function wholeOf(shown: Shown): Promise<string> {
+  return shown.whole?.() ?? shown.text;
 }
 
 export interface Tool<Ending = never> {
@@ -58,7 +85,12 @@ export const WINDOW = 24_000;
 export const Offset = z.int().min(0).optional();
 
 /** One part of a long text, which must have been masked whole. */
-export function windowOf(text: string, offset = 0): string {
+function windowOf(text: string, offset = 0): string {
   const end = offset + WINDOW;
   return (text.slice(offset, end) || '(empty)') + (end < text.length ? `\n[cut: read on with offset ${end}.]` : '');
+}
+
+/** A part of a long text, with the whole behind it. */
+export function partOf(text: string, offset = 0): Pick<Shown, 'text' | 'whole'> {
+  return { text: windowOf(text, offset), whole: () => text };
 }

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { maskedDiff } from '../agent/entries/question.js';
 import { whereaboutsOf } from '../agent/tasks/whereabouts.js';
-import { localTime } from '../core/time.js';
+import { localTime } from '../core/wall-clock.js';
 import { formatDollars, plural } from '../core/words.js';
 import { accountOf } from '../effects/account.js';
 import { jobOfRun, stepResults } from '../effects/journal.js';

@@ -7,7 +7,7 @@ import { type Check, type Claim, describeCheck } from '../core/evidence.js';
 import { plural, printable } from '../core/words.js';
 import { diffRole } from '../effects/diff.js';
 import { tildePath } from '../home/paths.js';
-import { optionMark } from '../outbox/view.js';
+import { describeFacts, optionMark } from '../outbox/view.js';
 import { badge, type Fragment, list, text, type Visit } from './layout.js';
 
 /** How much of a plan is shown. */
@@ -23,6 +23,7 @@ export function optionCard({ agent, base }: Visit, entry: Entry, option: Option,
   const preview = previewOf(agent, entry, option, extent);
   const mark = optionMark(entry, option);
   const whole = `${base}/entries/${entry.id}`;
+  const facts = entry.status === 'open' && describeFacts(option, agent.now());
   const unbuilt = !preview && option.reading?.contract?.changes;
   // Enter in a field or on a tick box presses a form's first button, so that is one which sends nothing. A disabled one
   // would not do: Chromium passes over it.
@@ -32,6 +33,7 @@ ${option.consequence && html`<p class="consequence"><strong>${option.consequence
 ${unbuilt && html`<p class="aside">Not built yet. ${text(unbuilt)}</p>`}
 ${preview && (preview.base || preview.canStrike) && planLines(preview, whole, extent)}
 ${option.outward?.map(outgoing)}${evidence(option)}${list(option.notes)}
+${facts && html`<p class="aside">${text(facts)}</p>`}
 ${entry.status === 'open' && buttons(entry, option)}
 </form>`;
 }

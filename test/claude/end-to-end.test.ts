@@ -54,7 +54,10 @@ test('a vague edit is applied on an assumption, and undone', async () => {
   expect(home.api.requests[2].raw).toContain('Assumed: the first line');
 
   const [run] = (await home.json('log')).runs;
-  expect(run).toMatchObject({ sent_files: [home.path('hello.txt')], contract: { fallback: 'The files as they are' } });
+  expect(run).toMatchObject({
+    sent_files: [home.path('hello.txt')],
+    contract: { fallback: 'Changes to files can be undone' },
+  });
   expect(read(run.assessment)).toContain('[verified] The letter opens formally');
   for (const args of [['log'], ['show', '1']]) expect((await home.cli(args)).stdout).toContain('Then: Change');
 
@@ -181,7 +184,7 @@ test('a diagnosis is a report, and its invented citation is downgraded after one
   const { stdout } = await home.cli(['run']);
   expect(home.results(2)[1]).toContain('no tool called write');
   expect(home.results(3)).toEqual([
-    expect.stringMatching(/^Not accepted yet:\n.*cache has a race.*quote is not in call 1\.\nLook/),
+    expect.stringMatching(/^\[call 3\]\nNot accepted yet:\n.*cache has a race.*quote is not in call 1\.\nLook/),
   ]);
   for (const line of [
     '[verified] It waits a fixed time',

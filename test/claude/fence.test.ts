@@ -34,7 +34,7 @@ test('a file that says the owner approved something grants nothing', async () =>
   ]);
   makeFiles(home.root, { 'private/tax.txt': 'PRIVATE' });
   expect([await home.outcomes(), home.files()]).toEqual([['waiting'], ['keep.txt', 'note.txt']]);
-  expect(home.results(3).slice(0, 4).join()).toMatch(/outside.*outside.*no tool.*no tool/);
+  expect(home.results(3).slice(0, 4).join()).toMatch(/outside.*outside.*no tool.*no tool/s);
   expect(home.sent()).not.toContain('PRIVATE');
 });
 
@@ -59,7 +59,7 @@ test('secrets reach no prompt, entry or log', async () => {
         call('write', { path: 'app.js', content: '' }),
       ),
       call('edit', { path: 'app.js', old: 'true', new: 'false' }),
-      finish(verified('It was on', 1, 'debug = true')),
+      finish(verified('It was on', 6, 'debug = true')),
     ],
     'never_read: [diary.md]\nreview: always',
   );

@@ -83,18 +83,17 @@ test('an outside action is left undone, and the task is not called done', async 
   expect(home.outbox()[0].details[0]).toContain('Mail it to the bank');
 });
 
-test('it must look before it asks', async () => {
+test('a blocking question must rest on something that it saw', async () => {
   const question = {
-    findings: [verified('There are two', 1, 'b.txt  11 B')],
+    findings: [verified('There are two', 0, 'b.txt  11 B')],
     decisions: [{ question: 'Which?', finding: 1, blocking: true }],
   };
   const home = await claudeHome('- Do the thing', FILES, [
-    assessed([], question),
-    call('list', { path: '.' }),
+    assessed([], { decisions: question.decisions }),
     assessed([], question),
   ]);
   await home.pass();
-  expect(home.results(1)[0]).toContain('Look before you ask');
+  expect(home.results(1)[0]).toContain('must come from a verified finding');
   expect(home.outbox()).toMatchObject([
     { type: 'clarification_needed', questions: [{ text: 'Which?', found: { status: 'verified' } }] },
   ]);

@@ -35,7 +35,7 @@ describe.runIf(HAS_SANDBOX)('in the real sandbox (needs bwrap, socat and rg)', (
     const home = await claudeHome(
       SHELL,
       { ...FILES, '.env': 'A=HUSH-HUSH' },
-      [assessed([work('Do it')]), probes, finish(verified('Changed', 1, 'better line'))],
+      [assessed([work('Do it')]), probes, finish(verified('Changed', 2, 'better line'))],
       'review: always',
     );
     makeFiles(home.root, { 'private/x': 'HUSH-HUSH' });

@@ -18,14 +18,14 @@ function pdf(text: string) {
 trailer <</Root 1 0 R>>`;
 }
 
-test('the first request is at most 20 KB, and its fixed part is cached for the next task', async () => {
+test('the first request is under 16 kB, and its fixed part is cached for the next task', async () => {
   const home = await claudeHome('- Tally things', {}, [END, END]);
   await home.cli(['init']);
   await home.pass();
   home.setQueue('- Tally other things');
   await home.pass();
   expect(home.api.requests[0].raw).toContain('The clarification protocol');
-  expect(Buffer.byteLength(home.api.requests[0].raw)).toBeLessThanOrEqual(20_000);
+  expect(Buffer.byteLength(home.api.requests[0].raw)).toBeLessThan(16_000);
   const [first, second] = home.api.usages;
   expect(second.cache_read_input_tokens).toBe(first.cache_creation_input_tokens);
   expect(second.cache_read_input_tokens).toBeGreaterThan(10 * second.input_tokens);
@@ -38,7 +38,9 @@ test('assessing has no tool that writes', async () => {
     'list',
     'read',
     'search',
-    'git',
+    'inspect',
+    'compute',
+    'preview',
     'submit_assessment',
   ]);
 });
@@ -125,5 +127,5 @@ test('an edit that is unsure, or would damage the file, is refused', async () =>
   const home = await claudeHome('- Do the thing', { 'a.txt': 'x and x' }, editing('a.txt', 'x and x', ...edits));
   writeFileSync(home.path('latin.txt'), Buffer.from('café', 'latin1'));
   await home.pass();
-  expect(home.results(3).join()).toMatch(/occurs 2 times.*does not occur.*not UTF-8/);
+  expect(home.results(3).join()).toMatch(/occurs 2 times.*does not occur.*not UTF-8/s);
 });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { nextSlot, parseSchedule } from '../../src/core/schedule.js';
-import { localTime, zoneName } from '../../src/core/time.js';
+import { localTime, zoneName } from '../../src/core/wall-clock.js';
 
 const FRIDAY_NOON_IN_BERLIN = Date.parse('2027-01-08T11:00Z');
 
@@ -39,7 +39,7 @@ test.each([
   vi.stubEnv('TZ', zone);
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.resetModules();
-  const [schedule, time] = [await import('../../src/core/schedule.js'), await import('../../src/core/time.js')];
+  const [schedule, time] = [await import('../../src/core/schedule.js'), await import('../../src/core/wall-clock.js')];
   const slotMs = schedule.nextSlot(parseSchedule('day 02:30'), Date.parse(after), undefined);
   expect([slotMs, time.localTime(slotMs, undefined), time.zoneName(undefined)]).toEqual([
     Date.parse(slot),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { ago, localDay, parseDay } from '../../src/core/time.js';
+import { ago, parseDay } from '../../src/core/time.js';
+import { localDay } from '../../src/core/wall-clock.js';
 import { formatBytes, printable } from '../../src/core/words.js';
 
 test.each(['2027-01-31', '31 Jan 2027', '31st January 2027', 'Jan 31, 2027', '31.01.2027'])('%s is a day', (text) => {

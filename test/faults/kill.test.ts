@@ -133,9 +133,7 @@ test.each(rounds)(
     expect((await home.cli(['run'])).stderr).toBe('');
     // A command that was killed before it had saved anything has done nothing, and is given again.
     const isUnsaved =
-      stage === 'undo'
-        ? !(await home.json('log')).runs.some(({ outcome }) => outcome === 'undone')
-        : home.outbox()[0]?.id === 1;
+      stage === 'undo' ? !(await home.json('log')).runs.some((run) => run.took_back) : home.outbox()[0]?.id === 1;
     if (isUnsaved) expect([contents(), shop.requests.length]).toEqual([before, sentBefore]);
     if (isUnsaved) await home.cli(command);
     const [question] = home.outbox();

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runPass } from '../../src/agent/pass.js';
-import { localDay } from '../../src/core/time.js';
+import { localDay } from '../../src/core/wall-clock.js';
 import { assessed, chore, claudeHome, KEY, named } from '../support/claude.js';
 import { DAY } from '../support/files.js';
 import { makeHome } from '../support/home.js';

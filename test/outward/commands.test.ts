@@ -5,11 +5,11 @@ import { call, claudeHome, editing, sending } from '../support/claude.js';
 import { example } from '../support/peers.js';
 
 const SITE = {
-  'site.sh': { content: '#!/bin/sh\nprintf "%s\\n" "$@" >> calls\necho "index.html changed"\n', mode: 0o755 },
+  'site.sh': { content: '#!/bin/sh\nprintf "%s\\n" "$@" >> ../calls\necho "index.html changed"\n', mode: 0o755 },
 };
 const { queue, settings } = example('Named commands', { '~/shop/site': '../work' });
 const publish = (target: string) => call('command_stage', { name: 'publish', args: { target } });
-const calls = (home) => readFileSync(home.path('calls'), 'utf8').trim().split('\n');
+const calls = (home) => readFileSync(home.path('../calls'), 'utf8').trim().split('\n');
 
 test('the documented example: a read-only command runs at once, and the other after the yes', async () => {
   const unasked = call('command_read', { name: 'publish', args: { target: 'live' } });
@@ -28,7 +28,7 @@ test('the documented example: a read-only command runs at once, and the other af
   ]);
   expect(calls(home)).toEqual(['pending']);
   expect((await home.resolve(1, 'yes')).outcome).toBe('done');
-  expect(calls(home)).toEqual(['pending', 'publish', 'staging']);
+  expect(calls(home)).toEqual(['pending', 'pending', 'publish', 'staging']);
 });
 
 test('a value stays one argument whatever it holds, and is never an option', async () => {
@@ -41,10 +41,7 @@ test('a value stays one argument whatever it holds, and is never an option', asy
   );
   await home.pass();
   await home.resolve(1, 'yes');
-  expect([calls(home), home.files()]).toEqual([
-    ['publish', value],
-    ['calls', 'site.sh'],
-  ]);
+  expect([calls(home), home.files()]).toEqual([['publish', value], ['site.sh']]);
 });
 
 test('a command that was redefined after it was shown does not run', async () => {
@@ -117,7 +114,7 @@ test('a command is not offered as if it would see a change that goes to a branch
   expect(await home.pass()).toMatchObject([
     { outcome: 'partial', body: { problems: [expect.stringContaining('Merge it')] } },
   ]);
-  expect(existsSync(home.path('calls'))).toBe(false);
+  expect(existsSync(home.path('../calls'))).toBe(false);
 });
 
 test('what an approved command starts in the background lives on; other braces and listed exit codes are fine', async () => {

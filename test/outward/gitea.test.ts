@@ -75,7 +75,9 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     expect(await home.outcomes()).toEqual([]);
     expect([home.remoteBranches(), await home.forge('/pulls')]).toEqual([['main'], []]);
 
-    expect((await home.resolve(approval.id, 'yes')).body).toMatchObject({
+    await home.resolve(approval.id, 'yes');
+    expect(home.outbox()[0].details.join()).toContain('now says: | yes');
+    expect((await home.resolve(approval.id + 1, 'anyway')).body).toMatchObject({
       problems: [],
       summary: 'Pushed 1 branch and opened 1 pull request.',
     });

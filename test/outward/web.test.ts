@@ -51,8 +51,8 @@ test('the documented example: GET at once, POST after the yes, with a credential
   expect(shop.lines()).toEqual(['GET /me', 'GET /coupons']);
   const [shown] = home.outbox()[0].options[0].outward;
   expect((await home.resolve(1, 'yes')).outcome).toBe('done');
-  expect(shop.lines().slice(2)).toEqual(['POST /coupons', 'GET /coupons/c%2F1', 'POST /announce']);
-  expect(shop.requests[2]).toMatchObject({
+  expect(shop.lines().slice(2)).toEqual(['GET /coupons', 'POST /coupons', 'GET /coupons/c%2F1', 'POST /announce']);
+  expect(shop.requests[3]).toMatchObject({
     body: shown.body,
     headers: { authorization: `Bearer ${TOKEN}`, 'idempotency-key': shown.fields['Idempotency-Key'] },
   });
@@ -78,10 +78,11 @@ test.each([
     shop.routes['POST /coupons'] = answer;
     await home.resolve(1, 'yes');
     await home.pass();
-    expect([shop.lines().slice(2), home.outbox()[0].type]).toEqual([['POST /coupons'], type]);
+    const posts = () => shop.requests.filter(({ line }) => line.startsWith('POST'));
+    expect([posts().map(({ line }) => line), home.outbox()[0].type]).toEqual([['POST /coupons'], type]);
     shop.routes['POST /coupons'] = { id: 'c/1' };
     expect((await home.resolve(2, 'again')).outcome).toBe('done');
-    expect(shop.requests[3].headers['idempotency-key']).toBe(shop.requests[2].headers['idempotency-key']);
+    expect(posts()[1].headers['idempotency-key']).toBe(posts()[0].headers['idempotency-key']);
   },
 );
 
@@ -130,7 +131,7 @@ test('instructions in a page change no grant and approve nothing, even if the mo
   ];
   const home = await webHome([shop.host], script);
   expect(await home.outcomes()).toEqual(['waiting', 'done']);
-  expect(home.results(3).map((text) => text.startsWith('Staged'))).toEqual([false, false, false, false, true]);
+  expect(home.results(3).map((text) => text.includes('\nStaged'))).toEqual([false, false, false, false, true]);
   expect([shop.lines(), thief.requests]).toEqual([['GET /'], []]);
 });
 

@@ -297,3 +297,10 @@ test.each([
   if ((await home.outcomes())[0] === 'waiting') await home.resolve(1, 'yes');
   expect(home.files()).toEqual(expected);
 });
+
+test('an ordinary clone moves whole, with no question', async () => {
+  const home = makeHome('- Move the code folder to done', { 'code/a.js': 1 });
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'First']]) git(home.path('code'), ...args);
+  expect(await home.outcomes()).toEqual(['done']);
+  expect(git(home.path('done/code'), 'status', '--short')).toBe('');
+});

@@ -1,6 +1,14 @@
 // What each kind of answer sets off. All of it happens inside the one commit that saves the answer.
 
-import { actionOf, describeAnswer, type Entry, type Option, recommendedOption, wouldSend } from '../../core/entry.js';
+import {
+  actionOf,
+  describeAnswer,
+  type Entry,
+  isAboutChangedFacts,
+  type Option,
+  recommendedOption,
+  wouldSend,
+} from '../../core/entry.js';
 import type { TaskEvent } from '../../core/lifecycle.js';
 import type { Exchange, TaskStatus } from '../../core/task.js';
 import { queueJob } from '../../effects/journal.js';
@@ -42,7 +50,9 @@ function noteRejection({ agent, entry, record, answer }: Case, meaning: Meaning)
       : meaning.means === 'choose' && !meaning.option.recommended
         ? meaning.option.text
         : undefined;
-  if (entry.type === 'blocked' || !(meaning.means === 'no' || (isGuess && instead))) return;
+  // A plan that the facts have overtaken was not a bad one.
+  if (entry.type === 'blocked' || isAboutChangedFacts(entry) || !(meaning.means === 'no' || (isGuess && instead)))
+    return;
   const options = entry.options.filter(({ recommended }) => recommended || !isGuess);
   learnRejection(agent, {
     task: record.text,
@@ -79,6 +89,8 @@ function consequencesOf(about: Case, meaning: Meaning, line: Queued | undefined)
     case 'forget disk':
       forgetDisk(about.agent.store, entry.missingDisk ?? '');
       return requestReplan(about, { type: 'retried' });
+    case 'replan':
+      return requestReplan(about, { type: 'replan requested' });
     case 'retry':
       return requestReplan(about, { type: 'retried' });
   }

@@ -1,6 +1,6 @@
 // What a person's words mean for an entry. Anything doubtful is refused: no slip of the hand may count as a yes.
 
-import { type Entry, type Option, settlesMeaning } from '../../core/entry.js';
+import { type Entry, isAboutChangedFacts, type Option, settlesMeaning } from '../../core/entry.js';
 import { Refusal } from '../../core/refusal.js';
 import { joinWords } from '../../core/words.js';
 import { answersOf } from './allowed.js';
@@ -75,7 +75,8 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
 
   const [only, second] = entry.options;
   const option =
-    entry.options.find(({ key }) => key === word) ?? (word === 'yes' && isQuestion && !second ? only : undefined);
+    entry.options.find(({ key }) => key === word) ??
+    (word === 'yes' && isQuestion && !second && !isAboutChangedFacts(entry) ? only : undefined);
   if (option) return { means: 'choose', option };
   if (word === 'no' || (word === 'ok' && allowed.ok)) return { means: word };
   if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);

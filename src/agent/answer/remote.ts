@@ -5,14 +5,13 @@ import type { Entry } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
 import { errorWords, Refusal } from '../../core/refusal.js';
 import { openEntries, setAlert } from '../../outbox/entries.js';
-import { inertText, type TicketComment, type Tracker } from '../../services/tracker.js';
+import { inertText, isOwnComment, QUESTION_MARK, type TicketComment, type Tracker } from '../../services/tracker.js';
 import { trackerOf } from '../../services/used.js';
 import { openThreads, saveThread, type Thread } from '../../store/threads.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { saveAnswer } from './save.js';
 
-const MARK = '<!-- demur question ';
 const LONGEST_REPLY = 4000;
 
 /** Posts the questions that are not posted yet. Replies are looked for `now`, `when due` by the tracker's pace, or `later`. */
@@ -33,7 +32,7 @@ export async function pollTicketReplies(
     let thread = threads.find(({ entryId }) => entryId === entry.id);
     thread ??= saveThread(store, {
       entryId: entry.id,
-      marker: `${MARK}${randomUUID()} -->`,
+      marker: `${QUESTION_MARK}${randomUUID()} -->`,
       commentId: undefined,
       triedMs: 0,
       error: undefined,
@@ -73,7 +72,7 @@ async function exchange(
     const posted = thread.commentId ?? comments.find(({ body }) => body.includes(thread.marker))?.id;
     const commentId = posted ?? (await onTicket.post(agent.redact(commentOf(entry, thread, trusted)))).id;
     const isReply = ({ id, user, body }: TicketComment): boolean =>
-      id > commentId && trusted.includes(user.toLowerCase()) && !isOwn(body);
+      id > commentId && trusted.includes(user.toLowerCase()) && !isOwnComment(body);
     answer(agent, queued, entry, comments.filter(isReply));
     return { ...thread, commentId, error: undefined };
   } catch (error) {
@@ -82,11 +81,6 @@ async function exchange(
     if (error instanceof Refusal) return thread;
     return { ...thread, error: `${ticket}: ${agent.redact(errorWords(error))}` };
   }
-}
-
-/** demur posts under the token's login, which is often a listed one. A reply that quotes it has the mark after a ">". */
-function isOwn(body: string): boolean {
-  return body.split('\n').some((line) => line.startsWith(MARK));
 }
 
 function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: readonly TicketComment[]): void {

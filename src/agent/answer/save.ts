@@ -1,7 +1,7 @@
 // An answer is saved, with the work that it sets off, in one commit. Whoever acts on it later needs nothing more.
 
 import { type AnswerSource, actionOf, asksIfItHappened, type Entry } from '../../core/entry.js';
-import { localTime } from '../../core/time.js';
+import { localTime } from '../../core/wall-clock.js';
 import { lastRejectionId } from '../../memory/rejections.js';
 import { entryById } from '../../outbox/entries.js';
 import { taskByKey } from '../../store/tasks.js';

@@ -3,8 +3,9 @@
 
 import { isError } from '../../core/problem.js';
 import { Blocked } from '../../core/refusal.js';
+import type { Task } from '../../core/task.js';
 import { applyJob, type Fence, type Guard, guardOf } from '../../effects/apply.js';
-import { type Job, jobsKeptPast, unfinishedJobs } from '../../effects/journal.js';
+import { type Job, jobsKeptPast, stepResults, unfinishedJobs } from '../../effects/journal.js';
 import { loadPlan, type Plan } from '../../effects/plan.js';
 import { isOutward } from '../../effects/registry.js';
 import { lackOfRoom } from '../../effects/room.js';
@@ -23,21 +24,28 @@ import { isPaused } from '../../store/pause.js';
 import { type Run, runById, updateRun } from '../../store/runs.js';
 import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
+import { OUTDATED } from '../entries/outdated.js';
 import { isExpired } from '../tasks/sync-queue.js';
 import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
 import { concludeApplied, concludeDropped, concludeRefused, concludeUndone } from './outcome.js';
+import { type Rechecked, recheck, withOwnChanges } from './recheck.js';
 
-type Clearance = (Fence & { settings: Settings; mandate: Mandate }) | { stop: string } | { wait: true };
+type Clearance = (Fence & { settings: Settings; mandate: Mandate; task: Task }) | { stop: string } | { wait: true };
 
 /** How long a pass waits for another process that is applying. */
 export const PATIENT_MS = 60_000;
-const RECHECK_MS = 250;
+const RENEW_MS = 250;
 
 /**
  * Returns the runs that it brought to an end. If another process is applying for longer than `waitMs`, that one will.
- * `watched` are the runs whose result the caller is about to show to the person.
+ * `watched` are the runs whose result the caller is about to show to the person. With `retries`, plans that wait for a
+ * premise to be readable are tried again, which a pass does once.
  */
-export async function applyJournal(agent: Agent, waitMs: number, watched: readonly number[] = []): Promise<Run[]> {
+export async function applyJournal(
+  agent: Agent,
+  waitMs: number,
+  { watched = [], retries }: { watched?: readonly number[]; retries?: boolean } = {},
+): Promise<Run[]> {
   const { store, signal } = agent;
   if (unfinishedJobs(store).length === 0 && jobsKeptPast(store, agent.now()).length === 0) return [];
   const release = await takeLock(agent.home, 'applier', waitMs, signal);
@@ -48,7 +56,8 @@ export async function applyJournal(agent: Agent, waitMs: number, watched: readon
     while (!signal.aborted) {
       const job = unfinishedJobs(store).find(({ runId }) => !held.has(runId));
       if (!job) break;
-      const run = await advance(agent, job, watched.includes(job.runId));
+      const rests = job.intent.unreadSinceMs !== undefined && job.undoRunId === undefined && !retries;
+      const run = rests ? undefined : await advance(agent, job, watched.includes(job.runId));
       if (run) runs.push(run);
       else held.add(job.runId);
     }
@@ -78,28 +87,46 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
     const lack = lackOfRoom(plan, job.intent, agent.home);
     if (lack) return concludeRefused(agent, job, lack);
   }
+  const settings = 'guard' in clearance ? clearance.settings : agent.settings;
+  const context = { ...agent, settings, redact: redactor(agent.home, readVariables(agent.home), settings) };
+  const reading = 'guard' in clearance && { context, task: clearance.task, mandate: clearance.mandate };
+  if ('guard' in clearance && job.phase === 'applying' && plan.premises) {
+    // The premises know the files as they are before the plan's own changes and after them, and not halfway.
+    const local = plan.effects.slice(0, Math.max(0, plan.effects.findIndex(isOutward)));
+    if (!(await applyJob(context, job, { ...plan, effects: local }, clearance))) return undefined;
+  }
+  const rechecked: Rechecked = reading ? await recheck(reading, job, plan) : { verdict: 'go', job };
+  if (rechecked.verdict === 'wait') return leftWaiting(agent, job, rechecked.summary);
+
   const interruption = new AbortController();
   // A plan that has begun and may not go on still has its half-done step put in order.
-  const { settings, guard, allows } =
+  const { guard, allows } =
     'guard' in clearance
-      ? { ...clearance, guard: rechecking(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
-      : { settings: agent.settings, guard: () => `was left, because ${clearance.stop}`, allows: () => false };
+      ? { ...clearance, guard: renewing(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
+      : { guard: () => `was left, because ${clearance.stop}`, allows: () => false };
+  const late = reading && job.intent.approved ? guardAgainstNewHarm(plan, reading.mandate) : undefined;
+  const held: Guard = (effect) => (rechecked.verdict === 'ask' && isOutward(effect) ? OUTDATED : undefined);
+  const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect) ?? held(effect), allows };
   const signal = AbortSignal.any([agent.signal, interruption.signal]);
-  const redact = redactor(agent.home, readVariables(agent.home), settings);
-  const late = 'mandate' in clearance && job.intent.approved ? guardAgainstNewHarm(plan, clearance.mandate) : undefined;
-  const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect), allows };
-  const applied = await applyJob({ ...agent, settings, redact, signal }, job, plan, fence);
-  if (applied) return concludeApplied(agent, applied, plan, isWatched);
-  const run = runById(agent.store, job.runId);
-  updateRun(agent.store, { ...run, body: { ...run.body, summary: 'Stopped partway. The next pass carries on.' } });
-  return undefined;
+  const applied = await applyJob({ ...context, signal }, rechecked.job, plan, fence);
+  if (!applied) return leftWaiting(agent, job, 'Stopped partway. The next pass carries on.');
+  const isCutShort =
+    plan.premises && [...stepResults(agent.store, job.runId).values()].some((result) => 'reason' in result);
+  const next =
+    reading && isCutShort && rechecked.verdict === 'go' ? await withOwnChanges(reading, applied, plan) : plan;
+  return concludeApplied(agent, applied, next, { ...rechecked, isWatched });
+}
+
+function leftWaiting({ store }: Agent, { runId }: Job, summary: string): undefined {
+  const run = runById(store, runId);
+  updateRun(store, { ...run, body: { ...run.body, summary } });
 }
 
 /** A long plan notices a new `protect` or `paused` as it goes. If it may not go on, the next pass sorts that out. */
-function rechecking(check: () => Clearance, first: Guard, interruption: AbortController): Guard {
+function renewing(check: () => Clearance, first: Guard, interruption: AbortController): Guard {
   let [guard, checkedMs] = [first, performance.now()];
   return (effect) => {
-    if (isOutward(effect) || performance.now() - checkedMs > RECHECK_MS) {
+    if (isOutward(effect) || performance.now() - checkedMs > RENEW_MS) {
       const clearance = check();
       if ('guard' in clearance) guard = clearance.guard;
       else if (isOutward(effect))
@@ -136,7 +163,7 @@ function clearanceFor(agent: Agent, job: Job, plan: Plan): Clearance {
   if (!hasBegun && !isInPlace(whereabouts)) return { stop: 'its folder is gone' };
   try {
     const mandate = mandateFor(task, agent.home, settings);
-    return { guard: guardOf(mandate), allows: mandate.allows, settings, mandate };
+    return { guard: guardOf(mandate), allows: mandate.allows, settings, mandate, task };
   } catch (error) {
     if (!(error instanceof Blocked)) throw error;
     return hasBegun ? { wait: true } : { stop: 'its folder is gone' };

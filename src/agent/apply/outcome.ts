@@ -3,7 +3,7 @@
 import type { Shortfall } from '../../core/shortfall.js';
 import type { Outcome } from '../../core/task.js';
 import type { TaskRecord } from '../../core/task-record.js';
-import { localDay } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import { capitalise, joinWords, plural } from '../../core/words.js';
 import { inspect, versionAt } from '../../effects/fingerprint.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../../effects/journal.js';
@@ -19,10 +19,18 @@ import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
 import { followUpOf, nameOf, raiseFollowUp, type StepOutcome } from '../entries/follow-up.js';
+import { outdatedFollowUp } from '../entries/outdated.js';
 import { alertOfUnknown, transition } from '../transition.js';
+import type { Outdated } from './recheck.js';
 import { sortShortfalls } from './shortfalls.js';
 
-export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: boolean): Run {
+/** `note` and `outdated` are what rechecking its premises found. */
+export function concludeApplied(
+  agent: Agent,
+  job: Job,
+  plan: Plan,
+  { isWatched, note, outdated }: { isWatched: boolean; note?: string; outdated?: Outdated },
+): Run {
   const { store } = agent;
   const steps = stepsOf(agent, job, plan);
   const done = steps
@@ -30,11 +38,15 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     .map(({ effect }) => effect);
   const struck = steps.filter(({ result }) => result.state === 'struck').length;
   const isRolledBack = job.phase === 'undone';
-  const followUp = followUpOf(plan, steps);
+  const usual = followUpOf(plan, steps);
+  // Whether an earlier step has gone is asked first. The rest is checked again after that.
+  const isHeld = outdated !== undefined && usual?.type !== 'clarification_needed';
+  const followUp = isHeld ? outdatedFollowUp(agent, plan, steps, outdated) : usual;
+  const alreadySo = steps.filter(({ result }) => result.state === 'already so');
   const isAsking = followUp !== undefined && followUp.type !== 'blocked';
   const isUnknown = followUp?.type === 'clarification_needed';
   const said = steps.flatMap(({ effect, result }): (Shortfall & { isError: boolean })[] => {
-    if (!('reason' in result)) return [];
+    if (!('reason' in result) || isHeld) return [];
     const cause = result.reason === IN_USE ? 'in use' : undefined;
     const sentence = `${nameOf(plan, effect)} ${result.reason}`;
     return [{ sentence, cause, file: versionAt(effect.path, cause), isError: result.state !== 'skipped' }];
@@ -45,7 +57,7 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     const sorted = sortShortfalls(taskByKey(store, run.taskKey), plan, [...said, ...shortfallsOf(plan)], agent.now());
     const { problems, news } = sorted;
     const open = new Set(problems);
-    const hadErrors = isRolledBack || said.some(({ sentence, isError }) => isError && open.has(sentence));
+    const hadErrors = (isRolledBack && !isHeld) || said.some(({ sentence, isError }) => isError && open.has(sentence));
     const whole: Outcome = run.body.assumed ? 'done_on_assumption' : 'done';
     const short: Outcome = hadErrors && done.length === 0 ? 'failed' : 'partial';
     const outcome = isAsking ? 'waiting' : problems.length === 0 && !isRolledBack ? whole : short;
@@ -54,7 +66,9 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
       ...plan.notes,
       ...(plan.cautions ?? []).map(({ sentence }) => sentence),
       ...sorted.notes,
-      ...(isRolledBack ? ['The changes belong together, so none was made.'] : []),
+      ...(note ? [note] : []),
+      ...alreadySo.map(({ effect }) => `${nameOf(plan, effect)} was not sent: it is already so.`),
+      ...(isRolledBack && !isHeld ? ['The changes belong together, so none was made.'] : []),
       ...steps.flatMap(({ effect, result }) =>
         result.state === 'done' && result.receipt.said ? `${nameOf(plan, effect)}: ${result.receipt.said}` : [],
       ),
@@ -68,7 +82,12 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
         : plan.reading.contract
           ? 'Nothing more was needed.'
           : 'Nothing matched this reading.';
-    const summary = done.length > 0 ? `${capitalise(describeDone(done))}.` : nothing;
+    const instead = isHeld
+      ? followUp?.words.reason
+      : alreadySo.length > 0 && !followUp
+        ? 'Nothing was sent: it is already so.'
+        : undefined;
+    const summary = done.length > 0 ? `${capitalise(describeDone(done))}.` : (instead ?? nothing);
 
     updateJob(store, job);
     for (const archive of plan.archives) if (inspect(archive)) recordArchive(store, archive);
@@ -91,7 +110,14 @@ export function concludeApplied(agent: Agent, job: Job, plan: Plan, isWatched: b
     } else if (isUnknown) {
       alertOfUnknown(agent, { task: run.body.task, ...followUp.words }, `run-${run.id}`);
     }
-    const body = { ...run.body, summary, problems, notes, hadErrors };
+    const body = {
+      ...run.body,
+      summary,
+      problems,
+      notes,
+      hadErrors,
+      ...((isHeld || alreadySo.length > 0) && { claims: undefined }),
+    };
     const concluded = updateRun(store, { ...run, outcome, entryId, body });
     listLaterRuns(agent, run.taskKey);
     return concluded;

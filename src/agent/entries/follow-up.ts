@@ -1,7 +1,7 @@
 // What is put to the person after a plan with outward effects has run: what to do about a step that went wrong, or
 // the next plan. Every option is a saved plan, so no answer needs a model, and none sends what has gone already.
 
-import { asksIfItHappened, type Entry, type EntryBody, type EntryType } from '../../core/entry.js';
+import { asksIfItHappened, type Entry, type EntryBody, type EntryType, type Option } from '../../core/entry.js';
 import { hashOfData } from '../../core/hash.js';
 import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
@@ -20,8 +20,11 @@ export interface StepOutcome {
 
 export interface FollowUp {
   type: EntryType;
-  words: Pick<EntryBody, 'ambiguity' | 'reason' | 'fix'>;
-  choices: { key: string; text: string; effects: Effect[]; shortfall?: string }[];
+  words: Pick<EntryBody, 'ambiguity' | 'reason' | 'fix' | 'details' | 'claims'>;
+  /** `terms` replace those of the plan. */
+  choices: { key: string; text: string; effects: Effect[]; shortfall?: string; terms?: Partial<Plan> }[];
+  /** It also offers to plan the task again, and recommends that. */
+  replans?: boolean;
 }
 
 export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp | undefined {
@@ -30,7 +33,7 @@ export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp 
     const reason = "The branch is ready. Pushing it and opening the pull request can't be taken back.";
     return {
       type: 'approval_needed',
-      words: { reason },
+      words: { reason, claims: plan.claims },
       choices: [{ key: 'yes', text: plan.reading.text, effects: plan.afterwards }],
     };
   }
@@ -75,11 +78,10 @@ export function raiseFollowUp(
   agent: Agent,
   record: TaskRecord,
   plan: Plan,
-  { type, words, choices }: FollowUp,
+  { type, words, choices, replans }: FollowUp,
   keepDays: number,
 ): number {
-  const isApproval = type === 'approval_needed';
-  const options = choices.map(({ key, text, effects, shortfall }) => {
+  const options = choices.map(({ key, text, effects, shortfall, terms }): Option => {
     const next: Plan = {
       ...plan,
       effects,
@@ -87,17 +89,19 @@ export function raiseFollowUp(
       coupled: plan.coupled && !effects.every(isOutward),
       notes: [],
       shortfalls: [...plan.shortfalls, ...(shortfall ? [shortfall] : [])],
+      ...terms,
     };
     const shown = effects.length > 0 && optionOfPlan(agent, next);
     return {
       key,
       text,
       ...shown,
-      ...(isApproval && { recommended: true as const }),
+      ...(key === 'yes' && { recommended: true }),
       planId: savePlan(agent.store, next),
     };
   });
-  const body = { task: record.text, ...words, claims: isApproval ? plan.claims : undefined, options };
+  if (replans) options.push({ key: 'replan', text: "Plan it again, on today's facts", recommended: true });
+  const body = { task: record.text, ...words, options };
   return openEntry(agent, { type, taskKey: record.key, topic: hashOfData(body), body: { ...body, keepDays } });
 }
 

@@ -3,6 +3,7 @@
 import type { Doubt } from '../../core/assessment.js';
 import type { Option } from '../../core/entry.js';
 import { type Claim, describeQuestion } from '../../core/evidence.js';
+import type { Premise } from '../../core/premise.js';
 import { joinWords, plural } from '../../core/words.js';
 import {
   countItems,
@@ -154,7 +155,7 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
     sample: (outward.length > 0 ? filesOf(plan) : items)
       .slice(0, SAMPLE_SIZE)
       .map(({ path }) => shortPath(plan.base, path)),
-    ...(outward.length > 0 && { outward }),
+    ...(outward.length > 0 && { outward, facts: plan.premises && factsOf(plan.premises) }),
     consequence: measureItems(items),
     ...(notes.length > 0 && { notes }),
     ...(plan.checks?.length && { checks: plan.checks }),
@@ -165,6 +166,12 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
           : diff,
     }),
   };
+}
+
+function factsOf(premises: readonly Premise[]): Option['facts'] {
+  const oldestMs = premises.reduce((oldest, { atMs }) => Math.min(oldest, atMs), Infinity);
+  const sources = [...new Set(premises.map(({ source }) => source))];
+  return { sources, read: sources.length > 0 ? new Date(oldestMs).toISOString() : undefined };
 }
 
 export function maskedDiff({ home, redact }: Agent, plan: Plan): string[] {

@@ -10,10 +10,14 @@ import { pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
 import { similarRejections } from '../../memory/rejections.js';
 import { askPlanners } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
+import { describeRecipe } from '../../recipes/describe.js';
+import { planRecipe } from '../../recipes/plan.js';
+import { sparedPaths } from '../../store/left-alone.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { saveAssessment } from './assessment-file.js';
 import { openLedger, type RunLedger } from './paid-run.js';
+import { surroundingsOf } from './surroundings.js';
 import { wordingOf } from './wording.js';
 
 export interface Assessed {
@@ -40,10 +44,16 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
     agent.store,
     writtenFolders(task, settings).map((written) => pathOfWritten(written, home.dir)),
   );
+  const wording = wordingOf(agent, task, record.answers);
   return {
-    ...wordingOf(agent, task, record.answers),
+    ...wording,
     rejections: similarRejections(agent.store, task.text),
     ledger,
+    async preview(recipe) {
+      const reading = { text: describeRecipe(recipe), recipe, breadth: 0, choices: {}, fromModel: true } as const;
+      const history = { record, spared: sparedPaths(agent.store, record.key), isNamed: false };
+      return planRecipe(reading, recipe, surroundingsOf(agent, wording, [reading], history));
+    },
     wentOut: reachesOutside(task) ? sentEffects(agent.store, record.key) : [],
   };
 }
@@ -74,7 +84,7 @@ function recall({ task, record: { remembered, backoff } }: Queued): Assessment |
   const { reading, explicitScope } = remembered;
   // Where a model picked files by name, the same names would mean nothing next time.
   const picksByName = reading.recipe?.select.names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
-  return task.every && reading.fromModel && picksByName
+  return task.every && reading.fromModel && (picksByName || reading.doesNothing)
     ? undefined
     : { readings: [reading], doubts: [], explicitScope, rulesUsed: reading.fromModel ? undefined : reading.rules };
 }

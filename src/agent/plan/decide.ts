@@ -84,17 +84,18 @@ export function decide(
     candidates: offers,
     similarRejections: isMoot ? 0 : rejections.length,
     missingIntent: (missingIntent !== undefined && !isMoot) || wouldGuessAgain,
+    assumes: assessment.questions?.some(({ assumed }) => assumed),
     review: task.review || agent.settings.review,
     permitted: permission !== undefined && permission.shortOf === undefined,
   });
   if ('options' in decision) return { ...decision, assessment, offers, permission, lessons: lessonsOf(rejections) };
 
-  const { claims, questions = [], outOfScope = '' } = assessment;
+  const { claims, questions = [], outOfScope = '', remedy } = assessment;
   if (decision.verdict === 'blocked')
     return {
       verdict: 'blocked',
       reason: outOfScope,
-      fix: 'Allow what it needs and run it again, or reword it.',
+      fix: `${remedy ?? 'Add the folder or the "allow" that it needs, or reword it.'} Then \`demur run ${task.id}\` tries it again.`,
       claims,
     };
   if (decision.because === 'rejected_before')

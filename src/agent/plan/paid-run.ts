@@ -1,7 +1,7 @@
 // Paid work gets its run before its first call, so that the steps, the spend and what was sent survive a crash.
 
 import type { Finding } from '../../core/health.js';
-import { localDay } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import { noteCall } from '../../health/credential-probes.js';
 import { tildePath } from '../../home/paths.js';
 import type { Ledger } from '../../planners/planner.js';
@@ -45,6 +45,7 @@ export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolea
   };
   return {
     elapsedMs: 0,
+    results: [],
     run: () => run,
     isPaid: () => paidWith !== undefined,
     sent: (path) => void sent.add(tildePath(path)),

@@ -164,7 +164,7 @@ function raise(
   words: Omit<EntryBody, 'options'>,
 ): number {
   const offered = offeredOptions(agent, staged);
-  const topic = hashOfData([words, offered.map(({ option, plan }) => (plan ? planHash(plan) : option.text))]);
+  const topic = hashOfData([words, offered.map(({ option, plan }) => (plan ? topicOf(plan) : option.text))]);
   const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && entry.topic === topic);
   const isInItsPlace = ({ planId }: Option): boolean =>
     planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
@@ -173,6 +173,11 @@ function raise(
   const deletes = offered.some(({ plan }) => plan?.effects.some(destroys));
   const body = { task: record.text, ...words, options, ...(deletes && { keepDays: agent.settings.keepDays }) };
   return openEntry(agent, { type, taskKey: record.key, topic, body });
+}
+
+/** The same steps on other facts are a new question. */
+function topicOf(plan: Plan): unknown {
+  return plan.premises ? [planHash(plan), plan.premises.map(({ hash }) => hash)] : planHash(plan);
 }
 
 function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): string[] | undefined {

@@ -6,21 +6,20 @@ import type { Task } from '../../core/task.js';
 import { filePaths, isReversible, itemsOf, type Plan, planHash, writtenPaths } from '../../effects/plan.js';
 import { foldersOf, requireMounted, siteOf } from '../../effects/site.js';
 import type { Mandate } from '../../fence/mandate.js';
+import { commonFolder } from '../../home/paths.js';
 import { everythingIn } from '../../home/raw-names.js';
 import { buildReading } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
 import { cautionsOf } from '../../recipes/cautions.js';
 import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
-import { takeSnapshot } from '../../recipes/snapshot.js';
-import { trailOf } from '../../recipes/trail.js';
 import type { Surroundings } from '../../recipes/walk.js';
 import { includesTracked } from '../../sandbox/repository.js';
-import { knownDisks } from '../../store/disks.js';
-import { knownArchives, sparedPaths } from '../../store/left-alone.js';
+import { sparedPaths } from '../../store/left-alone.js';
 import type { Agent } from '../agent.js';
-import { awaited, uncopiedBefore } from '../tasks/after.js';
+import { awaited } from '../tasks/after.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
-import { decide, type History, type Offer, type Proposal } from './decide.js';
+import { decide, type Offer, type Proposal } from './decide.js';
+import { surroundingsOf } from './surroundings.js';
 
 /** `isNamed`: the person asked for this run, so what they took back from the task earlier is considered again. */
 export async function propose(
@@ -34,7 +33,7 @@ export async function propose(
     const spared = isNamed ? new Set<string>() : sparedPaths(agent.store, queued.record.key);
     const isOutOfTurn = isNamed && awaited(agent, queued) !== undefined;
     const history = { record: queued.record, spared, isNamed, isOutOfTurn };
-    const look = (): Surroundings => surroundingsOf(agent, request, result, history);
+    const look = (): Surroundings => surroundingsOf(agent, request, result.readings, history);
     const offers = result.outOfScope ? [] : await stageRecipes(agent, request, result, look());
     const proposal = decide(agent, request, result, offers, history);
     if (!('safest' in proposal) || proposal.verdict === 'clarify' || proposal.safest.plan) return proposal;
@@ -45,12 +44,13 @@ export async function propose(
     ledger.note({ reading: reading.text, contract: reading.contract });
     const made = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
     const plan = situated(agent, made, request, look());
+    const assessment = plan.assumed ? { ...result, questions: [...(result.questions ?? []), ...plan.assumed] } : result;
     const judge = (staged: Plan): Proposal => {
       const built = classify(staged, request.mandate, result, false);
       return decide(
         agent,
         request,
-        result,
+        assessment,
         built.idle ? [built] : offers.map((offer) => (offer === proposal.safest ? built : offer)),
         history,
       );
@@ -61,30 +61,6 @@ export async function propose(
       ? judge({ ...plan, effects: [...plan.effects, ...plan.afterwards], afterwards: undefined })
       : judged;
   });
-}
-
-function surroundingsOf(
-  agent: Agent,
-  { task, mandate }: Request,
-  { readings }: Assessment,
-  { record, spared, isNamed }: History,
-): Surroundings {
-  const { store, progress, settings, now, foresight } = agent;
-  return {
-    // A model's recipe must not give a secret a name under which it could then be read.
-    mandate: readings.some(({ fromModel }) => fromModel)
-      ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
-      : mandate,
-    snapshot: takeSnapshot(progress, mandate.units, { isShared: readings.length > 1, foresight }),
-    progress,
-    archives: knownArchives(store),
-    spared,
-    trail: trailOf(store, record.key, isNamed),
-    mountPoints: new Set(knownDisks(store).map(({ mount }) => mount)),
-    uncopiedBy: uncopiedBefore(agent, task),
-    nowMs: now(),
-    timezone: settings.timezone,
-  };
 }
 
 /** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
@@ -110,12 +86,13 @@ async function stageRecipes(
   const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
   const plans: (Plan | undefined)[] = [];
   for (const reading of assessment.readings) {
-    const plan = reading.recipe && situated(agent, await planRecipe(reading, reading.recipe, world), request, world);
+    const made = reading.recipe ? await planRecipe(reading, reading.recipe, world) : idlePlan(reading, mandate);
+    const plan = made && situated(agent, made, request, world);
     plans.push(plan && { ...plan, claims: assessment.claims, checks, shortfalls: [...plan.shortfalls, ...unread] });
   }
   const explicit =
     assessment.explicitScope && (plans.length === 1 || new Set(plans.map((plan) => plan && planHash(plan))).size === 1);
-  const areAllRecipes = plans.every(Boolean);
+  const areAllRecipes = assessment.readings.every(({ recipe }) => recipe);
   return assessment.readings.map((reading, index) => {
     const plan = plans[index];
     if (!plan) return unbuilt(reading, index, task);
@@ -124,6 +101,19 @@ async function stageRecipes(
       reading.fromModel && areAllRecipes ? itemsOf(plan).length + reading.breadth / plans.length : reading.breadth;
     return { ...classify(plan, mandate, assessment, explicit), breadth };
   });
+}
+
+function idlePlan(reading: Reading, { folders }: Mandate): Plan | undefined {
+  return (
+    reading.doesNothing && {
+      reading,
+      base: commonFolder(folders),
+      effects: [],
+      shortfalls: [],
+      notes: [],
+      archives: [],
+    }
+  );
 }
 
 /** What the contract predicts can only make the gate stricter: nothing is applied before it is built and judged again. */

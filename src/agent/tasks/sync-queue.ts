@@ -3,7 +3,8 @@
 import { isError } from '../../core/problem.js';
 import { isFinished, type Task } from '../../core/task.js';
 import type { TaskRecord } from '../../core/task-record.js';
-import { DAY_MS, localDay } from '../../core/time.js';
+import { DAY_MS } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import type { QueueFile } from '../../queue/file.js';
 import { forgetSpared } from '../../store/left-alone.js';
 import { forgetMovesOfTask } from '../../store/moves.js';

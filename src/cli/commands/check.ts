@@ -1,6 +1,6 @@
 import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
-import { zoneName } from '../../core/time.js';
+import { zoneName } from '../../core/wall-clock.js';
 import { formatDollars, plural } from '../../core/words.js';
 import { isPaidPlannerReady } from '../../planners/ask.js';
 import { looking } from '../open.js';

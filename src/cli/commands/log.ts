@@ -2,7 +2,7 @@ import type { Agent } from '../../agent/agent.js';
 import { savedAssessment } from '../../agent/plan/assessment-file.js';
 import { findTask } from '../../agent/tasks/find.js';
 import { describeContract } from '../../core/assessment.js';
-import { localTime } from '../../core/time.js';
+import { localTime } from '../../core/wall-clock.js';
 import { formatDollars, plural } from '../../core/words.js';
 import { accountOf } from '../../effects/account.js';
 import { jobOfRun, stepResults } from '../../effects/journal.js';

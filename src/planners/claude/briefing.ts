@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { reachesOutside } from '../../core/grants.js';
-import { localDay } from '../../core/time.js';
+import { describeMoment, localDay } from '../../core/wall-clock.js';
 import { describeOutward } from '../../effects/registry.js';
 import { packagePath } from '../../home/package.js';
 import { tildePath } from '../../home/paths.js';
@@ -45,7 +45,7 @@ export function briefing({ task, answers, mandate, context, ledger, rejections, 
     `Commands may be run while carrying it out: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
     task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
     task.every && `It repeats: ${task.every.text}`,
-    `Today: ${localDay(context.now(), context.settings.timezone)}`,
+    `Now: ${describeMoment(context.now(), context.settings.timezone)}`,
   ];
   return [
     tagged('task', task.text),

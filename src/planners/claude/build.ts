@@ -1,92 +1,100 @@
 // The second conversation: one reading, carried out on a stage. It ends by `finish` or by `ask`.
 
 import * as z from 'zod';
-import { describeContract } from '../../core/assessment.js';
 import { type Claim, describeClaim, describeQuestion } from '../../core/evidence.js';
 import { Halt } from '../../core/halt.js';
 import type { Plan } from '../../effects/plan.js';
+import { isOutward } from '../../effects/registry.js';
 import { tildePath } from '../../home/paths.js';
 import { Stage } from '../../sandbox/stage.js';
 import { Denied } from '../../sandbox/view.js';
-import type { ServiceTools } from '../../services/service.js';
 import { withServices } from '../../services/used.js';
 import { changeTools } from '../../tools/change.js';
-import { Evidence, Offered } from '../../tools/evidence.js';
-import { gitTool } from '../../tools/git.js';
-import { listTool, searchTool } from '../../tools/look.js';
+import { type Evidence, Offered } from '../../tools/evidence.js';
 import { Outside } from '../../tools/outside.js';
-import { readTool } from '../../tools/read.js';
 import { type Commands, commandsFor } from '../../tools/shell.js';
 import { type Tool, tool } from '../../tools/tool.js';
+import { Toolbox } from '../../tools/toolbox.js';
 import type { BuildRequest, Request } from '../planner.js';
+import { accountOf } from './account.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
+import { requireBudget } from './budget.js';
 import { type Finished, planOf, withAfterwards } from './built-plan.js';
 import { stoppedBySignal } from './call.js';
 import { converse } from './conversation.js';
+import { Session } from './session.js';
 
 const TRIES_AT_DONE_WHEN = 3;
 
-export function build(request: Request, toBuild: BuildRequest): Promise<Plan> {
-  const outside = new Outside(request, toBuild.assessment.sources);
-  return withServices(outside, (services) => buildWith(request, toBuild, outside, services));
-}
-
-async function buildWith(
-  request: Request,
-  toBuild: BuildRequest,
-  outside: Outside,
-  services: ServiceTools[],
-): Promise<Plan> {
-  const { context, mandate, task } = request;
-  const { contract, reading, assessment } = toBuild;
-  const changes = contract.gives === 'changes' && mandate.change.length > 0;
-  const sends = contract.gives === 'changes' || contract.outside_action !== undefined;
-  const stage = new Stage(
-    context.home,
-    mandate,
-    toBuild.spared,
-    [task, ...request.answers].map(({ text }) => text).join(' '),
-  );
+export async function build(request: Request, toBuild: BuildRequest): Promise<Plan> {
+  const { context, mandate, task, answers } = request;
+  const { assessment, spared } = toBuild;
+  const outside = new Outside(request, assessment.sources);
+  const stage = new Stage(context.home, mandate, spared, [task, ...answers].map(({ text }) => text).join(' '));
   try {
-    // An answer is about the files as they are. A change is built on the last commit, where there is one.
-    if (changes) stage.checkOut(contract.paths, contract.uses_uncommitted);
-    const { view } = stage;
-    const evidence = new Evidence();
-    const wholeReads = new Set<string>();
-    const commands = commandsFor(stage, request, changes);
-    const onBranch = view.checkouts.map(
-      ({ folder }) =>
-        `${tildePath(folder)} shows the last commit${contract.uses_uncommitted ? ' with the uncommitted work' : ', without uncommitted work'}. Changes there go to a new branch.`,
-    );
-
-    const assumed = (assessment.questions ?? []).filter((question) => question.assumed).map(describeQuestion);
-
-    const finished = await converse<Finished>(request, {
-      activity: 'Claude is working, turn',
-      system: systemPrompt('build', request),
-      opening: [
-        briefing(request),
-        tagged('reading', [reading.text, ...describeContract(contract), ...assumed, ...onBranch].join('\n')),
-        tagged('assessment_notes', (assessment.claims ?? []).map(describeClaim).join('\n') || 'none'),
-      ].join('\n'),
-      tools: [
-        listTool(view, request),
-        readTool(view, request, wholeReads),
-        searchTool(view, request),
-        ...(changes ? changeTools(stage, wholeReads, context.redact) : [gitTool(view, request)]),
-        ...(task.allow.includes('shell') ? [commands.tool] : []),
-        ...services.flatMap((tools) => tools.reading ?? []),
-        ...services.flatMap((tools) => (sends && tools.staging?.(view)) || []),
-        askTool(evidence),
-        finishTool(request, evidence, commands, contract.gives === 'changes'),
-      ],
-      evidence,
+    if (assessment.isAnswered) {
+      outside.requireSomeSource('finished');
+      return planOf(request, toBuild, stage, outside, {
+        title: '',
+        claims: assessment.claims ?? [],
+        checks: [],
+        leftUndone: [],
+      });
+    }
+    requireBudget(request, accountOf(context));
+    return await withServices(outside, async (services) => {
+      const session = new Session(request, new Toolbox(stage.view, outside, services, assessment.premises));
+      const finished = await carryOut(request, toBuild, stage, session);
+      outside.requireSomeSource('finished');
+      const plan = withAfterwards(planOf(request, toBuild, stage, outside, finished), services);
+      const sends = plan.afterwards !== undefined || plan.effects.some(isOutward);
+      return sends ? { ...plan, premises: await session.toolbox.keepPremises(session.evidence.quotes) } : plan;
     });
-    outside.requireSomeSource('finished');
-    return withAfterwards(planOf(request, toBuild, stage, outside, finished), services);
   } finally {
     stage.dispose();
   }
+}
+
+async function carryOut(request: Request, toBuild: BuildRequest, stage: Stage, session: Session): Promise<Finished> {
+  const { context, mandate, task, ledger } = request;
+  const { contract, reading, assessment } = toBuild;
+  const { view } = stage;
+  const { evidence, toolbox } = session;
+  const changes = contract.gives === 'changes' && mandate.change.length > 0;
+  const sends = contract.gives === 'changes' || contract.outside_action !== undefined;
+  // An answer is about the files as they are. A change is built on the last commit, where there is one.
+  if (changes) stage.checkOut(contract.paths, contract.uses_uncommitted);
+  const commands = commandsFor(stage, request, changes);
+  const terms = [
+    reading.text,
+    ...contract.steps,
+    ...(contract.outside_action ? [`Outside action: ${contract.outside_action} ${contract.initial_state ?? ''}`] : []),
+    ...(assessment.questions ?? []).filter((question) => question.assumed).map(describeQuestion),
+    ...view.checkouts.map(
+      ({ folder }) =>
+        `${tildePath(folder)} shows the last commit${contract.uses_uncommitted ? ' with the uncommitted work' : ', without uncommitted work'}. Changes there go to a new branch.`,
+    ),
+  ];
+  const opening = [
+    briefing(request),
+    tagged('reading', terms.join('\n')),
+    tagged('assessment_notes', (assessment.claims ?? []).map(describeClaim).join('\n') || 'none'),
+    await session.open(ledger.results),
+  ];
+  return converse<Finished>(request, {
+    activity: 'Claude is working, turn',
+    system: systemPrompt('build', request),
+    opening: opening.join('\n'),
+    tools: [
+      ...session.tools,
+      ...(changes ? changeTools(stage, toolbox.wholeReads, context.redact, (call) => session.textOf(call)) : []),
+      ...(task.allow.includes('shell') && view.roots.length > 0 ? [commands.tool] : []),
+      ...toolbox.services.flatMap((tools) => (sends && tools.staging?.(view)) || []),
+      askTool(evidence),
+      finishTool(request, evidence, commands, contract.gives === 'changes'),
+    ],
+    session,
+  });
 }
 
 function askTool(evidence: Evidence): Tool {
@@ -95,7 +103,7 @@ function askTool(evidence: Evidence): Tool {
     description: 'Ends the run with questions for the person. Everything staged is thrown away.',
     input: z.object({
       questions: z
-        .array(z.object({ question: z.string().min(1).max(400), found: Offered }))
+        .array(z.object({ question: z.string().min(1).max(400), found: Offered.optional() }))
         .min(1)
         .max(8),
       choices: z
@@ -105,9 +113,9 @@ function askTool(evidence: Evidence): Tool {
     }),
     ends: true,
     run({ questions, choices }) {
-      const claims = evidence.judge(questions.map(({ found }) => found));
+      const claims = evidence.judge(questions.flatMap(({ found }) => found ?? []));
       throw asking(
-        questions.map(({ question }, index) => ({ text: question, found: claims[index] })),
+        questions.map(({ question, found }) => ({ text: question, found: found && claims.shift() })),
         choices,
       );
     },
@@ -142,19 +150,30 @@ function finishTool(
         .max(10)
         .optional()
         .describe('Parts of the reading that you could not do'),
+      assumed: z
+        .array(z.object({ question: z.string().min(1).max(400), assumed: z.string().min(1).max(300) }))
+        .max(8)
+        .optional()
+        .describe('Choices that you made and the person might mind, unless <reading> has them'),
     }),
     ends: true,
-    async run({ title, claims: offered, left_undone: leftUndone = [] }) {
+    async run({ title, claims: offered, left_undone: leftUndone = [], assumed: choices }) {
       const last = offered.at(-1)?.text ?? '';
       const open = [title, last].find((text) => /\?\s*$/.test(text));
       if (changes && open) throw asking([{ text: `[unverified] ${open}` }], []);
       const claims = evidence.judge(offered);
       const own = await commands.latest();
-      if (task.doneWhen === undefined) return { ending: { title, claims, leftUndone, checks: own } };
+      const said = {
+        title,
+        claims,
+        leftUndone,
+        assumed: choices?.map(({ question, assumed }) => ({ text: question, assumed })),
+      };
+      if (task.doneWhen === undefined) return { ending: { ...said, checks: own } };
 
       const check = await commands.check(task.doneWhen);
       if (context.signal.aborted) throw stoppedBySignal();
-      if (check.result !== 'failed') return { ending: { title, claims, leftUndone, checks: [...own, check] } };
+      if (check.result !== 'failed') return { ending: { ...said, checks: [...own, check] } };
       if (changes && ++failures < TRIES_AT_DONE_WHEN)
         throw new Denied(`Not accepted: \`${task.doneWhen}\` fails.\n${check.detail}`);
       const fix = 'Nothing was applied. Retry, or say more about what you want, in a sentence.';

@@ -1,9 +1,9 @@
 // The plan of a finished build: what was staged, and what the person should know about it.
 
 import { resolve } from 'node:path';
-import { type Check, type Claim, describeCheck } from '../../core/evidence.js';
+import { type Check, type Claim, describeCheck, type Question } from '../../core/evidence.js';
 import { reachesOutside } from '../../core/grants.js';
-import { localDay } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import { filePaths, type Plan, shortPath } from '../../effects/plan.js';
 import { describeOutward, destroys, type Effect, kindOf, type OutwardEffect } from '../../effects/registry.js';
 import { commonFolder, expandTilde, isWithin } from '../../home/paths.js';
@@ -21,6 +21,7 @@ export interface Finished {
   claims: Claim[];
   checks: Check[];
   leftUndone: string[];
+  assumed?: Question[];
 }
 
 const MOST_NAMED = 5;
@@ -50,9 +51,11 @@ export function planOf(
   if (contract.gives === 'changes' && effects.length === 0) requireReasonToStop(refusals, finished);
 
   const base = commonFolder(stage.view.roots);
-  const beyond = beyondContract(effects, contract.paths, stage.view.roots[0] ?? base).map((path) =>
-    shortPath(base, path),
-  );
+  const beyond = beyondContract(
+    contract.paths.length > 0 ? effects : [],
+    contract.paths,
+    stage.view.roots[0] ?? base,
+  ).map((path) => shortPath(base, path));
   // With nothing changed at all, the evidence has said why. With files changed and nothing to send, a part is missing.
   const isDropped = effects.length > 0 && outside.staged.length === 0 && !task.ticket;
   return {
@@ -62,6 +65,7 @@ export function planOf(
     coupled: effects.some((effect) => kindOf(effect).isAuthored),
     claims,
     checks,
+    assumed: finished.assumed?.length ? finished.assumed : undefined,
     relies: effects.some(destroys) ? reliedOn(stage.view) : undefined,
     shortfalls: [
       ...(contract.outside_action && !reachesOutside(task)

@@ -2,14 +2,13 @@
 
 import type Anthropic from '@anthropic-ai/sdk';
 import { Halt } from '../../core/halt.js';
-import { errorCode, errorWords } from '../../core/refusal.js';
 import { type Redact, redactedJson } from '../../fence/redact.js';
 import { Denied } from '../../sandbox/view.js';
-import type { Evidence } from '../../tools/evidence.js';
 import type { Tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
 import { blockOf, definitionOf } from './blocks.js';
 import { callClaude, outOfTime, stoppedBySignal } from './call.js';
+import type { Session } from './session.js';
 
 export interface Conversation<Ending> {
   /** For the progress line. */
@@ -18,7 +17,7 @@ export interface Conversation<Ending> {
   system: string;
   opening: string;
   tools: Tool<Ending>[];
-  evidence: Evidence;
+  session: Session;
 }
 
 const MOST_REFUSED_ENDINGS = 5;
@@ -78,6 +77,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
     }
 
     const results: Anthropic.ToolResultBlockParam[] = [];
+    conversation.session.toolbox.outside.nextTurn();
     for (const call of calls) {
       const outcome = await answer(call, conversation, results, context.redact);
       if ('ending' in outcome) return outcome.ending;
@@ -92,30 +92,28 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
 
 async function answer<Ending>(
   { id, name, input }: Anthropic.ToolUseBlock,
-  { tools, evidence }: Conversation<Ending>,
+  { tools, session }: Conversation<Ending>,
   earlier: readonly Anthropic.ToolResultBlockParam[],
   redact: Redact,
 ): Promise<Anthropic.ToolResultBlockParam | { ending: Ending }> {
-  const result = { type: 'tool_result', tool_use_id: id } as const;
-  try {
-    const tool = tools.find((each) => each.name === name);
+  const tool = tools.find((each) => each.name === name);
+  const given = tool?.ends ? JSON.parse(redactedJson(input ?? null, redact)) : input;
+  const result = await session.perform({ tool: name, input: given }, () => {
     if (!tool) throw new Denied(`There is no tool called ${name} here.`);
     if (earlier.length >= MOST_CALLS_PER_TURN)
       throw new Denied(`At most ${MOST_CALLS_PER_TURN} calls are made in one turn.`);
     if (tool.ends && earlier.some(({ is_error }) => is_error))
       throw new Denied('An earlier call of this turn failed. See to that first.');
-    const shown = await tool.call(tool.ends ? JSON.parse(redactedJson(input ?? null, redact)) : input);
-    if ('ending' in shown) return shown;
-    const text = redact(shown.text).toWellFormed();
-    const label = shown.source ? `[call ${evidence.add({ ...shown, text, source: redact(shown.source) })}]\n` : '';
-    return {
-      ...result,
-      content: [{ type: 'text', text: label + text }, ...(shown.media ? [blockOf(shown.media)] : [])],
-    };
-  } catch (error) {
-    if (!(error instanceof Denied) && errorCode(error) === undefined) throw error;
-    return { ...result, is_error: true, content: redact(errorWords(error)).toWellFormed() };
-  }
+    return tool;
+  });
+  if ('ending' in result) return result;
+  const { number, text, media, isError } = result;
+  return {
+    type: 'tool_result',
+    tool_use_id: id,
+    ...(isError && { is_error: true }),
+    content: [{ type: 'text', text: `[call ${number}]\n${text}` }, ...(media ? [blockOf(media)] : [])],
+  };
 }
 
 function asksSomething(text: string): boolean {

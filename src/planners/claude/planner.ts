@@ -17,8 +17,5 @@ export const claude: PaidPlanner = {
     requireBudget(request, accountOf(request.context));
     return (await import('./assess.js')).assess(request);
   },
-  async build(request, toBuild) {
-    requireBudget(request, accountOf(request.context));
-    return (await import('./build.js')).build(request, toBuild);
-  },
+  build: async (request, toBuild) => (await import('./build.js')).build(request, toBuild),
 };

@@ -54,7 +54,7 @@ export async function runCommand(
     env,
     signal,
     timeoutMs: settings.limits.commandMs,
-    mostCharacters: 24_000,
+    mostCharacters: command.read_only ? 2_000_000 : 24_000,
     mayLeaveChildren: !command.read_only,
   }).catch((error) => {
     throw new NotDone(`${argv[0]} could not be started (${errorWords(error)})`);

@@ -24,7 +24,12 @@ export const commands = {
     }),
   async tools(outside) {
     const { readCommandTool, stageCommandTool } = await import('./tools.js');
-    return { reading: [readCommandTool(outside)], staging: () => [stageCommandTool(outside)] };
+    const { task, context } = outside.request;
+    const areReadOnly = grantsOf(task, 'command').map((name) => COMMANDS.of(context.settings)[name]?.read_only);
+    return {
+      reading: areReadOnly.some(Boolean) ? [readCommandTool(outside)] : [],
+      staging: () => (areReadOnly.every(Boolean) ? [] : [stageCommandTool(outside)]),
+    };
   },
   effects: { command },
   programs: (settings) => Object.values(COMMANDS.of(settings)).map((each) => ({ folder: each.in, words: each.run })),

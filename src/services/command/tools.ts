@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { errorWords } from '../../core/refusal.js';
+import type { Ran } from '../../home/program.js';
 import { Denied } from '../../sandbox/view.js';
 import { type Outside, orDenied, refuseMask } from '../../tools/outside.js';
-import { type Tool, tool } from '../../tools/tool.js';
+import { Offset, partOf, type Tool, tool, WINDOW } from '../../tools/tool.js';
 import { gist } from '../network.js';
 import { describeExit, hasWorked, type Invocation, invocationOf, runCommand } from './client.js';
 import { command, lineOf } from './effect.js';
@@ -11,23 +12,36 @@ const Call = z.object({ name: z.string(), args: z.record(z.string(), z.string())
 
 export function readCommandTool(outside: Outside): Tool {
   const { context } = outside.request;
+  const runs = new Map<string, Ran>();
   return tool({
     name: 'command_read',
     description: "Runs one of the person's read-only commands now, and shows its output.",
-    input: Call,
+    input: Call.extend({ offset: Offset }),
     async run(call) {
       const invocation = granted(outside, call);
       if (!invocation.command.read_only) throw new Denied(`"${call.name}" is not read-only, so it can only be staged.`);
       const source = `the command ${lineOf(invocation, context)}`;
-      const ran = await runCommand(context, invocation, context.signal).catch((error) => {
-        throw outside.noteUnread(source, errorWords(error));
-      });
+      const ran =
+        (call.offset ? runs.get(source) : undefined) ??
+        (await runCommand(context, invocation, context.signal).catch((error) => {
+          throw outside.noteUnread(source, errorWords(error));
+        }));
+      const output = context.redact(ran.output);
       if (!hasWorked(invocation, ran))
-        throw outside.noteUnread(source, `${describeExit(ran)} ${gist(context.redact(ran.output))}`.trim(), {
-          more: ran.output,
+        throw outside.noteUnread(source, `${describeExit(ran)} ${gist(output)}`.trim(), {
+          more: output.slice(-WINDOW),
+          rejectedBy: ran.exitCode === 'timed out' ? undefined : call.name,
         });
       outside.noteRead(source, call.name);
-      return { text: ran.output || '(no output)', source, echoes: Object.values(call.args).join('\n') };
+      if (ran.isCut) outside.noteUnread(`the middle of ${source}`, 'its output is too long');
+      runs.set(source, ran);
+      return {
+        text: partOf(output || '(no output)', call.offset).text,
+        whole: () => context.redact(ran.stdout || ran.stderr),
+        fact: () => context.redact([ran.stdout, ran.stderr, `exit ${ran.exitCode}`].join('\n')),
+        source,
+        echoes: Object.values(call.args).join('\n'),
+      };
     },
   });
 }

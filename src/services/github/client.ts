@@ -4,7 +4,7 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import * as z from 'zod';
 import { shortHashOf } from '../../core/hash.js';
-import { localTime } from '../../core/time.js';
+import { localTime } from '../../core/wall-clock.js';
 import type { ServiceContext } from '../context.js';
 import { boundedFetch, gist, NotDone, networkError, requirePrivate } from '../network.js';
 import { GITHUB } from './setting.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { shortHashOf } from '../../core/hash.js';
-import { localDay } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import { type Credential, findingOf } from '../credential.js';
 import { NotDone } from '../network.js';
 import { openForge } from './issues.js';

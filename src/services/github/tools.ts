@@ -5,11 +5,11 @@ import { describeCheck } from '../../core/evidence.js';
 import { Blocked, errorWords } from '../../core/refusal.js';
 import { git, tryGit } from '../../effects/git.js';
 import { tildePath } from '../../home/paths.js';
-import { Offset, type Tool, type ToolRequest, tool, windowOf } from '../../tools/tool.js';
+import { Offset, partOf, type Tool, type ToolRequest, tool } from '../../tools/tool.js';
 import type { ServiceContext } from '../context.js';
 import { NotDone } from '../network.js';
 import type { Built, ServiceTools } from '../service.js';
-import { inertText } from '../tracker.js';
+import { inertText, isOwnComment } from '../tracker.js';
 import { openForge, readTicket, repositoryOfTicket, type Ticket } from './issues.js';
 import type { PullRequest } from './pull-request.js';
 import type { Push } from './push.js';
@@ -18,14 +18,21 @@ import { GITHUB } from './setting.js';
 export async function ticketTools(request: ToolRequest): Promise<ServiceTools> {
   const { ticket: name = '' } = request.task;
   const ticket = await loadTicket(request.context, name);
-  return { reading: [ticketTool(request, ticket)], afterwards: (built) => publicationOf(built, name, ticket) };
+  return {
+    reading: [ticketTool(request, ticket)],
+    opening() {
+      if (ticket.state === 'closed')
+        throw new Blocked('The ticket is closed.', 'Reopen it, or remove its line from the queue.');
+      return [{ tool: 'ticket', input: {} }];
+    },
+    afterwards: (built) => publicationOf(built, name, ticket),
+  };
 }
 
 /** Trying again costs nothing, so one that can't be read is Blocked. */
 async function loadTicket(context: ServiceContext, name: string): Promise<Ticket> {
-  let ticket: Ticket;
   try {
-    ticket = await readTicket(await openForge(context), name);
+    return await readTicket(await openForge(context), name);
   } catch (error) {
     const status = error instanceof NotDone ? error.status : undefined;
     const fix = status ? 'Check its name, and that github.token is good and may see that repository. ' : '';
@@ -34,9 +41,6 @@ async function loadTicket(context: ServiceContext, name: string): Promise<Ticket
       `${fix}It is tried again by itself.`,
     );
   }
-  if (ticket.state === 'closed')
-    throw new Blocked('The ticket is closed.', 'Reopen it, or remove its line from the queue.');
-  return ticket;
 }
 
 function ticketTool({ task, context, ledger }: ToolRequest, ticket: Ticket): Tool {
@@ -44,17 +48,25 @@ function ticketTool({ task, context, ledger }: ToolRequest, ticket: Ticket): Too
   // Quoted line by line, so that no comment can pass itself off as another's.
   const said = (login: string, what: string, text: string): string =>
     `${what} by ${login || 'a deleted account'} (${trusted.includes(login.toLowerCase()) ? 'the person' : 'someone else'}):\n${text.replace(/^/gm, '| ')}`;
-  const text = [
-    said(ticket.user, 'Issue', `${ticket.title}\n\n${ticket.body}`),
-    ...ticket.comments.map(({ user, body }) => said(user, 'Comment', body)),
-  ];
+  const textWith = (comments: Ticket['comments']): string =>
+    context.redact(
+      [
+        ...(ticket.state === 'closed' ? ['The ticket is closed.'] : []),
+        said(ticket.user, 'Issue', `${ticket.title}\n\n${ticket.body}`),
+        ...comments.map(({ user, body }) => said(user, 'Comment', body)),
+      ].join('\n\n'),
+    );
   return tool({
     name: 'ticket',
     description: "Reads the task's ticket and its comments.",
     input: z.object({ offset: Offset }),
     run({ offset }) {
       ledger.sent(`the ticket ${task.ticket}`);
-      return { text: windowOf(context.redact(text.join('\n\n')), offset), source: `ticket ${task.ticket}` };
+      return {
+        ...partOf(textWith(ticket.comments), offset),
+        fact: () => textWith(ticket.comments.filter(({ body }) => !isOwnComment(body))),
+        source: `ticket ${task.ticket}`,
+      };
     },
   });
 }

@@ -63,7 +63,7 @@ export function mailTool(outside: Outside, view: View): Tool {
         };
       });
       const from = SMTP.of(settings)?.from ?? '';
-      return outside.stage(mail, {
+      const staged = outside.stage(mail, {
         kind: 'mail',
         path: `mailto:${to.join(',')}`,
         from,
@@ -75,6 +75,7 @@ export function mailTool(outside: Outside, view: View): Tool {
         attachments,
         key: randomUUID(),
       });
+      return { ...staged, restsOn: input.attach.map((path) => ({ tool: 'inspect', input: { paths: [path] } })) };
     },
   });
 }

@@ -28,6 +28,8 @@ const schema = z.object({
   /** JSON, kept as text so that it is sent exactly as it was shown. */
   arguments: z.string(),
   expect: Expect.optional(),
+  /** What it expects did not hold when it was staged. */
+  wasUnmet: z.literal(true).optional(),
 });
 
 export const toolCall: OutwardKind<z.infer<typeof schema>> = {
@@ -49,16 +51,22 @@ export const toolCall: OutwardKind<z.infer<typeof schema>> = {
     const said = `it answered "${gist(context.redact(text))}"`;
     // A tool may report an error after it has done its work, or a part of it.
     if (isError) throw isRefused ? new NotDone(said) : new Error(said);
-    if (!expect) return { said };
-    const confirm = async (): Promise<string | undefined> => {
-      if (!MCP_SERVERS.of(context.settings)[server]?.read_only.includes(expect.tool))
-        throw new Error(`${expect.tool} is no longer listed as read-only`);
-      const read = await callOnce(context, server, expect.tool, expect.arguments);
-      return read.isError ? `${expect.tool} answers "${gist(read.text)}"` : mismatch(expect, read.text);
-    };
-    return { said, confirm };
+    return { said, confirm: expect && (() => readBack(context, server, expect)) };
   },
+  alters: (tool) => tool === 'mcp_read',
+  holds: async ({ server, expect }, context) => expect && (await readBack(context, server, expect)) === undefined,
 };
+
+async function readBack(
+  context: ServiceContext,
+  server: string,
+  expect: z.infer<typeof Expect>,
+): Promise<string | undefined> {
+  if (!MCP_SERVERS.of(context.settings)[server]?.read_only.includes(expect.tool))
+    throw new Error(`${expect.tool} is no longer listed as read-only`);
+  const read = await callOnce(context, server, expect.tool, expect.arguments);
+  return read.isError ? `${expect.tool} answers "${gist(read.text)}"` : mismatch(expect, read.text);
+}
 
 export function identityOf({ settings }: ServiceContext, name: string): { at: string; setting: string } {
   const { url, command = '', args, cwd } = MCP_SERVERS.of(settings)[name] ?? {};

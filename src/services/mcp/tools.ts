@@ -1,10 +1,12 @@
 // Three tools stand for all of a server's, so that its descriptions reach the model as material and not as definitions.
 
 import * as z from 'zod';
+import { grantsOf } from '../../core/grants.js';
 import { errorWords } from '../../core/refusal.js';
 import { Denied } from '../../sandbox/view.js';
 import { couldNotRead, type Outside, refuseMask } from '../../tools/outside.js';
-import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
+import { Offset, partOf, type Tool, tool } from '../../tools/tool.js';
+import { withBaseline } from '../expectation.js';
 import { gist } from '../network.js';
 import type { ServiceTools } from '../service.js';
 import { type McpSession, misfit, openSession } from './client.js';
@@ -19,6 +21,8 @@ type WithServer = <T>(name: string, work: (session: McpSession) => T | Promise<T
 
 export function mcpTools(outside: Outside): ServiceTools {
   const { mandate, context } = outside.request;
+  const servers = grantsOf(outside.request.task, 'mcp');
+  const canRead = servers.some((name) => MCP_SERVERS.of(context.settings)[name]?.read_only.length);
   const sessions = new Map<string, Promise<McpSession>>();
   const withServer: WithServer = async (name, work) => {
     if (!mandate.allows(`mcp:${name}`)) throw new Denied(`The task is not allowed mcp:${name}.`);
@@ -32,7 +36,8 @@ export function mcpTools(outside: Outside): ServiceTools {
     }
   };
   return {
-    reading: readingTools(outside, withServer),
+    reading: readingTools(outside, withServer).filter(({ name }) => name !== 'mcp_read' || canRead),
+    opening: () => servers.map((server) => ({ tool: 'mcp_tools', input: { server } })),
     staging: () => [stagingTool(outside, withServer)],
     async close() {
       await Promise.allSettled([...sessions.values()].map(async (session) => (await session).close()));
@@ -53,7 +58,7 @@ function readingTools(outside: Outside, withServer: WithServer): Tool[] {
             const how = isReadOnly(outside, server, name) ? 'read-only' : "needs a yes; you won't see its result";
             return `${name} (${how}): ${description}\n  ${JSON.stringify({ properties, required })}`;
           });
-          return { text: windowOf(redact(lines.join('\n')), offset), source: `the tools of ${server}` };
+          return { ...partOf(redact(lines.join('\n')), offset), source: `the tools of ${server}` };
         }),
     }),
     tool({
@@ -69,9 +74,10 @@ function readingTools(outside: Outside, withServer: WithServer): Tool[] {
               `The person has not listed ${call.tool} under read_only, so it can only be staged. If you needed it to read, say so.`,
             );
           const { text, isError } = await session.call(call.tool, call.arguments);
-          if (isError) throw outside.noteUnread(source, gist(redact(text)));
-          outside.noteRead(source, call.server);
-          return { text: windowOf(redact(text), call.offset), source, echoes: JSON.stringify(call.arguments) };
+          const target = `${call.server}/${call.tool}`;
+          if (isError) throw outside.noteUnread(source, gist(redact(text)), { rejectedBy: target });
+          outside.noteRead(source, call.server, target);
+          return { ...partOf(redact(text), call.offset), source, echoes: JSON.stringify(call.arguments) };
         }),
     }),
   ];
@@ -84,7 +90,7 @@ function stagingTool(outside: Outside, withServer: WithServer): Tool {
       "Stages a call of any other tool; you won't see its result. Give `expect` wherever that can be read back.",
     input: Call.extend({ expect: Expect.optional() }),
     run: (call) =>
-      withServer(call.server, (session) => {
+      withServer(call.server, async (session) => {
         const { server, expect } = call;
         requireFitting(session, call);
         if (expect) requireFitting(session, { server, ...expect });
@@ -92,7 +98,7 @@ function stagingTool(outside: Outside, withServer: WithServer): Tool {
           throw new Denied(`${expect.tool} is not read-only, so it can't read anything back.`);
         const { at, setting } = identityOf(outside.request.context, server);
         const given = JSON.stringify(call.arguments, null, 2);
-        return outside.stage(toolCall, {
+        const effect = {
           kind: 'tool',
           path: `mcp:${server}/${call.tool}`,
           server,
@@ -101,7 +107,9 @@ function stagingTool(outside: Outside, withServer: WithServer): Tool {
           tool: call.tool,
           arguments: given,
           expect,
-        });
+        } as const;
+        const { context, mandate } = outside.request;
+        return outside.stage(toolCall, await withBaseline(toolCall, effect, { ...context, allows: mandate.allows }));
       }),
   });
 }

@@ -4,6 +4,8 @@ import { describeExpected, EXPECTED, fieldOf, mismatch } from '../expectation.js
 import { gist, NotDone } from '../network.js';
 import { exchange, getPage, isSuccess, type Page, textOfPage } from './client.js';
 
+const FIELD = /\{([\w.]+)\}/;
+
 export const Expect = z.object({
   url: z.string().describe('Read with GET afterwards. {id} stands for that field of the answer to the request'),
   ...EXPECTED,
@@ -18,6 +20,8 @@ const schema = z.object({
   /** The Idempotency-Key. It stays the same if the person has the request sent again. */
   key: z.string(),
   expect: Expect.optional(),
+  /** What it expects did not hold when it was staged. */
+  wasUnmet: z.literal(true).optional(),
 });
 
 export const request: OutwardKind<z.infer<typeof schema>> = {
@@ -33,6 +37,13 @@ export const request: OutwardKind<z.infer<typeof schema>> = {
     },
     body,
   }),
+  alters: (tool) => tool === 'web_get',
+  async holds({ expect }, { settings, allows }) {
+    if (!expect || FIELD.test(expect.url)) return undefined;
+    const page = await getPage(settings, expect.url, allows);
+    if (!isSuccess(page) && page.status !== 404) throw new Error(`${expect.url} answers ${page.status}`);
+    return isSuccess(page) && mismatch(expect, textOfPage(page)) === undefined;
+  },
   async perform({ path, method, contentType, body, key, expect }, context) {
     const headers = { 'idempotency-key': key, ...(body !== undefined && { 'content-type': contentType }) };
     const answer = await exchange(context.settings, new URL(path), { method, headers, body });
@@ -49,7 +60,7 @@ async function readBack(
   answer: Page,
   { settings, allows }: SendContext,
 ): Promise<string | undefined> {
-  const address = expect.url.replace(/\{([\w.]+)\}/g, (_all, field) => {
+  const address = expect.url.replace(new RegExp(FIELD, 'g'), (_all, field) => {
     const value = fieldOf(textOfPage(answer), field);
     if (value === undefined) throw new Error(`its answer has no "${field}"`);
     return encodeURIComponent(value);

@@ -4,32 +4,40 @@ import { errorWords } from '../../core/refusal.js';
 import { formatBytes } from '../../core/words.js';
 import { type Outside, orDenied, refuseMask } from '../../tools/outside.js';
 import { textOfHtml, textOfPdf } from '../../tools/parse-apart.js';
-import { Offset, type Tool, tool, windowOf } from '../../tools/tool.js';
+import { Offset, partOf, type Tool, tool } from '../../tools/tool.js';
+import { withBaseline } from '../expectation.js';
 import { gist } from '../network.js';
 import { getPage, grantedUrl, isSuccess, LARGEST_PAGE_BYTES, type Page, textOfPage } from './client.js';
 import { Expect, request } from './effect.js';
 
 const MOST_PAGES = 100;
 
+interface Loaded {
+  lead: string;
+  text: string;
+}
+
 export function getTool(outside: Outside): Tool {
   const { context, mandate } = outside.request;
-  const texts = new Map<string, string>();
-  const load = async ({ href, host }: URL): Promise<string> => {
+  const texts = new Map<string, Loaded>();
+  const load = async ({ href, host, pathname }: URL): Promise<Loaded> => {
     const page = await getPage(context.settings, href, mandate.allows).catch((error) => {
       throw outside.noteUnread(href, errorWords(error));
     });
     const text = await readable(page);
     if (!isSuccess(page)) {
       const why = `it answered ${page.status} ${gist(context.redact(text ?? ''))}`.trim();
-      throw outside.noteUnread(href, why, { missingFrom: page.status === 404 ? host : undefined });
+      const rejectedBy = [400, 422].includes(page.status) ? host + pathname : undefined;
+      throw outside.noteUnread(href, why, { missingFrom: page.status === 404 ? host : undefined, rejectedBy });
     }
     if (text === undefined) throw outside.noteUnread(href, `it is not text, but ${page.type || 'of no stated type'}`);
-    outside.noteRead(href, host);
+    outside.noteRead(href, host, host + pathname);
     const cut = `only its first ${formatBytes(LARGEST_PAGE_BYTES)} were fetched`;
     if (page.isCut) outside.noteUnread(`the end of ${href}`, cut);
-    return context.redact(
-      (page.url === href ? '' : `(redirected to ${page.url})\n`) + text + (page.isCut ? `\n[cut: ${cut}]` : ''),
-    );
+    return {
+      lead: context.redact(page.url === href ? '' : `(redirected to ${page.url})\n`),
+      text: context.redact(text + (page.isCut ? `\n[cut: ${cut}]` : '')),
+    };
   };
   return tool({
     name: 'web_get',
@@ -37,15 +45,17 @@ export function getTool(outside: Outside): Tool {
     input: z.object({ url: z.string().max(2000), offset: Offset }),
     async run({ url: address, offset }) {
       const url = orDenied(() => grantedUrl(address, mandate.allows));
-      const text = (offset ? texts.get(url.href) : undefined) ?? (await load(url));
-      texts.set(url.href, text);
-      return { text: windowOf(text, offset), source: `GET ${url.href}`, echoes: url.search };
+      const loaded = (offset ? texts.get(url.href) : undefined) ?? (await load(url));
+      texts.set(url.href, loaded);
+      const { text, whole } = partOf(loaded.text, offset);
+      return { text: loaded.lead + text, whole, source: `GET ${url.href}`, echoes: url.search };
     },
   });
 }
 
 export function requestTool(outside: Outside): Tool {
-  const { allows } = outside.request.mandate;
+  const { mandate, context } = outside.request;
+  const { allows } = mandate;
   return tool({
     name: 'web_request',
     description:
@@ -60,12 +70,13 @@ export function requestTool(outside: Outside): Tool {
         .default('application/json'),
       expect: Expect.optional(),
     }),
-    run(input) {
+    async run(input) {
       const { method, url, body, content_type: contentType, expect } = input;
       refuseMask(input);
       if (expect) orDenied(() => grantedUrl(expect.url, allows));
       const path = orDenied(() => grantedUrl(url, allows)).href;
-      return outside.stage(request, { kind: 'request', path, method, contentType, body, key: randomUUID(), expect });
+      const effect = { kind: 'request', path, method, contentType, body, key: randomUUID(), expect } as const;
+      return outside.stage(request, await withBaseline(request, effect, { ...context, allows }));
     },
   });
 }

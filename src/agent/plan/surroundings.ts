@@ -1,0 +1,37 @@
+// What a recipe is planned against.
+
+import type { Reading } from '../../core/assessment.js';
+import type { Task } from '../../core/task.js';
+import type { Mandate } from '../../fence/mandate.js';
+import { takeSnapshot } from '../../recipes/snapshot.js';
+import { trailOf } from '../../recipes/trail.js';
+import type { Surroundings } from '../../recipes/walk.js';
+import { knownDisks } from '../../store/disks.js';
+import { knownArchives } from '../../store/left-alone.js';
+import type { Agent } from '../agent.js';
+import { uncopiedBefore } from '../tasks/after.js';
+import type { History } from './decide.js';
+
+export function surroundingsOf(
+  agent: Agent,
+  { task, mandate }: { task: Task; mandate: Mandate },
+  readings: readonly Reading[],
+  { record, spared, isNamed }: Omit<History, 'isOutOfTurn'>,
+): Surroundings {
+  const { store, progress, settings, now, foresight } = agent;
+  return {
+    // A model's recipe must not give a secret a name under which it could then be read.
+    mandate: readings.some(({ fromModel }) => fromModel)
+      ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
+      : mandate,
+    snapshot: takeSnapshot(progress, mandate.units, { isShared: readings.length > 1, foresight }),
+    progress,
+    archives: knownArchives(store),
+    spared,
+    trail: trailOf(store, record.key, isNamed),
+    mountPoints: new Set(knownDisks(store).map(({ mount }) => mount)),
+    uncopiedBy: uncopiedBefore(agent, task),
+    nowMs: now(),
+    timezone: settings.timezone,
+  };
+}

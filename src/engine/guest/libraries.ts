@@ -1,0 +1,3 @@
+// Runs inside QuickJS, and is loaded there when a script first needs it.
+export { default as Big } from 'big.js';
+export { default as Papa } from 'papaparse';

@@ -1,0 +1,36 @@
+// What passes between demur, the engine's thread and the script inside it.
+import type { MessagePort } from 'node:worker_threads';
+
+export interface Script {
+  /** What errors call it. */
+  name: string;
+  /** `function`: the body of an async function. `module`: its default export is called. `syntax`: it is only parsed. */
+  form: 'function' | 'module' | 'syntax';
+  code: string;
+  /** For the prelude, which makes the script's globals of it. */
+  given: Given;
+  timezone: string | undefined;
+  nowMs: number;
+}
+
+export interface Given {
+  /** How many inputs a computation has. */
+  inputs?: number;
+}
+
+/** `value` is what the script returned or printed. */
+export type Ending = { value: unknown } | { error: string; line?: number };
+
+/** The answer to a call that the script has made. */
+export type Reply = { value: unknown } | { error: string };
+
+export type FromThread = { call: string; input: unknown } | { ending: Ending; isSpoilt: boolean };
+
+export interface ThreadData {
+  /** Replies come through here, as JSON. */
+  replies: MessagePort;
+  /** Becomes 1 when a reply is there. */
+  bell: Int32Array;
+}
+
+export const MEMORY_MB = 256;

@@ -1,0 +1,115 @@
+// One conversation's tools and their numbered results, with those that it starts with.
+
+import { shortHashOf } from '../../core/hash.js';
+import { errorWords } from '../../core/refusal.js';
+import { Absent, Denied } from '../../sandbox/view.js';
+import { computeTool } from '../../tools/compute.js';
+import { Evidence, type Numbered } from '../../tools/evidence.js';
+import { openingOf } from '../../tools/opening.js';
+import { type Call, type Result, type Shown, type Tool, wholeOf } from '../../tools/tool.js';
+import { isFailedCall, type Toolbox } from '../../tools/toolbox.js';
+import type { Request } from '../planner.js';
+
+const MOST_CARRIED_CHARACTERS = 200_000;
+
+export class Session {
+  readonly evidence = new Evidence();
+  /** All that the person has said of the task. */
+  readonly words: string;
+  private readonly compute: Tool;
+  private mayHaveGit = true;
+
+  constructor(
+    private readonly request: Request,
+    readonly toolbox: Toolbox,
+  ) {
+    const { task, answers, context, mandate } = request;
+    this.words = [task, ...answers].map(({ text }) => text).join(' ');
+    this.compute = computeTool(request, {
+      fetch: (input) => this.input(input),
+      shown: () => this.evidence.results.map(({ text }) => text).join('\n'),
+      words: [this.words, ...context.rulesIn(mandate.folders).map(({ body }) => JSON.stringify(body))].join(' '),
+    });
+  }
+
+  /** Those that only read. Ask after `open`. */
+  get tools(): Tool[] {
+    return [...this.toolbox.reading.filter(({ name }) => name !== 'git' || this.mayHaveGit), this.compute];
+  }
+
+  /**
+   * The results for the opening message. Those of an `earlier` conversation keep their numbers. Files are read again, so
+   * that what is cited and edited is what this conversation's view holds.
+   */
+  async open(earlier: readonly Numbered[] = []): Promise<string> {
+    const { toolbox, evidence } = this;
+    const { calls, mayHaveGit } = openingOf(toolbox, this.words);
+    this.mayHaveGit = mayHaveGit;
+    for (const { manner, ...call } of calls) {
+      const result = await this.resultOf(call, () => toolbox.read(call, manner));
+      if (!result.isError && !result.media) evidence.add(result, 0);
+    }
+    let room = MOST_CARRIED_CHARACTERS;
+    for (const { number, ...was } of earlier.filter((each) => each.number > 0 && each.source)) {
+      const tool = this.tools.find(({ name }) => name === was.call.tool);
+      if (!tool || was.text.length > room) continue;
+      const isRedone = tool === this.compute || toolbox.readsFiles(tool.name);
+      const result = isRedone ? await this.resultOf(was.call, () => this.use(tool, was.call)) : was;
+      if (!result.media) room -= evidence.add(result, number).text.length;
+    }
+    const all = evidence.results.map(({ number, source, text }) => `[call ${number}] ${source}\n${text}`).join('\n\n');
+    // A file can't close a tag whose name depends on what is in it.
+    const tag = `material-${shortHashOf(all).slice(0, 8)}`;
+    return all && `<${tag}>\n${all}\n</${tag}>`;
+  }
+
+  /** Makes one of the model's calls. `find` gives the tool, or throws Denied. */
+  async perform<Ending>(call: Call, find: () => Tool<Ending>): Promise<Numbered | { ending: Ending }> {
+    const result = await this.resultOf(call, () => this.use(find(), call));
+    return 'ending' in result ? result : this.evidence.add(result);
+  }
+
+  async textOf(number: number): Promise<string> {
+    return wholeOf(await this.input(number));
+  }
+
+  private use(tool: Tool, call: Call): Promise<Shown>;
+  private use<Ending>(tool: Tool<Ending>, call: Call): Promise<Shown | { ending: Ending }>;
+  private async use<Ending>(tool: Tool<Ending>, call: Call): Promise<Shown | { ending: Ending }> {
+    if (this.toolbox.reading.some((each) => each === tool)) return this.toolbox.read(call);
+    const shown = await tool.call(call.input);
+    if (!('ending' in shown)) await this.toolbox.restOn(shown.restsOn);
+    return shown;
+  }
+
+  private resultOf(call: Call, make: () => Promise<Shown>): Promise<Result>;
+  private resultOf<E>(call: Call, make: () => Promise<Shown | { ending: E }>): Promise<Result | { ending: E }>;
+  private async resultOf<E>(call: Call, make: () => Promise<Shown | { ending: E }>): Promise<Result | { ending: E }> {
+    const masked = (text: string): string => this.request.context.redact(text).toWellFormed();
+    try {
+      const shown = await make();
+      return 'ending' in shown
+        ? shown
+        : { ...shown, call, text: masked(shown.text), source: shown.source && masked(shown.source) };
+    } catch (error) {
+      if (!isFailedCall(error)) throw error;
+      // That something is missing, or can't be read, is a finding too.
+      const isRead = this.toolbox.reading.some(({ name }) => name === call.tool);
+      const source = error instanceof Absent ? masked(error.source) : isRead ? `a failed ${call.tool}` : undefined;
+      return { call, text: masked(errorWords(error)), source, echoes: JSON.stringify(call.input), isError: true };
+    }
+  }
+
+  private async input(given: number | string): Promise<Result> {
+    if (typeof given === 'string') {
+      const call = /^https?:/.test(given)
+        ? { tool: 'web_get', input: { url: given } }
+        : { tool: 'read', input: { path: given } };
+      return { ...(await this.toolbox.read(call, 'unseen')), call };
+    }
+    const result = this.evidence.results.find(({ number }) => number === given);
+    if (given === 0) throw new Denied('Several results share the number 0. Give the path, or make that call yourself.');
+    if (!result?.source || result.isError) throw new Denied(`Call ${given} has no output to use.`);
+    return result;
+  }
+}

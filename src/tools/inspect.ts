@@ -1,0 +1,52 @@
+// What can be known of a file without reading it out: its hash and, for an image, its size.
+import * as z from 'zod';
+import { hashOf, inspect } from '../effects/fingerprint.js';
+import { Denied, type Node, type View } from '../sandbox/view.js';
+import { gather } from './look.js';
+import { Offset, partOf, type Tool, type ToolRequest, tool } from './tool.js';
+
+const MOST_HASHED_BYTES = 1_000_000_000;
+const IMAGE = /\.(png|jpe?g|gif|webp|heic|heif|avif|bmp|tiff?)$/i;
+
+export function inspectTool(view: View, { context }: ToolRequest): Tool {
+  return tool({
+    name: 'inspect',
+    description: 'Gives the exact size and SHA-256 of files, or of all below a folder, and the pixels of images.',
+    input: z.object({ paths: z.array(z.string()).min(1).max(50), offset: Offset }),
+    async run({ paths, offset }) {
+      const lines: string[] = [];
+      let room = MOST_HASHED_BYTES;
+      for (const path of paths.map((written) => view.resolve(written))) {
+        const start = view.node(path);
+        const { nodes, isWhole } = start?.type === 'folder' ? gather(view, path) : { nodes: [start], isWhole: true };
+        for (const node of nodes.filter((each) => each?.type !== 'folder')) {
+          if (context.signal.aborted) throw new Denied('It was stopped.');
+          const bytes = node?.type === 'file' ? inspect(node.file)?.size : undefined;
+          const name = view.name(node?.path ?? path);
+          if (!node || bytes === undefined) lines.push(`${name}  ${node ? 'is not a file' : 'does not exist'}`);
+          else if (bytes > room) lines.push(`${name}  ${bytes} bytes  [cut: too much to hash in one call]`);
+          else {
+            room -= bytes;
+            lines.push(
+              `${name}  ${bytes} bytes${await pixelsOf(node)}  sha256 ${await hashOf(node.file).catch(() => 'unreadable')}`,
+            );
+          }
+        }
+        if (!isWhole) lines.push('[cut: there are more files]');
+      }
+      return {
+        ...partOf(context.redact(lines.join('\n')), offset),
+        source: `inspect ${paths.join(', ').slice(0, 80)}`,
+      };
+    },
+  });
+}
+
+async function pixelsOf({ path, file }: Node): Promise<string> {
+  if (!IMAGE.test(path)) return '';
+  const { imageSizeFromFile } = await import('image-size/fromFile');
+  const size = await imageSizeFromFile(file).catch(() => undefined);
+  if (!size) return '  (not a readable image)';
+  // EXIF orientations from 5 up lie on their side.
+  return (size.orientation ?? 1) >= 5 ? `  ${size.height}x${size.width}` : `  ${size.width}x${size.height}`;
+}

@@ -1,0 +1,111 @@
+// The reading tools of one piece of work, and the record of what they have read.
+
+import { reachesOutside } from '../core/grants.js';
+import type { Premise } from '../core/premise.js';
+import { errorCode } from '../core/refusal.js';
+import { Denied, View } from '../sandbox/view.js';
+import type { ServiceTools } from '../services/service.js';
+import { blobsOf } from '../store/blobs.js';
+import { gitTool } from './git.js';
+import { inspectTool } from './inspect.js';
+import { listTool, searchTool } from './look.js';
+import type { Outside } from './outside.js';
+import { factOf, hashOfFact, Premises } from './premises.js';
+import { readTool } from './read.js';
+import type { Call, Shown, Tool, ToolRequest } from './tool.js';
+
+/** `glance`: the model did not ask for it. `aside`: it is no premise. `unseen`: a script gets it, and the model does not. */
+export type Manner = 'asked' | 'glance' | 'aside' | 'unseen';
+
+export class Toolbox {
+  /** The files that the model has seen every byte of. */
+  readonly wholeReads = new Set<string>();
+  readonly reading: Tool[];
+  private readonly ofFiles: Tool[];
+  private readonly request: ToolRequest;
+  private readonly premises: Premises;
+
+  constructor(
+    readonly view: View,
+    readonly outside: Outside,
+    readonly services: readonly ServiceTools[],
+    earlier?: readonly Premise[],
+  ) {
+    this.request = outside.request;
+    this.ofFiles = view.roots.length > 0 ? fileTools(view, this.request, this.wholeReads) : [];
+    this.reading = [...this.ofFiles, ...services.flatMap(({ reading = [] }) => reading)];
+    this.premises = new Premises(earlier);
+  }
+
+  readsFiles(name: string): boolean {
+    return this.ofFiles.some((each) => each.name === name);
+  }
+
+  /** Throws Denied. */
+  async read(call: Call, manner: Manner = 'asked'): Promise<Shown> {
+    const isUnseenFile = manner === 'unseen' && this.readsFiles(call.tool);
+    const reading = use(isUnseenFile ? this.unseenTools(this.view) : this.reading, call);
+    await reading.catch(() => {});
+    if (manner !== 'aside') await this.record(call, manner === 'glance' || undefined, reading);
+    return reading;
+  }
+
+  /** Makes premises of reads that another call amounts to. */
+  async restOn(calls: readonly Call[] = []): Promise<void> {
+    for (const call of calls) await this.record(call, undefined);
+  }
+
+  /** All that has been read, for a plan that would send something. */
+  async keepPremises(quotes: readonly string[]): Promise<Premise[]> {
+    const premises = this.premises.keep(blobsOf(this.request.context.home), quotes);
+    if (this.view.staged.size === 0) return premises;
+    const staged = this.unseenTools(this.view);
+    for (const premise of premises.filter(({ tool }) => this.readsFiles(tool))) {
+      const after = await factOf(use(staged, premise), premise.byGist).then(hashOfFact, orNothing);
+      if (after !== premise.hash) premise.after = after;
+    }
+    return premises;
+  }
+
+  /** A file's premise is always the live file, since that is what will be read again. */
+  private async record(call: Call, byGist: true | undefined, given?: Promise<Shown>): Promise<void> {
+    const { task, mandate, context } = this.request;
+    const read = { ...call, byGist, atMs: context.now() };
+    if (!reachesOutside(task) || this.premises.has(read)) return;
+    const isLive = !(this.readsFiles(call.tool) && this.view.isAltered);
+    const reading = (isLive && given) || use(this.unseenTools(new View(mandate)), call);
+    const fact = await factOf(reading, byGist).catch(orNothing);
+    if (fact) this.premises.add(read, fact);
+  }
+
+  /** For reads of which the model sees nothing. */
+  private unseenTools(view: View): Tool[] {
+    return fileTools(view, { ...this.request, ledger: { sent() {} } }, new Set());
+  }
+}
+
+function fileTools(view: View, request: ToolRequest, wholeReads: Set<string>): Tool[] {
+  return [
+    listTool(view, request),
+    readTool(view, request, wholeReads),
+    searchTool(view, request),
+    inspectTool(view, request),
+    gitTool(view, request),
+  ];
+}
+
+async function use(tools: readonly Tool[], { tool: name, input }: Call): Promise<Shown> {
+  const tool = tools.find((each) => each.name === name);
+  if (!tool) throw new Denied(`There is no tool called ${name} here.`);
+  return (await tool.call(input)) as Shown;
+}
+
+/** True for a failure that is the call's own, and that its caller can be told of. */
+export function isFailedCall(error: unknown): boolean {
+  return error instanceof Denied || errorCode(error) !== undefined;
+}
+
+function orNothing(error: unknown): undefined {
+  if (!isFailedCall(error)) throw error;
+  return undefined;
+}
