@@ -1,6 +1,6 @@
 import { Blocked, Refusal } from '../core/refusal.js';
 import type { TaskRecord } from '../core/task-record.js';
-import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults } from '../effects/journal.js';
+import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, unfinishedJobs } from '../effects/journal.js';
 import { filePaths, loadPlan, type Plan } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
 import { shifted } from '../effects/site.js';
@@ -30,7 +30,9 @@ export async function undoTask(
 
   const requested = store.transaction(() => {
     const record = taskByKey(store, key);
-    const jobs = effectiveJobs(store, key);
+    const isKeptYes = (job: Job): boolean =>
+      job.phase === 'queued' && job.intent.unreadSinceMs !== undefined && runById(store, job.runId).taskKey === key;
+    const jobs = [...unfinishedJobs(store).filter(isKeptYes), ...effectiveJobs(store, key)];
     const job = jobs.find((each) => runId === undefined || each.runId === runId);
     if (!job)
       throw nothingToUndo(
@@ -43,8 +45,9 @@ export async function undoTask(
     if (!isStanding) throw nothingToUndo(`Run ${job.runId} of "${record.text}" has been undone already.`, record);
 
     const plan = planWhereItIs(agent, job);
-    if (plan.effects.every(isOutward)) throw nothingToUndo(`What run ${job.runId} sent can't be taken back.`, record);
-    if (job.phase !== 'undone')
+    if (plan.effects.every(isOutward) && !isKeptYes(job))
+      throw nothingToUndo(`What run ${job.runId} sent can't be taken back.`, record);
+    if (job.phase !== 'undone' && !isKeptYes(job))
       learnRejection(agent, {
         task: runById(store, job.runId).body.task,
         plans: [plan],

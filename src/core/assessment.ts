@@ -29,6 +29,8 @@ export const Reading = z.object({
   contract: Contract.optional(),
   /** It leaves things as they are today, which says nothing of a later run. */
   doesNothing: z.literal(true).optional(),
+  /** What was read to arrive at it. If it is built in a later run, these reads are made again first. */
+  reads: z.array(Premise.pick({ tool: true, input: true })).optional(),
   /** Lower is narrower, and so safer. It says nothing about how many files match today. */
   breadth: z.number(),
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */

@@ -23,3 +23,11 @@ export interface Change {
   was: Premise;
   now: Premise;
 }
+
+/** "invoices.csv", for "read invoices.csv". */
+export function plainSource(source: string): string {
+  return source
+    .replace(/^(read|inspect|GET) /, '')
+    .replace(/^list \.$/, "the folder's list of files")
+    .replace(/^list /, 'the list of files in ');
+}

@@ -18,11 +18,11 @@ export type Kind = z.infer<typeof Kind>;
 
 /** Passes a name that fits any one of its parts. `anyCase` is for the globs; the others never mind capitals. */
 export const NameTest = z.object({
-  kinds: z.array(Kind),
+  kinds: z.array(Kind).default([]),
   /** Without the dot. */
-  extensions: z.array(z.string().min(1)),
-  globs: z.array(z.string().min(1)),
-  anyCase: z.boolean(),
+  extensions: z.array(z.string().min(1)).default([]),
+  globs: z.array(z.string().min(1)).default([]),
+  anyCase: z.boolean().default(false),
 });
 export type NameTest = z.infer<typeof NameTest>;
 

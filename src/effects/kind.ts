@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Outgoing } from '../core/entry.js';
+import type { Premise } from '../core/premise.js';
 import type { ServiceContext } from '../services/context.js';
 import type { Blobs } from '../store/blobs.js';
 import { compareWith, Fingerprint } from './fingerprint.js';
@@ -94,8 +95,8 @@ export interface OutwardKind<E> extends Described<E> {
   perform(effect: E, context: SendContext): Promise<Performed>;
   /** Whether the state that it expects to bring about holds now. Undefined if that can't be asked before it has gone. */
   holds?(effect: E, context: ReadContext): Promise<boolean | undefined>;
-  /** Whether what this tool reads may differ because the effect has gone. */
-  alters?(tool: string): boolean;
+  /** Whether the premise may differ because the effect has gone. */
+  alters?(effect: E, premise: Premise): boolean;
   /** Where the other side can be asked whether it happened: what it says, if it did. */
   recognise?(effect: E, context: SendContext): Promise<string | undefined>;
 }

@@ -35,8 +35,8 @@ export const Plan = z.object({
   assumed: z.array(Question).optional(),
   /** For a plan that sends: all that was read to make it. Absent in those that were stored before schema 3. */
   premises: z.array(Premise).optional(),
-  /** The person has just been shown how its premises changed. Until then, a yes goes whatever they say. */
-  finalUntilMs: z.number().optional(),
+  /** The person has just been shown that these sources changed or can't be read. Until then, they hold nothing up. */
+  overruled: z.object({ sources: z.array(z.string()), untilMs: z.number() }).optional(),
   /** For a task that only asks: the files that answer it. */
   found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
   /** What the task asks for and this plan can't do, so that applying it is at best partial. */

@@ -1,6 +1,6 @@
 /** The text of a file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, any line ends. */
-export function decodeText(bytes: Buffer): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+export function decodeText(bytes: Buffer, encoding: string = encodingOf(bytes)): string {
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
 /** More text for the end of a file, in the encoding and line ends that the file already has. */

@@ -3,6 +3,7 @@
 import type { Contract } from '../core/assessment.js';
 import { type Answer, detailsOf, type Entry, type Option, recommendedOption } from '../core/entry.js';
 import { type Claim, describeQuestion } from '../core/evidence.js';
+import { plainSource } from '../core/premise.js';
 import { roughly } from '../core/time.js';
 import { abridge } from '../core/words.js';
 
@@ -60,7 +61,7 @@ export function describeFacts({ outward, facts }: Option, nowMs: number): string
   if (!facts) return 'Its facts are not rechecked at your yes, since an earlier release made this plan.';
   return (
     facts.read &&
-    `Its facts are ${roughly(nowMs - Date.parse(facts.read))} old, and are rechecked at your yes: ${abridge(facts.sources)}.`
+    `Its facts are ${roughly(nowMs - Date.parse(facts.read))} old, and are rechecked at your yes: ${abridge(facts.sources.map(plainSource))}.`
   );
 }
 

@@ -19,7 +19,7 @@ const LONGEST_OUTPUT = 20_000_000;
 export function computeTool({ context, ledger }: ToolRequest, given: Inputs): Tool {
   return tool({
     name: 'compute',
-    description: `Runs JavaScript (a function body: print or return the result) on whole inputs, as text in inputs[0], inputs[1]... A listing comes as JSON. Use it for any sum, count, match or date arithmetic. It has csv(text) -> row objects, toCsv(rows), Big (big.js, for money), sum(values) -> Big, day(moment) -> YYYY-MM-DD, addDays(day, n), daysBetween(a, b), and Date in the person's zone; no Intl, files or network. Output is evidence only if it comes from inputs: never type data into the code.`,
+    description: `Runs JavaScript (a function body: print or return the result) on whole inputs, as text in inputs[0], inputs[1]... A listing comes as JSON. Use it for any sum, count or match. It has csv(text) -> row objects, toCsv(rows), Big (big.js), amount(text, decimalMark = '.') -> Big, sum(values), day(moment) -> YYYY-MM-DD, addDays(day, n), daysBetween(a, b), and Date in the person's zone; no Intl. Never type data into the code: its output is then no evidence.`,
     input: z.object({
       code: z.string().max(50_000),
       inputs: z
@@ -68,7 +68,8 @@ export function computeTool({ context, ledger }: ToolRequest, given: Inputs): To
 }
 
 function whyUnsound(code: string, used: readonly Result[], { shown, words }: Inputs): string | undefined {
-  if (used.length === 0 && !/\bday\(\)|new Date\(\)|Date\.now\(\)/.test(code)) return 'it used no input';
+  const isAboutToday = /\bday\(\)|new Date\(\)|Date\.now\(\)/.test(code) && !/sum\(|Big|\d\s*[+*]\s*\d/.test(code);
+  if (used.length === 0 && !isAboutToday) return 'it used no input';
   if (used.some(({ unsound, original }) => unsound || original !== undefined)) return 'an input is your own work';
   const typed = typedFigures(code, words, shown());
   return typed.length > 0 ? `figures were typed into the code (${typed.slice(0, 3).join(', ')})` : undefined;

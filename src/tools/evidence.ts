@@ -84,7 +84,7 @@ export class Evidence {
     const shown = this.cited(call, words);
     if (!shown) return `there is no call ${call} in this conversation`;
     if (!shown.source) return `call ${call} read nothing`;
-    if (words === '' || !flat(shown.text).includes(words)) return `its quote is not in call ${call}`;
+    if (words === '' || !holds(shown, words)) return `its quote is not in call ${call}`;
     if (shown.unsound) return `call ${call} can't verify anything, because ${shown.unsound}`;
     if (words.length < SHORTEST_QUOTE && !shown.text.split('\n').some((line) => flat(line) === words))
       return 'its quote is too short to show anything';
@@ -94,8 +94,13 @@ export class Evidence {
 
   private cited(call: number, words: string): Numbered | undefined {
     const results = this.results.filter(({ number }) => number === call);
-    return results.find(({ text }) => flat(text).includes(words)) ?? results[0];
+    return results.find((result) => holds(result, words)) ?? results[0];
   }
+}
+
+/** A quote may begin in the heading that a result has in the opening message, as long as it reaches into the result. */
+function holds({ source = '', text }: Result, words: string): boolean {
+  return flat(text).includes(words) || (flat(`${source} ${text}`).includes(words) && !flat(source).includes(words));
 }
 
 export function flat(text: string): string {

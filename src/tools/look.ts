@@ -42,7 +42,12 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
       const total = `${isWhole ? '' : 'at least '}${plural(fitting.length, 'entry', 'entries')}`;
       const rest = fitting.length > skip + shown.length || !isWhole;
       const foot = rest ? `[cut: ${shown.length} shown of ${total}. Use skip or glob.]` : `(${total})`;
-      const rows = (): Listed[] => fitting.map((node) => listed(view, node));
+      const rows = (some = fitting): Listed[] => some.map((node) => listed(view, node));
+      // Lock files and a folder's view settings come and go by themselves.
+      const matters = ({ path, type }: Node): boolean =>
+        !['litter', 'fixture'].includes(
+          view.mandate.units.named({ name: basename(path), type: type === 'folder' ? type : 'file' })?.handling ?? '',
+        );
       return {
         text: [...shown.map((node) => describe(view, node, context.settings.timezone)), foot].join('\n'),
         source,
@@ -52,11 +57,18 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
         },
         fact: () =>
           context.redact(
-            rows()
+            rows(fitting.filter(matters))
               .map(({ name, bytes }) => `${name}  ${bytes} bytes`)
               .join('\n'),
           ),
-        gist: () => context.redact(shown.map((node) => view.name(node.path)).join('\n')),
+        gist: () =>
+          context.redact(
+            fitting
+              .filter(matters)
+              .slice(0, most)
+              .map((node) => view.name(node.path))
+              .join('\n'),
+          ),
       };
     },
   });

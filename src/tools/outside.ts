@@ -16,6 +16,7 @@ export class Unread extends Denied {
   constructor(
     message: string,
     readonly why: string,
+    readonly source: string,
   ) {
     super(message);
   }
@@ -86,7 +87,9 @@ export class Outside {
     if (rejectedBy) this.rejected.set(key, { target: rejectedBy, turn: this.turn });
     const advice = missingFrom ? '' : "; don't take it to mean that nothing is there";
     const message = `${sentence}. That is reported to the person${advice}.\n${more}`.trim();
-    return missingFrom ? new Absent(message, redact(`GET ${source}`)) : new Unread(message, redact(why));
+    return missingFrom
+      ? new Absent(message, redact(`GET ${source}`))
+      : new Unread(message, redact(why), redact(source));
   }
 
   /** Work that could read none of the sources that it tried has nothing to stand on. */

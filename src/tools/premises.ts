@@ -12,6 +12,8 @@ export interface Fact {
 
 const LARGEST_KEPT_BYTES = 5_000_000;
 export const NOT_THERE = '(it is not there)';
+/** The plan was made without it. It is a change if it can be read at the yes. */
+export const UNREADABLE = '(it could not be read)';
 
 /** Throws if the source can't be read. */
 export async function factOf(reading: Promise<Shown>, byGist = false): Promise<Fact> {

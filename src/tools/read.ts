@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { formatBytes } from '../core/words.js';
@@ -30,8 +31,12 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
   return tool({
     name: 'read',
     description: 'Reads a text file, PDF or image. A long one comes in parts: pass the offset that the result names.',
-    input: z.object({ path: z.string(), offset: z.int().min(0).optional() }),
-    async run({ path: written, offset = 0 }) {
+    input: z.object({
+      path: z.string(),
+      offset: z.int().min(0).optional(),
+      encoding: z.enum(['windows-1252']).optional(),
+    }),
+    async run({ path: written, offset = 0, encoding }) {
       const path = view.resolve(written);
       const node = view.node(path);
       const source = `read ${view.name(path)}`;
@@ -47,8 +52,8 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
         shown = { text: '(an image: what you see in it cannot be quoted)', media, ...opaque(node.file) };
       } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
         shown = await readPdf(node.file, offset, context.redact);
-      } else if (UTF_16.test(head.toString('latin1'))) {
-        shown = partOf(wholeText(node.file, context.redact), offset);
+      } else if (encoding || UTF_16.test(head.toString('latin1'))) {
+        shown = partOf(wholeText(node.file, context.redact, encoding), offset);
       } else if (image || head.includes(0)) {
         throw new Denied(
           `${written} (${formatBytes(bytes)}) is not UTF-8 text, or a PDF or image small enough to read.`,
@@ -56,8 +61,15 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
       } else {
         const { text, isWhole } = readText(node.file, offset, bytes, context.redact);
         if (isWhole) wholeReads.add(path);
-        const whole = (): string => wholeText(node.file, context.redact);
-        shown = { text, whole, fact: bytes > LARGEST_WHOLE_BYTES ? opaque(node.file).fact : whole };
+        const all = (): string => wholeText(node.file, context.redact);
+        const whole = (): string => {
+          if (isUtf8(readFileSync(node.file))) return all();
+          throw new Denied(
+            `${written} is not saved as UTF-8. Read it with the encoding windows-1252, and use that result.`,
+          );
+        };
+        shown =
+          bytes > LARGEST_WHOLE_BYTES ? { text, whole: all, fact: opaque(node.file).fact } : { text, whole, fact: all };
       }
       ledger.sent(view.staged.get(path)?.origin ?? path);
       view.consulted.add(path);
@@ -68,10 +80,10 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
   });
 }
 
-function wholeText(file: string, redact: Redact): string {
+function wholeText(file: string, redact: Redact, encoding?: string): string {
   if (statSync(file).size > LARGEST_WHOLE_BYTES)
     throw new Denied(`That file is over ${formatBytes(LARGEST_WHOLE_BYTES)}, which is too large to take whole.`);
-  return redact(decodeText(readFileSync(file)));
+  return redact(decodeText(readFileSync(file), encoding));
 }
 
 /** For a file that has no text to take or compare. */

@@ -7,7 +7,7 @@ import { View } from '../sandbox/view.js';
 import { withServices } from '../services/used.js';
 import { blobsOf } from '../store/blobs.js';
 import { Outside, Unread } from './outside.js';
-import { factOf, hashOfFact, keepFact } from './premises.js';
+import { factOf, hashOfFact, keepFact, UNREADABLE } from './premises.js';
 import type { ToolRequest } from './tool.js';
 import { Toolbox } from './toolbox.js';
 
@@ -41,7 +41,7 @@ export async function reread(request: Omit<ToolRequest, 'ledger'>, premises: rea
         const hash = hashOfFact(fact) === was.hash ? was.hash : keepFact(blobsOf(context.home), fact);
         all.push({ was, now: { ...was, hash, atMs: context.now() } });
       } catch (error) {
-        all.push({ was, now: whyNot(error) });
+        all.push({ was, now: was.hash === hashOfFact({ source: '', text: UNREADABLE }) ? was : whyNot(error) });
       }
     }
     return all;

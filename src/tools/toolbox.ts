@@ -9,8 +9,8 @@ import { blobsOf } from '../store/blobs.js';
 import { gitTool } from './git.js';
 import { inspectTool } from './inspect.js';
 import { listTool, searchTool } from './look.js';
-import type { Outside } from './outside.js';
-import { factOf, hashOfFact, Premises } from './premises.js';
+import { type Outside, Unread } from './outside.js';
+import { factOf, hashOfFact, Premises, UNREADABLE } from './premises.js';
 import { readTool } from './read.js';
 import type { Call, Shown, Tool, ToolRequest } from './tool.js';
 
@@ -74,7 +74,9 @@ export class Toolbox {
     if (!reachesOutside(task) || this.premises.has(read)) return;
     const isLive = !(this.readsFiles(call.tool) && this.view.isAltered);
     const reading = (isLive && given) || use(this.unseenTools(new View(mandate)), call);
-    const fact = await factOf(reading, byGist).catch(orNothing);
+    const fact = await factOf(reading, byGist).catch((error) =>
+      error instanceof Unread ? { source: error.source, text: UNREADABLE } : orNothing(error),
+    );
     if (fact) this.premises.add(read, fact);
   }
 

@@ -84,7 +84,10 @@ test.each([
   ['sum([12.5, 80])', ['12.5']],
   ['total - 1234', ['1234']],
   ['120 + 4', ['120']],
-  ['sum([12, 30, 7, 9])', ['12, 30, 7, 9']],
+  ['[12, 30, 7, 9].reduce(add)', ['12, 30, 7, 9']],
+  ['sum([45, 80])', ['sum([45, 80']],
+  ['[{a: 45}, {a: 8}, {a: 21}, {a: 3}]', ['a: 45']],
+  ['const edges = [0, 30, 60, 90]; id === "1042"; Big(x).gt(99.5)', []],
 ])('figures typed into %s', (code, figures) => {
   expect(typedFigures(code, 'Add 19% tax to orders over 2,500', 'a,120')).toEqual(figures);
 });
@@ -122,4 +125,31 @@ test.each([
   expect(await run(code, { timeMs })).toMatchObject({ error: expect.stringContaining(words) });
   clearInterval(timer);
   expect([ticks > 0, await run('return 1 + 1')]).toEqual([true, { value: '2' }]);
+});
+
+test.each([
+  ['sum(["$1,200.00", "+2.00", "(0.50)", 0.1, ".4"])', '1202'],
+  ['amount("-1.200,50 €", ",")', '-1200.5'],
+  ['csv("Betrag, netto;Betrag, brutto\\n1,5;2,5")[0]["Betrag, brutto"]', '2,5'],
+  ['csv("Bank export\\n\\na,b\\n1,2,\\n", { skip: 2 })[0].b', '2'],
+])('%s is %s', async (code, value) => {
+  expect(await run(`return ${code}`)).toEqual({ value });
+});
+
+test.each(['"12,50"', '""', 'undefined'])('%s is named as no amount', async (value) => {
+  expect(await run(`sum([${value}])`)).toMatchObject({ error: expect.stringContaining(`${value} is not an amount`) });
+});
+
+test('a file that is not UTF-8 is named as such, and can be read in its own encoding', async () => {
+  const home = await claudeHome('- Who is there?', {}, [
+    together(
+      compute('return inputs[0]', 'names.csv'),
+      call('read', { path: 'names.csv', encoding: 'windows-1252' }),
+      compute('return inputs[0]', 2),
+    ),
+    answered(verified('Found', 3, 'Müller')),
+  ]);
+  writeFileSync(home.path('names.csv'), Buffer.from('Müller', 'latin1'));
+  expect(await home.outcomes()).toEqual(['done']);
+  expect(home.results(1)[0]).toContain('not saved as UTF-8');
 });

@@ -48,7 +48,7 @@ test('the documented example: what is sent is what was shown, even if the attach
 
   home.addFiles({ '12.txt': '999 EUR' });
   expect((await home.resolve(1, 'yes', { except: [2], always: true })).outcome).toBe('waiting');
-  expect([smtp.mails, home.outbox()[0].reason]).toEqual([[], expect.stringContaining('inspect 12.txt')]);
+  expect([smtp.mails, home.outbox()[0].reason]).toEqual([[], expect.stringContaining('(12.txt)')]);
   expect((await home.resolve(2, 'anyway')).outcome).toBe('done');
   expect(smtp.mails).toMatchObject([
     { recipients: ['a@example.com', 'c@example.com', 'd@example.com'], subject: 'Invoice 12 – overdue', text: body },

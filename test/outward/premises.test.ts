@@ -154,7 +154,7 @@ test('an entry says how old its facts are', async () => {
     rechecks: true,
     facts: { sources: ['list .', 'read ledger.csv'] },
   });
-  expect((await home.cli(['outbox'])).stdout).toMatch(/Its facts are under a minute old.*read ledger.csv/s);
+  expect((await home.cli(['outbox'])).stdout).toMatch(/Its facts are under a minute old.*ledger.csv/s);
 });
 
 test('"replan" plans it afresh, and "no" teaches nothing', async () => {
@@ -183,9 +183,9 @@ test("the plan's own edit is no change, and a file that it would edit is not wri
 
 test('a file that appears in the listing, or that was missing, is a change', async () => {
   const home = await resting('file', [call('list', { path: '.', glob: '*.csv' })]);
-  home.addFiles({ 'PAID.txt': 'all' });
+  home.addFiles({ 'PAID.txt': 'all', '.DS_Store': 1, '~$book.xlsx': 1 });
   await home.resolve(1, 'yes');
-  expect([home.mails, home.question().details]).toEqual([[], ['list . now says: PAID.txt']]);
+  expect([home.mails, home.question().details]).toEqual([[], ["the folder's list of files now has: PAID.txt"]]);
 });
 
 test('a ticket that is closed is a change', async () => {
@@ -266,4 +266,72 @@ test('a plan from an earlier release can be approved, and says that it was not r
   expect((await home.cli(['show', '1'])).stdout).toContain('not rechecked');
   expect((await home.resolve(1, 'yes')).body.notes.join()).toContain('not rechecked');
   expect(home.mails).toHaveLength(1);
+});
+
+test('a prompt "anyway" overrules only the change that was shown', async () => {
+  const home = await resting('file');
+  home.addFiles({ 'new.txt': 1 });
+  await home.resolve(1, 'yes');
+  home.set(PAID);
+  expect([(await home.resolve(2, 'anyway')).outcome, home.mails]).toEqual(['waiting', []]);
+});
+
+test('a kept yes is shown as unfinished, and undo withdraws it', async () => {
+  const home = await resting('GET');
+  home.set(null);
+  await home.resolve(1, 'yes');
+  expect((await home.cli([])).stdout).toContain('Your yes is kept');
+  expect((await home.undo('t')).body.summary).toBe('Your yes is withdrawn. Nothing was sent.');
+  home.set(LEDGER);
+  expect([await home.outcomes(), home.mails]).toEqual([[], []]);
+});
+
+test('a reading that is chosen later rests on what its assessment read', async () => {
+  const smtp = await mailReceiver();
+  const readings = ['Remind a', 'Remind both'].map((text) => work(text, { outside_action: 'Mail' }));
+  const script = [call('read', { path: 'ledger.csv' }), assessed(readings), ...sending(mail('a@example.com')).slice(1)];
+  const home = await claudeHome(
+    '- {task: Chase, allow: mail}',
+    { 'ledger.csv': LEDGER },
+    script,
+    `smtp: {url: "${smtp.url}", from: me@example.com}`,
+  );
+  await home.pass();
+  await home.resolve(1, 'a');
+  home.addFiles({ 'ledger.csv': PAID });
+  expect([(await home.resolve(2, 'yes')).outcome, smtp.mails]).toEqual(['waiting', []]);
+});
+
+test('a source that was down for the plan, and answers at the yes, is a change', async () => {
+  const shop = await site({ 'GET /': {}, 'GET /paid': (response) => response.writeHead(503).end(), 'POST /chase': {} });
+  const reads = ['/', '/paid'].map((path) => call('web_get', { url: shop.url + path }));
+  const home = await claudeHome(
+    `- {task: Chase, allow: web:${shop.host}}`,
+    {},
+    sending(...reads, call('web_request', { method: 'POST', url: `${shop.url}/chase` })),
+  );
+  await home.pass();
+  shop.routes['GET /paid'] = ['a'];
+  await home.resolve(1, 'yes');
+  expect(shop.lines()).not.toContain('POST /chase');
+});
+
+test('a refund waits while nobody can tell whether it has been made', async () => {
+  const shop = await site({ 'GET /charge': { refunded: false }, 'POST /refunds': {} });
+  const expectation = { url: `${shop.url}/charge`, fields: [{ field: 'refunded', equals: true }] };
+  const refund = call('web_request', { method: 'POST', url: `${shop.url}/refunds`, expect: expectation });
+  const home = await claudeHome(`- {task: Refund, allow: web:${shop.host}}`, {}, sending(refund));
+  await home.pass();
+  shop.routes['GET /charge'] = (response) => response.writeHead(503).end();
+  expect((await home.resolve(1, 'yes')).body.summary).toContain('Your yes is kept');
+  expect(shop.lines()).not.toContain('POST /refunds');
+});
+
+test("among many changed lines, the recipient's comes first", async () => {
+  const home = await resting('file');
+  home.set(
+    `${Array.from({ length: 30 }, (_, index) => `c${index}@shop.example,1,paid\n`).join('')}b@example.com,80,unpaid\na@example.com,120,paid\n`,
+  );
+  await home.resolve(1, 'yes');
+  expect(home.question().details.slice(0, 6).join('\n')).toContain('now says: a@example.com,120,paid');
 });

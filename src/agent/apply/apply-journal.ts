@@ -105,7 +105,7 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
       ? { ...clearance, guard: renewing(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
       : { guard: () => `was left, because ${clearance.stop}`, allows: () => false };
   const late = reading && job.intent.approved ? guardAgainstNewHarm(plan, reading.mandate) : undefined;
-  const held: Guard = (effect) => (rechecked.verdict === 'ask' && isOutward(effect) ? OUTDATED : undefined);
+  const held: Guard = (effect) => (rechecked.verdict === 'ask' && rechecked.holds(effect) ? OUTDATED : undefined);
   const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect) ?? held(effect), allows };
   const signal = AbortSignal.any([agent.signal, interruption.signal]);
   const applied = await applyJob({ ...context, signal }, rechecked.job, plan, fence);

@@ -162,7 +162,9 @@ export function concludeUndone(agent: Agent, job: Job, plan: Plan, obstacle?: st
     : steps.flatMap(({ effect, result }) =>
         result.state === 'done' ? `${nameOf(plan, effect)} ${result.spared}` : [],
       );
-  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : 'Nothing was taken back.';
+  const nothing =
+    job.intent.unreadSinceMs === undefined ? 'Nothing was taken back.' : 'Your yes is withdrawn. Nothing was sent.';
+  const summary = undone.length > 0 ? `Took back ${describeDone(undone, 'the')}.` : nothing;
   const tookBack = problems.length === 0 ? 'all' : undone.length > 0 ? 'part' : 'nothing';
   // What has gone out was never going to come back.
   const hadErrors =

@@ -1,10 +1,11 @@
 // A yes is to the world as it was shown. So before an approved plan sends anything, what it rests on is read again.
 
-import type { Change, Premise } from '../../core/premise.js';
+import { type Change, type Premise, plainSource } from '../../core/premise.js';
+import { errorWords } from '../../core/refusal.js';
 import type { Task } from '../../core/task.js';
 import { type Job, recordSteps, stepResults, updateJob } from '../../effects/journal.js';
 import type { Plan } from '../../effects/plan.js';
-import { isOutward, kindOf, type OutwardEffect } from '../../effects/registry.js';
+import { describeOutward, type Effect, isOutward, kindOf, type OutwardEffect } from '../../effects/registry.js';
 import { hasLeft } from '../../effects/send.js';
 import { withNumbers } from '../../effects/steps.js';
 import type { Mandate } from '../../fence/mandate.js';
@@ -20,12 +21,12 @@ export interface Rechecking {
 /** Why a plan was held back, and its premises as they stand now. */
 export interface Outdated {
   changes: Change[];
-  unread: { premise: Premise; why: string }[];
+  unread: { source: string; why: string }[];
 }
 
 export type Rechecked =
   | { verdict: 'go'; job: Job; note?: string }
-  | { verdict: 'ask'; job: Job; outdated: Outdated }
+  | { verdict: 'ask'; job: Job; outdated: Outdated; holds(effect: Effect): boolean }
   | { verdict: 'wait'; summary: string };
 
 /** For so long, what was read or shown counts as current. */
@@ -38,18 +39,24 @@ export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Pro
   if (unsent.length === 0 || !job.intent.approved) return { verdict: 'go', job };
   if (!plan.premises)
     return { verdict: 'go', job, note: 'Its facts were not rechecked: an earlier release made this plan.' };
-  if (await dropWhatIsSo(rechecking, job, unsent)) return { verdict: 'go', job };
+  const unsure = await dropWhatIsSo(rechecking, job, unsent);
+  const recorded = stepResults(context.store, job.runId);
+  if (plan.effects.every((_, index) => recorded.has(index + 1) || job.intent.except.includes(index + 1)))
+    return { verdict: 'go', job };
 
   const checked = (): Job =>
     updateJob(context.store, { ...job, intent: { ...job.intent, checkedMs: context.now(), unreadSinceMs: undefined } });
-  if (isWithin(context.now(), plan.finalUntilMs)) return { verdict: 'go', job: checked() };
-  const isSoon = job.intent.checkedMs !== undefined && isWithin(context.now(), job.intent.checkedMs + SOON_MS);
-  const own = isSoon ? alteredPremises(context, job, plan) : [];
+  const overruled = isWithin(context.now(), plan.overruled?.untilMs) ? plan.overruled?.sources : [];
+  const counts = ({ source }: { source: string }): boolean => !overruled?.includes(source);
+  const own = alteredPremises(context, job, plan);
   const reads = await readAgain(
     rechecking,
-    plan.premises.filter((premise) => !own.includes(premise)),
+    plan.premises.filter((premise) => counts(premise) && !own.includes(premise)),
   );
-  const unread = reads.flatMap(({ was, now }) => (typeof now === 'string' ? { premise: was, why: now } : []));
+  const unread = [
+    ...unsure.filter(counts),
+    ...reads.flatMap(({ was, now }) => (typeof now === 'string' ? { source: was.source, why: now } : [])),
+  ];
   const changes = reads.flatMap(({ was, now }) =>
     typeof now === 'string' || [was.hash, was.after].includes(now.hash) ? [] : { was, now },
   );
@@ -58,21 +65,21 @@ export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Pro
   if (changes.length === 0 && !first) return { verdict: 'go', job: checked() };
 
   const unreadSinceMs = Math.min(job.intent.unreadSinceMs ?? Infinity, context.now());
-  if (!first || changes.length > 0 || context.now() - unreadSinceMs >= KEEPS_YES_MS)
-    return { verdict: 'ask', job, outdated: { changes, unread } };
+  if (!first || changes.length > 0 || context.now() - unreadSinceMs >= KEEPS_YES_MS) {
+    // Holding the first step that sends holds them all. If none is left, the changes to files are what is in doubt.
+    const holds = unsentSteps(context, job, plan).length > 0 ? isOutward : () => true;
+    return { verdict: 'ask', job, outdated: { changes, unread }, holds };
+  }
   updateJob(context.store, { ...job, intent: { ...job.intent, unreadSinceMs } });
-  const summary = `Not sent yet, because its facts could not be rechecked: ${first.premise.source} (${first.why}). Your yes is kept, and tried at each pass for ${KEEPS_YES_MS / 3_600_000} hours.`;
+  const summary = `Not sent yet, because its facts could not be rechecked: ${plainSource(first.source)} (${first.why}). Your yes is kept, and tried at each pass for ${KEEPS_YES_MS / 3_600_000} hours. \`demur undo ${rechecking.task.id}\` withdraws it.`;
   return { verdict: 'wait', summary };
 }
 
 /** The plan as its next part should see it: what its own steps have just changed is no change. */
 export async function withOwnChanges(rechecking: Rechecking, job: Job, plan: Plan): Promise<Plan> {
-  const { context } = rechecking;
-  const isSoon = job.intent.checkedMs !== undefined && isWithin(context.now(), job.intent.checkedMs + SOON_MS);
-  if (!isSoon || !plan.premises) return plan;
-  const reads = await readAgain(rechecking, alteredPremises(context, job, plan));
+  const reads = await readAgain(rechecking, alteredPremises(rechecking.context, job, plan));
   const current = new Map(reads.flatMap(({ was, now }) => (typeof now === 'string' ? [] : [[was, now] as const])));
-  return { ...plan, premises: plan.premises.map((premise) => current.get(premise) ?? premise) };
+  return { ...plan, premises: plan.premises?.map((premise) => current.get(premise) ?? premise) };
 }
 
 /** False also if the clock has been set back. */
@@ -88,26 +95,31 @@ function unsentSteps({ store }: HomeContext, job: Job, plan: Plan): { number: nu
   );
 }
 
-/** Records the steps whose work somebody has done meanwhile. True if that is all of them. */
+/** Records the steps whose work somebody has done meanwhile. Returns those of which that can't be told. */
 async function dropWhatIsSo(
   { context, mandate }: Rechecking,
   job: Job,
   unsent: ReturnType<typeof unsentSteps>,
-): Promise<boolean> {
-  const done: number[] = [];
+): Promise<Outdated['unread']> {
+  const unsure: Outdated['unread'] = [];
   for (const { number, effect } of unsent.filter(({ effect }) => 'wasUnmet' in effect)) {
-    const holds = kindOf(effect).holds?.(effect, { ...context, allows: mandate.allows });
-    if (await holds?.catch(() => false)) done.push(number);
+    try {
+      if (await kindOf(effect).holds?.(effect, { ...context, allows: mandate.allows }))
+        recordSteps(context.store, job.runId, new Map([[number, { state: 'already so' }]]));
+    } catch (error) {
+      unsure.push({ source: `what [${describeOutward(effect)}] expects`, why: context.redact(errorWords(error)) });
+    }
   }
-  recordSteps(context.store, job.runId, new Map(done.map((number) => [number, { state: 'already so' }])));
-  return done.length === unsent.length;
+  return unsure;
 }
 
-/** Those that may differ because of steps that have gone out. */
-function alteredPremises({ store }: HomeContext, job: Job, { effects, premises = [] }: Plan): Premise[] {
+/** Those that may differ because of steps that have just gone out. Later on, a difference may be anybody's doing. */
+function alteredPremises({ store, now }: HomeContext, job: Job, { effects, premises = [] }: Plan): Premise[] {
+  const { checkedMs } = job.intent;
+  if (checkedMs === undefined || !isWithin(now(), checkedMs + SOON_MS)) return [];
   const recorded = stepResults(store, job.runId);
   const gone = effects.filter((_, index) => hasLeft(recorded.get(index + 1))).filter(isOutward);
-  return premises.filter(({ tool }) => gone.some((effect) => kindOf(effect).alters?.(tool)));
+  return premises.filter((premise) => gone.some((effect) => kindOf(effect).alters?.(effect, premise)));
 }
 
 async function readAgain(rechecking: Rechecking, premises: readonly Premise[]): Promise<Reread[]> {

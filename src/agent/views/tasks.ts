@@ -4,6 +4,7 @@ import type { Entry } from '../../core/entry.js';
 import { Blocked } from '../../core/refusal.js';
 import type { Exchange, Task, TaskStatus } from '../../core/task.js';
 import type { Unfinished } from '../../digest/gather.js';
+import { jobOfRun } from '../../effects/journal.js';
 import { openEntries } from '../../outbox/entries.js';
 import { askFreePlanners } from '../../planners/ask.js';
 import { readGuide } from '../../planners/guidance.js';
@@ -108,7 +109,12 @@ function whyUnfinished(
   if (shown.some(({ taskKey }) => taskKey === key)) return undefined;
   const isDue = dueMs !== undefined && dueMs <= agent.now();
   if (status === 'paused' || status === 'expired') return `Is ${status}.`;
-  if (status === 'applying') return 'In progress; the next pass carries on.';
+  if (status === 'applying') {
+    const [last] = latestRuns(agent.store, 1, key);
+    return last && jobOfRun(agent.store, last.id)?.intent.unreadSinceMs
+      ? last.body.summary
+      : 'In progress; the next pass carries on.';
+  }
   if (status === 'partial' || status === 'failed' || status === 'blocked' || (status === 'deferred' && !isDue)) {
     const last = latestRuns(agent.store, 5, key).find(({ body }) => body.problems?.length || body.answer === undefined);
     return `${last?.body.problems?.[0] ?? last?.body.summary ?? status} (\`demur log ${task.id}\`)`;

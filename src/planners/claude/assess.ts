@@ -43,7 +43,11 @@ export function assess(request: Request): Promise<Assessment> {
     outside.requireSomeSource('assessing');
     request.ledger.results = evidence.results;
     const premises = assessment.isAnswered ? undefined : await toolbox.keepPremises(evidence.quotes);
-    return { ...assessment, sources: outside.sources, premises };
+    const reads = premises?.filter(({ byGist }) => !byGist).map(({ tool, input }) => ({ tool, input }));
+    const readings = assessment.readings.map((reading) =>
+      reading.contract && reads?.length ? { ...reading, reads } : reading,
+    );
+    return { ...assessment, readings, sources: outside.sources, premises };
   });
 }
 

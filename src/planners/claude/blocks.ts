@@ -18,7 +18,7 @@ export function blockOf({
 
 /** Without what only costs tokens, and with anyOf, which the API takes where it does not take oneOf. */
 function jsonSchemaOf(schema: z.ZodType): Anthropic.Tool.InputSchema {
-  const noise = ['$schema', 'pattern', 'maximum', 'minLength', 'propertyNames'];
+  const noise = ['$schema', 'pattern', 'maximum', 'minLength', 'propertyNames', 'default'];
   const text = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), (key, value) =>
     noise.includes(key) ? undefined : value,
   );

@@ -79,7 +79,7 @@ async function carryOut(request: Request, toBuild: BuildRequest, stage: Stage, s
     briefing(request),
     tagged('reading', terms.join('\n')),
     tagged('assessment_notes', (assessment.claims ?? []).map(describeClaim).join('\n') || 'none'),
-    await session.open(ledger.results),
+    await session.open(ledger.results, reading.reads),
   ];
   return converse<Finished>(request, {
     activity: 'Claude is working, turn',

@@ -39,9 +39,10 @@ export class Session {
 
   /**
    * The results for the opening message. Those of an `earlier` conversation keep their numbers. Files are read again, so
-   * that what is cited and edited is what this conversation's view holds.
+   * that what is cited and edited is what this conversation's view holds. Where those results are gone, their calls are
+   * made `again`.
    */
-  async open(earlier: readonly Numbered[] = []): Promise<string> {
+  async open(earlier: readonly Numbered[] = [], again: readonly Call[] = []): Promise<string> {
     const { toolbox, evidence } = this;
     const { calls, mayHaveGit } = openingOf(toolbox, this.words);
     this.mayHaveGit = mayHaveGit;
@@ -56,6 +57,11 @@ export class Session {
       const isRedone = tool === this.compute || toolbox.readsFiles(tool.name);
       const result = isRedone ? await this.resultOf(was.call, () => this.use(tool, was.call)) : was;
       if (!result.media) room -= evidence.add(result, number).text.length;
+    }
+    for (const call of earlier.length === 0 ? again : []) {
+      if (calls.some((each) => each.tool === call.tool && each.manner === 'asked')) continue;
+      const result = await this.resultOf(call, () => toolbox.read(call, room > 0 ? 'asked' : 'unseen'));
+      if (room > 0 && !result.media) room -= evidence.add(result).text.length;
     }
     const all = evidence.results.map(({ number, source, text }) => `[call ${number}] ${source}\n${text}`).join('\n\n');
     // A file can't close a tag whose name depends on what is in it.

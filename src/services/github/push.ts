@@ -35,7 +35,7 @@ export const push: OutwardKind<Push> = {
     },
     body: of.message,
   }),
-  alters: (tool) => tool === 'git',
+  alters: (_effect, { tool }) => tool === 'git',
   async perform(effect, context) {
     if (!tipOf(effect.of)) throw new NotDone('the branch is no longer there');
     const commit = commitOf(effect.of, context.blobs);

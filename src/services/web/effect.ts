@@ -37,7 +37,7 @@ export const request: OutwardKind<z.infer<typeof schema>> = {
     },
     body,
   }),
-  alters: (tool) => tool === 'web_get',
+  alters: ({ path }, { source }) => source.startsWith(`GET ${new URL(path).origin}/`),
   async holds({ expect }, { settings, allows }) {
     if (!expect || FIELD.test(expect.url)) return undefined;
     const page = await getPage(settings, expect.url, allows);
