@@ -10,6 +10,7 @@ const LONG = [
   'test/health/{watch,weeks}.test.ts',
   'test/outward/gitea.test.ts',
   'test/real-folders/whereabouts.test.ts',
+  'test/routines/{weeks,fence}.test.ts',
   'test/web/page.test.ts',
 ];
 

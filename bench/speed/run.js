@@ -1,11 +1,11 @@
 // npm run bench [-- NAME...]: measures each target of docs/performance.md, and exits 1 if one is missed.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { daemonMemory } from './daemon.js';
-import { demur, fill, homeWith, many, medians, run } from './measure.js';
+import { demur, ENV, fill, homeWith, many, medians, run } from './measure.js';
 
 /** @typedef {import('./measure.js').Side} Side */
 
@@ -125,6 +125,35 @@ const BENCHMARKS = {
     report('selecting among 100,000 files, against find', [oursMs, findMs], 3);
     report('  a bare Node walk, against find', [walkMs, findMs]);
     report('  against a tenth of the files', [oursMs, tenthMs], 12);
+  },
+  routines() {
+    const home = homeWith(
+      'routines',
+      many(20, (n) => `task: Watch ${n}\n  routine: watch.js\n  every: 1s`),
+    );
+    writeFileSync(join(home, 'work/stock.txt'), '5');
+    writeFileSync(
+      join(home, 'watch.js'),
+      "export default async (demur) => { demur.memory.stock = await demur.read('stock.txt'); };",
+    );
+    const due = {
+      argv: demur(home, 'run'),
+      before: () => spawnSync('sleep', ['1.1']),
+      check: (output) => output.match(/Nothing new/g)?.length === 20,
+    };
+    const idle = idlePass('no-routines', 100);
+    report('20 due routines, against an idle pass', medians([due, idle], 11), 3);
+    // Node names each thread that it starts, and each file that it loads.
+    const loadsEngine = ({ argv: [node, ...args], before }) => {
+      before?.();
+      return /quickjs|engine\/thread/.test(
+        spawnSync(node, args, { env: { ...ENV, NODE_DEBUG: 'module,worker' } }).stderr,
+      );
+    };
+    const chore = homeWith('chore', ['Count files']);
+    const isMet = loadsEngine(due) && ![idle, { argv: demur(chore, 'run') }].some(loadsEngine);
+    console.log(`a home with no routine never loads the engine: ${isMet ? 'met' : 'MISSED'}`);
+    if (!isMet) process.exitCode = 1;
   },
   apply() {
     const [planned, whole] = [moving(10_000, true), moving(10_000, false)];

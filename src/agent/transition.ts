@@ -31,9 +31,12 @@ export function transition(agent: Writing, key: number, event: TaskEvent): TaskR
   });
 }
 
-/** A task has at most one open entry of each type. The new one supersedes the old, and inherits its age. */
-export function openEntry({ store, now }: Writing, entry: NewEntry & { taskKey: number }): number {
-  const earlier = liveEntries(store, entry.taskKey).filter(({ type }) => type === entry.type);
+/** A task has at `most` so many open entries of each type. The new one supersedes the oldest, and inherits its age. */
+export function openEntry({ store, now }: Writing, entry: NewEntry & { taskKey: number }, most = 1): number {
+  const earlier = liveEntries(store, entry.taskKey)
+    .filter(({ type }) => type === entry.type)
+    .reverse()
+    .slice(most - 1);
   for (const { id } of earlier) setEntryStatus(store, id, 'superseded', now());
   const sinceMs = entry.type === 'report' ? now() : Math.min(now(), ...earlier.map((each) => each.sinceMs));
   return insertEntry(store, entry, sinceMs);

@@ -80,7 +80,7 @@ export function printRun(out: Output, agent: Agent, run: Run): void {
       out.line(INDENT, `Read as: ${run.body.reading}`);
     printRunBody(out, entry?.details ? { ...run, body: { ...run.body, problems: [] } } : run);
   }
-  if (!entry && run.body.contract && isDone(run.outcome)) printSteps(out, agent, run);
+  if (!entry && (run.body.contract || run.body.routine) && isDone(run.outcome)) printSteps(out, agent, run);
   if (entry) printEntry(out, entry, agent.now());
 }
 

@@ -4,6 +4,7 @@ import { nextSlot } from '../core/schedule.js';
 import type { Schedule } from '../core/task.js';
 import { localTime } from '../core/wall-clock.js';
 import { tildePath } from '../home/paths.js';
+import { taskById } from '../store/tasks.js';
 import { type Output, styled } from './output.js';
 import { INDENT } from './print-entry.js';
 import { statusTag } from './print-run.js';
@@ -27,7 +28,9 @@ export async function printTask(out: Output, agent: Agent, state: TaskState): Pr
   row('in', folders.map(tildePath).join(', '));
   row(open.length > 0 ? 'safest' : 'reads as', reading);
   row('open', open.join('. '));
-  row('needs', declined && `Claude; the built-in planner declined it: ${declined}.`);
+  const hasRoutine = taskById(agent.store, task.id)?.remembered?.reading.routine?.origin === 'claude';
+  row('routine', declined && hasRoutine && `written by Claude; \`demur routine ${task.id}\` shows it.`);
+  row('needs', declined && !hasRoutine && `Claude; the built-in planner declined it: ${declined}.`);
   row('blocked', blocked);
   row('allowed', task.allow.join(', '));
   row('after', task.after.join(', '));

@@ -95,6 +95,10 @@ export function createProgram(): Command {
     .option('--limit <n>', 'how many runs to show', wholeNumber, 20)
     .action(async (task, flags) => (await import('./commands/log.js')).log(out(), task, flags));
 
+  command('routine <task>', "print a task's routine and what it remembers", 'routine prices')
+    .option('--forget', 'drop its memory, and a routine that Claude wrote')
+    .action(async (task, flags) => (await import('./commands/routine.js')).routine(out(), task, flags));
+
   const rules = command('rules', 'list remembered answers and standing permissions', 'rules').allowExcessArguments();
   rules.action(async () =>
     rules.args[0] === undefined ? (await import('./commands/rules.js')).rules(out()) : suggest(rules),

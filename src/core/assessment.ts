@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Claim, Question } from './evidence.js';
 import { Premise } from './premise.js';
 import { Recipe } from './recipe.js';
+import { Routine } from './routine.js';
 
 /** What open-ended work promises, recorded before it starts. */
 export const Contract = z.object({
@@ -22,11 +23,12 @@ export const Contract = z.object({
 });
 export type Contract = z.infer<typeof Contract>;
 
-/** One interpretation of the whole task: a file chore with a recipe, or open-ended work with a contract. */
+/** One interpretation of the whole task: a file chore with a recipe, open-ended work with a contract, or a routine. */
 export const Reading = z.object({
   text: z.string(),
   recipe: Recipe.optional(),
   contract: Contract.optional(),
+  routine: Routine.optional(),
   /** It leaves things as they are today, which says nothing of a later run. */
   doesNothing: z.literal(true).optional(),
   /** What was read to arrive at it. If it is built in a later run, these reads are made again first. */
@@ -35,6 +37,7 @@ export const Reading = z.object({
   breadth: z.number(),
   /** How this reading settles each doubt: the doubt's term, then a few words for the choice. */
   choices: z.record(z.string(), z.string()),
+  /** A model or a routine chose its files, so it is held to more than a chore that the person worded. */
   fromModel: z.literal(true).optional(),
   /** Who builds it, if not Claude. */
   planner: z.string().optional(),
@@ -42,6 +45,8 @@ export const Reading = z.object({
   rules: z.array(z.number()).optional(),
 });
 export type Reading = z.infer<typeof Reading>;
+
+export const ROUTINE_PLANNER = 'the routine planner';
 
 /** A word of the task that the built-in planner has several readings for. */
 const Doubt = z.object({
@@ -104,4 +109,8 @@ export function describeContract(contract: Contract): string[] {
     `To be checked by: ${check}`,
     ...steps.map((step, index) => `${index === 0 ? 'First' : 'Then'}: ${step}`),
   ];
+}
+
+export function readingOfRoutine(text: string, routine: Routine): Reading {
+  return { text, routine, breadth: 0, choices: {}, fromModel: true, planner: ROUTINE_PLANNER };
 }

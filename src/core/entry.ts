@@ -90,6 +90,8 @@ export const EntryBody = z.object({
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
   options: z.array(Option),
+  /** A routine or Claude says that it should not wait for the day's message. */
+  urgent: z.boolean().optional(),
   /** The run that applied the guess of an `assumption_made` entry. */
   runId: z.number().optional(),
   /** Later runs that kept to that guess. The entry lists them as they happen, since overturning it undoes them too. */

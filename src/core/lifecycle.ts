@@ -24,7 +24,7 @@ type FromQueue =
 
 /** `slotMs` is the slot of the schedule that the run uses up. `keeps` is a reading for later runs to keep to. */
 export type PlanningEvent =
-  | { type: 'asked'; slotMs: number; question: 'clarification_needed' | 'approval_needed' }
+  | { type: 'asked'; slotMs: number; question: 'clarification_needed' | 'approval_needed'; keeps?: Remembered }
   | { type: 'blocked'; slotMs: number; staysDue: boolean }
   | { type: 'failed'; slotMs: number }
   | { type: 'deferred'; backoff: Backoff }
@@ -53,6 +53,7 @@ type FromPerson =
   | { type: 'explained'; said: Exchange; reading?: Reading }
   | { type: 'amended'; reading: Reading }
   | { type: 'answers dropped' }
+  | { type: 'routine dropped' }
   | { type: 'run requested' };
 
 type FromElsewhere =
@@ -157,7 +158,7 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return task.status === 'waiting' || task.status === 'failed' ? TO_BE_PLANNED : {};
 
     case 'asked':
-      return { ...PLANNED, slotMs: event.slotMs, status: 'waiting' };
+      return { ...PLANNED, slotMs: event.slotMs, status: 'waiting', remembered: kept(event.keeps) };
     case 'blocked':
       return { ...PLANNED, slotMs: event.slotMs, status: 'blocked', dueNow: event.staysDue };
     case 'failed':
@@ -202,7 +203,7 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
     case 'retried':
       return replanned;
     case 'replan requested':
-      return { ...replanned, remembered: undefined };
+      return { ...replanned, remembered: task.remembered?.reading.routine && task.remembered };
     case 'explained': {
       const { said, reading } = event;
       return {
@@ -215,6 +216,8 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return { ...replanned, remembered: { explicitScope: true, ...task.remembered, reading: event.reading } };
     case 'answers dropped':
       return { ...replanned, answers: [], remembered: undefined };
+    case 'routine dropped':
+      return { remembered: undefined, backoff: undefined };
     case 'run requested':
       return { dueNow: true, backoff: undefined };
 

@@ -29,6 +29,10 @@ export interface Task {
   doneWhen?: string;
   budget?: number;
   ticket?: string;
+  /** The person's own routine, as written. */
+  routine?: string;
+  /** Those of every task in the queue, none of which any task may change. */
+  routinesInQueue?: readonly string[];
 }
 
 export const Outcome = z.enum(['done', 'done_on_assumption', 'partial', 'waiting', 'blocked', 'failed', 'deferred']);

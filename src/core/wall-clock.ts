@@ -22,8 +22,12 @@ export function localTime(ms: number, timezone: Zone): string {
   return clock.format(ms);
 }
 
+/** Taken now, since the engine's thread replaces it. */
+const systemOffset = Date.prototype.getTimezoneOffset;
+
 /** How far the wall clock of `timezone` is ahead of UTC at that moment. */
 export function offsetMinutes(ms: number, timezone: Zone): number {
+  if (timezone === undefined) return -systemOffset.call(new Date(ms)) || 0;
   // Outside these years the clock's text can't be read back.
   const within = Math.min(Math.max(ms || 0, Date.UTC(1900, 0)), Date.UTC(9000, 0));
   return Date.parse(`${localTime(within, timezone).replace(' ', 'T')}Z`) / 60_000 - Math.floor(within / 60_000);
@@ -37,4 +41,11 @@ export function localDay(ms: number, timezone: Zone): string {
 export function describeMoment(ms: number, timezone: Zone): string {
   const weekday = new Intl.DateTimeFormat('en', { timeZone: timezone, weekday: 'long' }).format(ms);
   return `${weekday} ${localTime(ms, timezone)} (${zoneName(timezone)})`;
+}
+
+/** "2027-01-04T09:30:00+01:00" */
+export function isoTime(ms: number, timezone: Zone): string {
+  const offset = offsetMinutes(ms, timezone);
+  const hours = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16);
+  return `${new Date(ms + offset * 60_000).toISOString().slice(0, 19)}${offset < 0 ? '-' : '+'}${hours}`;
 }

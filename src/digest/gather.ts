@@ -104,6 +104,7 @@ export function gatherDigest(
       items: routineItems(runs.filter(isRoutine)),
     },
     ...undoSection(runs),
+    ...newRoutinesSection(context, runs),
     { heading: 'Spend', none: 'Nothing was spent.', items: spendItems(context, sinceMs, today) },
     { heading: 'Claims', none: 'Claude made none.', items: claimItems(runs) },
     {
@@ -136,6 +137,16 @@ function undoSection(runs: readonly Accounted[]): Section[] {
       lines: body.problems?.slice(0, 1),
     }));
   return items.length > 0 ? [{ heading: 'Taken back', none: '', items }] : [];
+}
+
+function newRoutinesSection({ home }: HomeContext, runs: readonly Run[]): Section[] {
+  const items = runs
+    .filter(({ body }) => body.routine === 'written' || body.routine === 'repaired')
+    .map(({ body, taskId }) => ({
+      title: `${body.task}: Claude has ${body.routine} its routine.`,
+      command: commandFor(home, `demur routine ${shellWord(taskId)}`),
+    }));
+  return items.length > 0 ? [{ heading: 'New routines', none: '', items }] : [];
 }
 
 function abridged(section: Section): Section {

@@ -62,7 +62,7 @@ export async function applyJob(context: HomeContext, queued: Job, plan: Plan, fe
   // known not to be doable.
   const isChain = plan.coupled === true || plan.effects.some(isOutward);
   const breaks = ({ state }: StepResult): boolean =>
-    isChain && !['done', 'struck', 'started', 'already so'].includes(state);
+    isChain && !['done', 'struck', 'started', 'already so', 'outdated'].includes(state);
   const doomed =
     isChain && !resuming ? steps.find((each) => !struck.has(each.number) && isDoomed(each, plan, guard)) : undefined;
   let isBroken = doomed !== undefined || [...recorded.values()].some(breaks);

@@ -47,8 +47,9 @@ const StepResult = z.discriminatedUnion('state', [
   z.object({ state: z.enum(['skipped', 'failed', 'unknown', 'differs']), reason: z.string() }),
   /** An outward effect is about to go; or, with `said`, has gone and is being read back. */
   z.object({ state: z.literal('started'), said: z.string().optional() }),
-  /** `dropped`: it depended on another step, which could not be done. `already so`: it was not sent, since what it expects holds. */
-  z.object({ state: z.enum(['struck', 'dropped', 'already so']) }),
+  /** `dropped`: it depended on another step, which could not be done. `already so`: it was not sent, since what it expects holds.
+   * `outdated`: its routine no longer stages it. */
+  z.object({ state: z.enum(['struck', 'dropped', 'already so', 'outdated']) }),
   /** `by` is the run that took it back. */
   z.object({ state: z.literal('undone'), by: z.number().optional() }),
 ]);

@@ -4,8 +4,9 @@ import { Reading } from '../core/assessment.js';
 import { Caution, type Harm } from '../core/caution.js';
 import type { Outgoing } from '../core/entry.js';
 import { Check, Claim, Question } from '../core/evidence.js';
-import { hashOfData } from '../core/hash.js';
+import { hashOfData, shortHashOf } from '../core/hash.js';
 import { Premise } from '../core/premise.js';
+import { News, Remaking, TaskMemory } from '../core/routine.js';
 import { Shortfall } from '../core/shortfall.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
 import type { Redact } from '../fence/redact.js';
@@ -37,6 +38,13 @@ export const Plan = z.object({
   premises: z.array(Premise).optional(),
   /** The person has just been shown that these sources changed or can't be read. Until then, they hold nothing up. */
   overruled: z.object({ sources: z.array(z.string()), untilMs: z.number() }).optional(),
+  /** For a recurring task: what to tell, whether or not anything is changed. Null: nothing. */
+  news: News.nullable().optional(),
+  /** What the task is to remember, once this plan has worked. */
+  memory: TaskMemory.optional(),
+  remaking: Remaking.optional(),
+  /** Claude has just written or repaired its routine. */
+  routineWas: z.enum(['written', 'repaired']).optional(),
   /** For a task that only asks: the files that answer it. */
   found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
   /** What the task asks for and this plan can't do, so that applying it is at best partial. */
@@ -71,6 +79,11 @@ export function loadPlan(store: Store, id: number): Plan {
 
 export function planHash({ effects, found }: Plan): string {
   return hashOfData([effects, found]);
+}
+
+/** Equal for steps that would do the same, though they were staged at different times. */
+export function stepHash(effect: Effect): string {
+  return shortHashOf({ ...Effect.parse(effect), key: undefined, wasUnmet: undefined });
 }
 
 /** A plan is as irreversible as its worst effect. */

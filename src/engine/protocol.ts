@@ -16,9 +16,17 @@ export interface Script {
 export interface Given {
   /** How many inputs a computation has. */
   inputs?: number;
+  routine?: {
+    /** The calls of `demur`. Those that read give a promise; the others throw at once. */
+    calls: { name: string; reads: boolean }[];
+    memory: string;
+    now: string;
+    /** The routine's second argument. */
+    settings?: unknown;
+  };
 }
 
-/** `value` is what the script returned or printed. */
+/** `value` is what the script returned or printed; for a routine, its memory as JSON. */
 export type Ending = { value: unknown } | { error: string; line?: number };
 
 /** The answer to a call that the script has made. */

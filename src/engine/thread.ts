@@ -21,6 +21,12 @@ declare const WebAssembly: {
   Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } & never;
 };
 
+interface Instance {
+  vm: QuickJSContext;
+  /** The prelude's function. */
+  start: QuickJSHandle;
+}
+
 const PAGES_A_MB = 16;
 const FIRST_MB = 16;
 const STACK_BYTES = 500_000;
@@ -33,12 +39,17 @@ const realNow = Date.now;
 
 const tell = (message: FromThread): void => parentPort?.postMessage(message);
 const guestCode = (name: string): string => readFileSync(new URL(`guest/${name}.js`, import.meta.url), 'utf8');
+const prelude = guestCode('prelude');
+
+/** The next script's instance is made while demur records the last one's run. */
+let fresh = newInstance();
 
 parentPort?.on('message', async (script: Script) => {
   setClock(script);
   try {
-    const ending = await run(script);
+    const ending = run(await fresh, script);
     tell({ ending, isSpoilt: 'error' in ending });
+    fresh = newInstance();
   } catch (error) {
     tell({ ending: { error: String(error) }, isSpoilt: true });
   }
@@ -54,12 +65,16 @@ function setClock({ nowMs, timezone }: Script): void {
   };
 }
 
-async function run({ name, form, code, given }: Script): Promise<Ending> {
+async function newInstance(): Promise<Instance> {
   const wasmMemory = new WebAssembly.Memory({ initial: FIRST_MB * PAGES_A_MB, maximum: MEMORY_MB * PAGES_A_MB });
   const bounded = newVariant(variant as unknown as QuickJSSyncVariant, { wasmModule, wasmMemory });
   // Nothing is disposed of, since the whole instance is thrown away.
   const vm = (await newQuickJSWASMModuleFromVariant(bounded)).newContext();
   vm.runtime.setMaxStackSize(STACK_BYTES);
+  return { vm, start: vm.getProp(vm.unwrapResult(vm.evalCode(prelude, 'demur')), 'start') };
+}
+
+function run({ vm, start }: Instance, { name, form, code, given }: Script): Ending {
   const settled = (result: { value: QuickJSHandle; error?: undefined } | { error: QuickJSHandle }): QuickJSHandle => {
     if (result.error) throw new Thrown(result.error);
     vm.runtime.executePendingJobs();
@@ -74,7 +89,6 @@ async function run({ name, form, code, given }: Script): Promise<Ending> {
       if (error) throw new Thrown(error);
       return { value: null };
     }
-    const start = vm.getProp(settled(vm.evalCode(guestCode('prelude'), 'demur')), 'start');
     const main = settled(vm.callFunction(start, vm.undefined, vm.newString(JSON.stringify(given)), ...bridges(vm)));
     const source = form === 'module' ? code : `export default async function () { ${code}\n}`;
     const exported = settled(vm.evalCode(source, name, { type: 'module' }));

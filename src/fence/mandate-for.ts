@@ -34,7 +34,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   const pathsOf = (granted: Granted[]): string[] => [...new Set(granted.map(({ path }) => path))];
   const [change, read] = [pathsOf(toChange), pathsOf(toRead)];
   const folders = [...change, ...read];
-  if (folders.length === 0 && !reachesOutside(task)) {
+  if (folders.length === 0 && !reachesOutside(task) && !task.routine) {
     throw new Blocked(
       'This task has no folder to work in.',
       'Give it one in queue.yaml ("in: ~/Downloads"), or set "folders" in demur.yaml.',
@@ -50,6 +50,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     home.secrets,
     home.outboxDir,
     home.stateDir,
+    ...(task.routinesInQueue ?? []).map((file) => resolve(home.dir, expandTilde(file))),
   ]
     .flatMap((path) => [path, realPath(path)])
     .map((path) => path.toLowerCase());

@@ -22,9 +22,20 @@ export function matcher(patterns: readonly string[], home: Home): (path: string)
   const unique = [...new Set(globs)];
   let matches: picomatch.Matcher | undefined;
   return (path) => {
-    matches ??= picomatch([...unique, ...unique.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+    matches ??= compiled(unique);
     return matches(globbable(path));
   };
+}
+
+/** Every task's fence has the same few lists, and compiling one takes longer than a small task does. */
+const matchers = new Map<string, picomatch.Matcher>();
+
+function compiled(globs: readonly string[]): picomatch.Matcher {
+  const key = globs.join('\0');
+  const matches =
+    matchers.get(key) ?? picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true, nocase: true });
+  matchers.set(key, matches);
+  return matches;
 }
 
 /** What is closed to us can't be changed by us either, so it needs no real path. */

@@ -15,6 +15,7 @@ export interface EntryView
     'id' | 'type' | 'status' | 'task' | 'ambiguity' | 'reason' | 'fix' | 'details' | 'questions' | 'claims' | 'checks'
   > {
   task_id?: string;
+  urgent?: boolean;
   proposed_interpretations?: string[];
   recommended?: string;
   options: OptionView[];
@@ -36,6 +37,7 @@ export function entryView(entry: Entry): EntryView {
     ambiguity: entry.ambiguity,
     reason: entry.reason,
     fix: entry.fix,
+    urgent: entry.urgent,
     details: detailsOf(entry),
     questions: entry.questions,
     claims: entry.claims,

@@ -6,7 +6,7 @@ import type { Plan } from '../effects/plan.js';
 import { requireServices } from '../services/used.js';
 import type { Variables } from '../settings/env.js';
 import { builtin } from './builtin/planner.js';
-import type { AccountContext, BuildRequest, Declined, Planner, Request, Wording } from './planner.js';
+import type { AccountContext, BuildRequest, Declined, Errand, Planner, Request, Wording } from './planner.js';
 import { PLANNERS } from './registry.js';
 
 /** Readings that name no planner are this one's, as all were in earlier releases. */
@@ -51,12 +51,16 @@ export async function askPlanners(request: Request): Promise<Assessment> {
   );
 }
 
-export function buildReading(request: Request, toBuild: BuildRequest): Promise<Plan> {
-  const { planner: name = FIRST_BUILDER } = toBuild.reading;
-  const planner = PLANNERS.find((each) => each.name === name);
-  if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
+export function buildReading(request: Request, given: Omit<BuildRequest, 'askClaude'>): Promise<Plan> {
+  const buildBy = async (name: string, errand: Errand = {}): Promise<Plan> => {
+    const planner = PLANNERS.find((each) => each.name === name);
+    if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
+    const lack = planner.isPaid ? planner.lacks(request.context.variables) : undefined;
+    if (lack) throw new Blocked(`This task needs ${name}, and ${lack.what}.`, lack.fix);
+    return planner.build(request, { ...given, ...errand, askClaude: (next) => buildBy(FIRST_BUILDER, next) });
+  };
   requireServices(request.task, request.context.settings);
-  return planner.build(request, toBuild);
+  return buildBy(given.reading.planner ?? FIRST_BUILDER);
 }
 
 /** Says on each reading who is to build it. */

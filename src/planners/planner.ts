@@ -1,5 +1,7 @@
 import type { Assessment, Contract, Reading } from '../core/assessment.js';
+import type { Premise } from '../core/premise.js';
 import type { Recipe } from '../core/recipe.js';
+import type { TaskMemory } from '../core/routine.js';
 import type { Exchange, Task } from '../core/task.js';
 import type { SentEffect } from '../effects/journal.js';
 import type { Plan } from '../effects/plan.js';
@@ -64,17 +66,32 @@ export interface Request extends Wording {
   /** What has been sent lately, or may have been. */
   wentOut: readonly SentEffect[];
   ledger: Ledger;
+  remembers: TaskMemory;
+  /** False once a repair has failed, until the person asks for another try. */
+  mayRepair: boolean;
   /** What a recipe would do today. Throws Blocked. */
   preview(recipe: Recipe): Promise<Plan>;
 }
 
-export interface BuildRequest {
+export interface BuildRequest extends Errand {
   reading: Reading;
-  contract: Contract;
   /** What the assessment found, if this run had one. */
   assessment: Assessment;
   /** Files that the person has taken back from this task. */
   spared: ReadonlySet<string>;
+  /** Has Claude do this run. Throws Blocked if it can't. */
+  askClaude(errand: Errand): Promise<Plan>;
+}
+
+/** What a routine needs Claude for: the error to repair, or what it has found and the reads that found it. */
+export interface Errand {
+  repair?: string;
+  handedOver?: string;
+  premises?: Premise[];
+}
+
+export interface ContractRequest extends BuildRequest {
+  contract: Contract;
 }
 
 /** "Not mine", and why. The next planner is asked. */

@@ -24,6 +24,7 @@ export const Item = z.strictObject({
   review: Review.default(false),
   budget: Dollars.optional(),
   paused: Flag.default(false),
+  routine: Text.optional(),
   ticket: Text.refine(trackerOf, `needs the form ${TICKET_FORMS}`).optional(),
 });
 
@@ -75,7 +76,7 @@ export function straight(text: string): string {
 
 /** Paths stay as typed, and are matched with the disk's spelling later. */
 function plain(key: string, value: unknown): unknown {
-  if (key === 'in' || key === 'read' || key === 'guide') return value;
+  if (key === 'in' || key === 'read' || key === 'guide' || key === 'routine') return value;
   if (key === 'allow' && typeof value === 'string' && value.includes(',')) return plain(key, value.split(','));
   if (key === 'allow' && typeof value === 'string')
     return value

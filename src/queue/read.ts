@@ -55,7 +55,13 @@ export function parseQueue(text: string): Queue {
       });
     }
   }
-  return { tasks: ordered, problems: problems.sort((a, b) => a.line - b.line) };
+  // An item with a mistake in it still has its routine kept safe.
+  const routinesInQueue = items.flatMap(({ values }) => (values.has('routine') ? String(values.get('routine')) : []));
+  for (const { routine } of tasks) if (routine && !routinesInQueue.includes(routine)) routinesInQueue.push(routine);
+  return {
+    tasks: routinesInQueue.length > 0 ? ordered.map((task) => ({ ...task, routinesInQueue })) : ordered,
+    problems: problems.sort((a, b) => a.line - b.line),
+  };
 }
 
 function dashedItems(lines: readonly Line[], report: Report): RawItem[] {

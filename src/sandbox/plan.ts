@@ -21,7 +21,7 @@ type Change = [path: string, file: StagedFile | null];
 const ORDER: Effect['kind'][] = ['move', 'edit', 'create', 'branch'];
 
 /** What can be taken back comes first and deletes come last, so that a plan which is rolled back has lost nothing. */
-export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect[], commit: Commit): Effect[] {
+export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect[], commit?: Commit): Effect[] {
   const changes = [...view.staged].sort(([a], [b]) => (a < b ? -1 : 1));
   const moved = new Set(changes.map(([, file]) => file?.origin));
   const repositories = new Map(view.checkouts.map(({ repository }) => [repository.top, repository]));
@@ -29,7 +29,7 @@ export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect
     ...changes.filter(([path]) => !view.checkoutOf(path)).flatMap((change) => fileEffects(change, view, moved, blobs)),
     ...[...repositories.values()].flatMap((repository) => {
       const own = changes.filter(([path]) => view.checkoutOf(path)?.repository.top === repository.top);
-      return branchEffect(repository, own, view, blobs, commit);
+      return commit ? branchEffect(repository, own, view, blobs, commit) : [];
     }),
   ];
   const bound = boundToCompanions(effects, view.mandate.units);

@@ -23,6 +23,8 @@ export class Stage {
   readonly refusals = new Set<string>();
   /** Uncommitted work that was asked for, and could not be taken in. */
   readonly leftOut: string[] = [];
+  /** A routine reads live files, so it changes them where they are, and the gate holds any that git tracks. */
+  worksInPlace = false;
   private files = 0;
   private readonly listings = new Map<string, Found[]>();
 
@@ -176,7 +178,7 @@ export class Stage {
 
     const checkout = view.checkoutOf(path);
     const top = nearestTop(dirname(path));
-    if (top && top !== checkout?.repository.top && isWithin(folder, top) && repositoryOf(top)) {
+    if (!this.worksInPlace && top && top !== checkout?.repository.top && isWithin(folder, top) && repositoryOf(top)) {
       deny(`is in the git repository ${view.name(top)}, which the contract's paths did not name`);
     }
     const owned = checkout ? undefined : this.whyOwned(folder, path);

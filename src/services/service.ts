@@ -7,7 +7,7 @@ import type { Branch } from '../effects/kinds/branch.js';
 import type { View } from '../sandbox/view.js';
 import type { Settings } from '../settings/general.js';
 import type { Outside } from '../tools/outside.js';
-import type { Call, Tool } from '../tools/tool.js';
+import type { Call, RoutineCall, Tool } from '../tools/tool.js';
 import type { ServiceContext } from './context.js';
 import type { Credential } from './credential.js';
 import type { Setting } from './setting.js';
@@ -30,6 +30,8 @@ export interface Service {
   describe(task: Task, settings: Settings): string[];
   /** For one piece of work on such a task. Throws Blocked if that can't begin. */
   tools(outside: Outside): Promise<ServiceTools>;
+  /** What routines call its tools by. Add each to planners/routine/routine.d.ts too. */
+  calls?: Record<string, RoutineCall>;
   /** What its tools stage, by the effect's `kind`. */
   effects?: Record<string, OutwardKind<Addressed>>;
   /** `form` is how they are named, such as "mcp:NAME". */

@@ -66,6 +66,7 @@ export const GeneralFields = z.strictObject({
     (text) => isCron(text) && parseSchedule(text) !== undefined,
     'needs a cron expression such as "* * * * *"',
   ).default('* * * * *'),
+  rdap: WebAddress.default('https://rdap.org'),
   settle: Duration.default(30_000),
   keep_days: Text.regex(/^\d{1,5}$/, 'needs a whole number of days')
     .transform(Number)

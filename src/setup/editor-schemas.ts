@@ -1,9 +1,10 @@
-// JSON Schemas for editors, made from the zod schemas that read the two files.
+// JSON Schemas for editors, made from the zod schemas that read the two files, and the types for routines.
 
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { packagePath } from '../home/package.js';
 import type { Home } from '../home/paths.js';
 import { Item } from '../queue/item.js';
 import { SERVICES } from '../services/registry.js';
@@ -28,6 +29,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   review: '"always" holds every change for a yes.',
   budget: 'The most that one run may cost, in dollars.',
   paused: 'Keeps the task, and applies nothing.',
+  routine: 'A JavaScript file of your own that does the task, relative to the home.',
   ticket: 'An issue to work on: owner/repo#212.',
 };
 
@@ -49,6 +51,7 @@ const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
   quiet: 'Hours with no messages, such as 22:00-07:00.',
   tick: 'When the daemon wakes, as a cron expression.',
   settle: 'How long the queue must be still before the daemon reads it.',
+  rdap: 'The server that is asked when a domain expires.',
   keep_days: 'How long deleted files are kept for undo.',
 };
 
@@ -79,6 +82,7 @@ function editorSchemas(): Record<'queue' | 'demur', Json> {
 /** With `onlyIfThere`, it brings them up to date in a home that has them. */
 export function writeEditorSchemas(home: Home, { onlyIfThere = false } = {}): void {
   if (onlyIfThere && !existsSync(join(home.stateDir, 'queue.schema.json'))) return;
+  copyFileSync(packagePath('src/planners/routine/routine.d.ts'), join(home.stateDir, 'routine.d.ts'));
   for (const [name, schema] of Object.entries(editorSchemas()))
     writeFileAtomic.sync(join(home.stateDir, `${name}.schema.json`), `${JSON.stringify(schema, null, 2)}\n`, {
       fsync: false,

@@ -158,6 +158,8 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE entries ADD COLUMN source TEXT;
   UPDATE meta SET name = 'memo github rate limit' WHERE name = 'githubRest';
 
+  CREATE TABLE task_memory (task_key INTEGER PRIMARY KEY REFERENCES tasks, body TEXT NOT NULL);
+
   CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE moves (

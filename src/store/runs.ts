@@ -23,6 +23,8 @@ const RunBody = z.object({
   /** The rules that it used, each with its number and words. */
   rules: z.array(z.string()).optional(),
   contract: Contract.optional(),
+  /** A routine did it, which Claude may have written or repaired in this run. */
+  routine: z.enum(['ran', 'written', 'repaired']).optional(),
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
   /** Files whose content, or a part of it, went to the model. */

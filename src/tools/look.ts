@@ -1,6 +1,6 @@
 // list and search. Every result is bounded, and says so when it was cut.
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, relative } from 'node:path';
 import * as z from 'zod';
 import { localDay, type Zone } from '../core/wall-clock.js';
 import { formatBytes, plural } from '../core/words.js';
@@ -42,7 +42,11 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
       const total = `${isWhole ? '' : 'at least '}${plural(fitting.length, 'entry', 'entries')}`;
       const rest = fitting.length > skip + shown.length || !isWhole;
       const foot = rest ? `[cut: ${shown.length} shown of ${total}. Use skip or glob.]` : `(${total})`;
-      const rows = (some = fitting): Listed[] => some.map((node) => listed(view, node));
+      const rows = (some = fitting): Listed[] => some.map((node) => listed(view, folder, node));
+      const all = (): Listed[] => {
+        if (!isWhole) throw new Denied(`${path} holds more than ${MOST_VISITED} entries. List a part of it.`);
+        return rows();
+      };
       // Lock files and a folder's view settings come and go by themselves.
       const matters = ({ path, type }: Node): boolean =>
         !['litter', 'fixture'].includes(
@@ -51,10 +55,8 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
       return {
         text: [...shown.map((node) => describe(view, node, context.settings.timezone)), foot].join('\n'),
         source,
-        whole() {
-          if (!isWhole) throw new Denied(`${path} holds more than ${MOST_VISITED} entries. List a part of it.`);
-          return context.redact(JSON.stringify(rows()));
-        },
+        whole: () => context.redact(JSON.stringify(all())),
+        data: () => JSON.parse(context.redact(JSON.stringify(all()))),
         fact: () =>
           context.redact(
             rows(fitting.filter(matters))
@@ -75,16 +77,20 @@ export function listTool(view: View, { context }: ToolRequest): Tool {
 }
 
 interface Listed {
+  /** From the folder that was listed. */
   name: string;
+  /** As other calls take it. */
+  path: string;
   type: Node['type'];
   bytes: number;
   modified: string | undefined;
 }
 
-function listed(view: View, { path, type, file }: Node): Listed {
+function listed(view: View, folder: string, { path, type, file }: Node): Listed {
   const stats = inspect(file);
   return {
-    name: view.name(path),
+    name: relative(folder, path),
+    path: view.name(path),
     type,
     bytes: type === 'file' ? (stats?.size ?? 0) : 0,
     modified: stats?.mtime.toISOString(),

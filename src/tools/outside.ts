@@ -17,6 +17,8 @@ export class Unread extends Denied {
     message: string,
     readonly why: string,
     readonly source: string,
+    /** The source answered, and the fault may lie in what it was asked. */
+    readonly isRejection: boolean,
   ) {
     super(message);
   }
@@ -89,7 +91,7 @@ export class Outside {
     const message = `${sentence}. That is reported to the person${advice}.\n${more}`.trim();
     return missingFrom
       ? new Absent(message, redact(`GET ${source}`))
-      : new Unread(message, redact(why), redact(source));
+      : new Unread(message, redact(why), redact(source), rejectedBy !== undefined);
   }
 
   /** Work that could read none of the sources that it tried has nothing to stand on. */

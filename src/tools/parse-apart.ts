@@ -25,6 +25,25 @@ const HTML = `async (library, html) => library.convert(html, {
   ],
 })`;
 
+const WORDS = `async (library, { html, selector }) => library.convert(html, {
+  wordwrap: false,
+  baseElements: { selectors: [selector ?? 'body'], returnDomByDefault: !selector },
+  formatters: {
+    marked(element, walk, builder) {
+      builder.openBlock({ leadingLineBreaks: 1 });
+      builder.addInline('#'.repeat(element.name[1]) + ' ');
+      walk(element.children, builder);
+      builder.closeBlock({ trailingLineBreaks: 1 });
+    },
+  },
+  selectors: [
+    { selector: 'img', format: 'skip' },
+    { selector: 'a', options: { ignoreHref: true } },
+    { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false, maxColumnWidth: 10000 } },
+    ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: 'h' + level, format: 'marked' })),
+  ],
+})`;
+
 const PdfText = z.object({ pages: z.array(z.string()), pageCount: z.number() });
 
 /** Undefined for a PDF that is damaged, locked or too much work. */
@@ -34,6 +53,11 @@ export async function textOfPdf(content: Buffer, mostPages: number): Promise<z.i
 
 export async function textOfHtml(html: string): Promise<string | undefined> {
   return z.string().safeParse(await apart('html-to-text', HTML, html)).data;
+}
+
+/** Without links, and with a # for each level of a heading. With a `selector`, only of the elements that it picks. */
+export async function wordsOfHtml(html: string, selector?: string): Promise<string | undefined> {
+  return z.string().safeParse(await apart('html-to-text', WORDS, { html, selector })).data;
 }
 
 async function apart(library: string, parse: string, input: unknown): Promise<unknown> {

@@ -71,6 +71,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
         command: z.string().min(1),
         is_check: z
           .boolean()
+          .default(false)
           .describe('True for a test or linter. It is run again on the finished work, and that result is reported'),
       }),
       async run({ command, is_check }) {
@@ -84,6 +85,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
         return {
           text: [`exit: ${result.exitCode}`, result.output, ...notes].join('\n'),
           source: `run ${command.slice(0, 80)}`,
+          data: () => ({ exit: result.exitCode, output: result.output }),
           echoes: command,
           // Nobody knows which files it read.
           restsOn: is_check ? [] : [{ tool: 'inspect', input: { paths: stage.view.roots.map(tildePath) } }],

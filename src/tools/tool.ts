@@ -3,6 +3,7 @@ import type { Task } from '../core/task.js';
 import type { Mandate } from '../fence/mandate.js';
 import { Denied } from '../sandbox/view.js';
 import type { ServiceContext } from '../services/context.js';
+import type { Settings } from '../settings/general.js';
 
 /** What the tools know of the task that they serve. */
 export interface ToolRequest {
@@ -18,12 +19,21 @@ export interface Call {
   input: unknown;
 }
 
+/** One of a routine's `demur.NAME(...)`: the tool call that its arguments stand for. */
+export interface RoutineCall {
+  /** It gives a result, and so a promise. */
+  reads: boolean;
+  callOf(args: unknown[], settings: Settings): Call;
+}
+
 /** What a tool call shows. With a `source`, it is evidence that a claim can cite. All its text has been masked. */
 export interface Shown {
   text: string;
   source?: string;
   /** All of it, where `text` is a part or is laid out for reading. */
   whole?(): string | Promise<string>;
+  /** What a routine gets, if not the whole text. */
+  data?(): unknown;
   /** What must still be so at a yes, if that is not the whole. It leaves out what changes for no reason, such as times. */
   fact?(): string | Promise<string>;
   /** The same for a call that the model did not ask for, if less must hold then. */
@@ -93,4 +103,18 @@ function windowOf(text: string, offset = 0): string {
 /** A part of a long text, with the whole behind it. */
 export function partOf(text: string, offset = 0): Pick<Shown, 'text' | 'whole'> {
   return { text: windowOf(text, offset), whole: () => text };
+}
+
+/** A routine's call whose arguments are these fields of the tool's input, in order, and then an object of any others. */
+export function routineCall(kind: 'reads' | 'stages', name: string, ...fields: string[]): RoutineCall {
+  return {
+    reads: kind === 'reads',
+    callOf: (args) => ({
+      tool: name,
+      input: {
+        ...Object(args[fields.length]),
+        ...Object.fromEntries(fields.map((field, index) => [field, args[index] ?? undefined])),
+      },
+    }),
+  };
 }

@@ -6,6 +6,7 @@ import { errorCode } from '../core/refusal.js';
 import { Denied, View } from '../sandbox/view.js';
 import type { ServiceTools } from '../services/service.js';
 import { blobsOf } from '../store/blobs.js';
+import { diskTool } from './disk.js';
 import { gitTool } from './git.js';
 import { inspectTool } from './inspect.js';
 import { listTool, searchTool } from './look.js';
@@ -93,6 +94,7 @@ function fileTools(view: View, request: ToolRequest, wholeReads: Set<string>): T
     searchTool(view, request),
     inspectTool(view, request),
     gitTool(view, request),
+    diskTool(view),
   ];
 }
 

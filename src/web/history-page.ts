@@ -31,6 +31,7 @@ function runCard(visit: Visit, run: Run): Fragment {
   const facts = [
     answer && `You answered: ${answer}`,
     reading && reading !== task && `${assumed ? 'Assumed' : 'Read as'}: ${reading}`,
+    calls === 0 && run.body.routine && 'Free: its routine ran, with no model.',
     calls > 0 && `Spent ${formatDollars(dollars)} in ${plural(calls, 'call')}.`,
   ];
   return html`<article class="compact" id="run-${run.id}">

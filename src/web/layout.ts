@@ -30,7 +30,7 @@ export interface Notice {
   isRefusal?: true;
 }
 
-const TABS = { Inbox: '/', History: '/history', Rules: '/rules', Health: '/health' };
+const TABS = { Inbox: '/', History: '/history', Routines: '/routines', Rules: '/rules', Health: '/health' };
 const MOST_PROBLEMS = 10;
 
 export function layout(base: string, { title, body }: Page, notice?: Notice, agent?: Agent): Fragment {
@@ -98,4 +98,12 @@ function noticeBox(base: string, { runs = [], lines, isRefusal }: Notice, agent?
     html`<p><strong>${text(run.body.task)}</strong> ${badge(label)}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}`;
   const tone = isRefusal || accounts.some(({ isTrouble }) => isTrouble) ? 'red' : 'green';
   return html`<div class="notice ${tone}" role="${isRefusal ? 'alert' : 'status'}" tabindex="-1" autofocus>${accounts.map(runBox)}${lines.map((line) => html`<p>${text(line)}</p>`)}</div>`;
+}
+
+export function block(body: string): Fragment {
+  return html`<pre>\n${body.trimEnd().split('\n').map(plain).join('\n')}</pre>`;
+}
+
+export function plain(line: string): string {
+  return printable(line.replaceAll('\t', '  '));
 }

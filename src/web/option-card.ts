@@ -8,7 +8,7 @@ import { plural, printable } from '../core/words.js';
 import { diffRole } from '../effects/diff.js';
 import { tildePath } from '../home/paths.js';
 import { describeFacts, optionMark } from '../outbox/view.js';
-import { badge, type Fragment, list, text, type Visit } from './layout.js';
+import { badge, block, type Fragment, list, plain, text, type Visit } from './layout.js';
 
 /** How much of a plan is shown. */
 export interface Extent {
@@ -95,12 +95,4 @@ function buttons(entry: Entry, option: Option): Fragment | false {
     html`<div class="row buttons"><button class="${option.recommended && 'primary'}" name="answer" value="${isApplied ? 'ok' : key}">${words}</button>
 ${always.includes(option) && html`<button name="always" value="${key}" title="${rule}">${entry.type === 'approval_needed' ? 'Yes, and stop asking' : 'Always'}</button>`}</div>`
   );
-}
-
-function block(body: string): Fragment {
-  return html`<pre>\n${body.trimEnd().split('\n').map(plain).join('\n')}</pre>`;
-}
-
-function plain(line: string): string {
-  return printable(line.replaceAll('\t', '  '));
 }

@@ -5,19 +5,23 @@ import { readFileSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import type { Agent, Open } from '../agent/agent.js';
+import { dropRoutine } from '../agent/answer/routines.js';
 import { revokeRule } from '../agent/answer/rules.js';
 import { publishViews } from '../agent/publish.js';
 import { reportOf, resolveEntry } from '../agent/resolve.js';
+import { findTask } from '../agent/tasks/find.js';
 import { undoTask } from '../agent/undo.js';
 import { explainError, Refusal } from '../core/refusal.js';
 import { parseSteps, STEPS_ADVICE } from '../core/steps.js';
 import { packagePath } from '../home/package.js';
 import { describeRule } from '../memory/rules.js';
 import { setPaused } from '../store/pause.js';
+import { allTasks } from '../store/tasks.js';
 import { healthPage } from './health-page.js';
 import { historyPage } from './history-page.js';
 import { entryPage, inboxPage } from './inbox-page.js';
 import { type Fragment, layout, type Notice, type Page, type Visit } from './layout.js';
+import { routinesPage } from './routines-page.js';
 import { rulesPage } from './rules-page.js';
 
 const Words = z.string().optional();
@@ -36,10 +40,10 @@ export function routes(base: string, open: Open): Hono {
   const notices = new Map<number, Notice>();
   let lastNotice = 0;
 
-  const showing = (page: (visit: Visit, context: Context) => Page) => (context: Context) =>
-    open((agent): Fragment => {
+  const showing = (page: (visit: Visit, context: Context) => Page | Promise<Page>) => (context: Context) =>
+    open(async (agent): Promise<Fragment> => {
       const visit = { agent, base, page: Count.catch(1).parse(context.req.query('page')) };
-      return layout(base, page(visit, context), notices.get(Number(context.req.query('said'))), agent);
+      return layout(base, await page(visit, context), notices.get(Number(context.req.query('said'))), agent);
     }).then((body) => context.html(body));
 
   const doing =
@@ -61,6 +65,8 @@ export function routes(base: string, open: Open): Hono {
       showing((visit, context) => entryPage(visit, Number(context.req.param('id')))),
     )
     .get('/history', showing(historyPage))
+    .get('/routines', showing(routinesPage))
+    .post('/routines/forget', doing('/routines', forget))
     .get('/rules', showing(rulesPage))
     .get('/health', showing(healthPage))
     .post('/entries/:id{[0-9]+}', doing('/', answer))
@@ -109,6 +115,12 @@ async function undo(agent: Agent, form: unknown, runId: number): Promise<Notice>
 async function revoke(agent: Agent, _form: unknown, id: number): Promise<Notice> {
   const rule = revokeRule(agent, id);
   return { lines: [`Revoked rule ${id}: ${describeRule(rule)}`, ...(await publishViews(agent))] };
+}
+
+async function forget(agent: Agent, form: unknown): Promise<Notice> {
+  const { key, text } = findTask(allTasks(agent.store), z.object({ task: z.string() }).parse(form).task);
+  dropRoutine(agent, key);
+  return { lines: [`"${text}" starts afresh at its next run.`] };
 }
 
 function pausing(paused: boolean): (agent: Agent) => Promise<Notice> {

@@ -131,6 +131,7 @@ const TABLE = [
     { status: 'done', dueNow: false, shortfalls: { accepted: ['a', 'b'], open: [], inUseSinceMs: {} } },
   ],
   [{ type: 'retried' }, replanned],
+  [{ type: 'routine dropped' }, { remembered: undefined, backoff: undefined }],
   [{ type: 'replan requested' }, { ...replanned, remembered: undefined }],
   [
     { type: 'explained', said },

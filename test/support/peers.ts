@@ -6,7 +6,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
+import { createServer as createTlsServer } from 'node:tls';
 import { onTestFinished, vi } from 'vitest';
+import { scratch } from './files.js';
 
 export const FILESYSTEM_SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 export const UNRULY_SERVER = resolve('test/support/unruly-server.js');
@@ -95,4 +97,21 @@ export function example(heading: string, swaps: Record<string, string>) {
       section.split(`# ${file}\n`)[1].split('```')[0],
     );
   return { queue: block('queue.yaml'), settings: block('demur.yaml') };
+}
+
+/** A self-signed certificate for 127.0.0.1. `path` is its file, for NODE_EXTRA_CA_CERTS. */
+export function certificate(days = 60) {
+  const dir = scratch();
+  const [keyPath, path] = [join(dir, 'key.pem'), join(dir, 'cert.pem')];
+  const options = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -days ${days}`;
+  execFileSync('openssl', [...options.split(' '), '-keyout', keyPath, '-out', path], { stdio: 'ignore' });
+  return { key: readFileSync(keyPath), cert: readFileSync(path), path };
+}
+
+/** Returns its host. */
+export async function tlsServer(days: number) {
+  const server = createTlsServer(certificate(days), (socket) => socket.on('error', () => {}).end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

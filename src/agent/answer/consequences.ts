@@ -2,6 +2,7 @@
 
 import {
   actionOf,
+  asksIfItHappened,
   describeAnswer,
   type Entry,
   isAboutChangedFacts,
@@ -23,6 +24,7 @@ import { requestUndo } from '../undo.js';
 import { type Learnt, learnAlways, learnRejection } from './learn.js';
 import { type Meaning, refusal } from './parse.js';
 import { type Case, termsOfRelease } from './release.js';
+import { afterRejection } from './routines.js';
 
 /** What saving an answer has set off. */
 export interface Saved {
@@ -121,6 +123,9 @@ function reject(about: Case): Saved {
   for (const { planId } of entry.options) {
     sparePaths(agent.store, record.key, planId === undefined ? [] : filePaths(loadPlan(agent.store, planId).effects));
   }
+  const planId = entry.options.find((option) => option.planId !== undefined)?.planId;
+  if (planId !== undefined && entry.type !== 'blocked' && !isAboutChangedFacts(entry) && !asksIfItHappened(entry))
+    afterRejection(agent, record.key, loadPlan(agent.store, planId));
   transition(agent, record.key, { type: 'rejected', wasGuess: entry.type === 'assumption_made' });
   return {
     runs: [
@@ -159,6 +164,7 @@ function release(about: Case, option: Option, planId: number, line: Queued): Sav
   const run = recordAnswer(about, 'applying', 'Approved, and not applied yet.', {
     reading: option.text,
     contract: reading.contract,
+    routine: reading.routine && 'ran',
     claims,
     checks,
   });

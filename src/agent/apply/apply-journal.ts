@@ -112,8 +112,11 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
   if (!applied) return leftWaiting(agent, job, 'Stopped partway. The next pass carries on.');
   const isCutShort =
     plan.premises && [...stepResults(agent.store, job.runId).values()].some((result) => 'reason' in result);
+  const remade = rechecked.verdict === 'go' ? rechecked.remade : undefined;
+  const current = remade ? { ...plan, premises: remade.fresh.premises, memory: remade.fresh.memory } : plan;
+  const hasMore = isCutShort || Boolean(remade?.added.length);
   const next =
-    reading && isCutShort && rechecked.verdict === 'go' ? await withOwnChanges(reading, applied, plan) : plan;
+    reading && hasMore && rechecked.verdict === 'go' ? await withOwnChanges(reading, applied, current) : current;
   return concludeApplied(agent, applied, next, { ...rechecked, isWatched });
 }
 

@@ -1,44 +1,50 @@
 // Turns the journal's step results, which come from reading the disk back, into a run's outcome.
 
+import { hashOfData } from '../../core/hash.js';
 import type { Shortfall } from '../../core/shortfall.js';
-import type { Outcome } from '../../core/task.js';
+import { isDone, type Outcome } from '../../core/task.js';
 import type { TaskRecord } from '../../core/task-record.js';
 import { localDay } from '../../core/wall-clock.js';
 import { capitalise, joinWords, plural } from '../../core/words.js';
 import { inspect, versionAt } from '../../effects/fingerprint.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../../effects/journal.js';
-import { countItems, itemsOf, measureItems, type Plan, shortfallsOf } from '../../effects/plan.js';
+import { countItems, itemsOf, measureItems, type Plan, shortfallsOf, stepHash } from '../../effects/plan.js';
 import { type Effect, isOutward, kindOf } from '../../effects/registry.js';
+import { hasLeft } from '../../effects/send.js';
 import { IN_USE } from '../../effects/writers.js';
 import { liveEntries, setLaterRuns } from '../../outbox/entries.js';
 import { leaveTrail } from '../../recipes/trail.js';
 import { forgetArchive, recordArchive } from '../../store/left-alone.js';
 import { forgetMovesOfRun } from '../../store/moves.js';
 import { type Run, runById, updateRun } from '../../store/runs.js';
+import { saveMemory } from '../../store/task-memory.js';
 import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
 import { followUpOf, nameOf, raiseFollowUp, type StepOutcome } from '../entries/follow-up.js';
+import { raiseNews } from '../entries/news.js';
 import { outdatedFollowUp } from '../entries/outdated.js';
 import { alertOfUnknown, transition } from '../transition.js';
 import type { Outdated } from './recheck.js';
+import type { Remade } from './remake.js';
 import { sortShortfalls } from './shortfalls.js';
 
-/** `note` and `outdated` are what rechecking its premises found. */
+/** `note`, `outdated` and `remade` are what rechecking its premises found. */
 export function concludeApplied(
   agent: Agent,
   job: Job,
-  plan: Plan,
-  { isWatched, note, outdated }: { isWatched: boolean; note?: string; outdated?: Outdated },
+  given: Plan,
+  { isWatched, note, outdated, remade }: { isWatched: boolean; note?: string; outdated?: Outdated; remade?: Remade },
 ): Run {
   const { store } = agent;
-  const steps = stepsOf(agent, job, plan);
+  const steps = stepsOf(agent, job, given);
+  const plan = withSettled(given, steps);
   const done = steps
     .filter(({ result }) => result.state === 'done' || result.state === 'differs')
     .map(({ effect }) => effect);
   const struck = steps.filter(({ result }) => result.state === 'struck').length;
   const isRolledBack = job.phase === 'undone';
-  const usual = followUpOf(plan, steps);
+  const usual = followUpOf(plan, steps, remade);
   // Whether an earlier step has gone is asked first. The rest is checked again after that.
   const isHeld = outdated !== undefined && usual?.type !== 'clarification_needed';
   const followUp = isHeld ? outdatedFollowUp(agent, plan, steps, outdated) : usual;
@@ -67,6 +73,11 @@ export function concludeApplied(
       ...(plan.cautions ?? []).map(({ sentence }) => sentence),
       ...sorted.notes,
       ...(note ? [note] : []),
+      ...steps.flatMap(({ effect, result }) =>
+        result.state === 'outdated'
+          ? `${nameOf(plan, effect)} was dropped: the facts have changed since the plan was made.`
+          : [],
+      ),
       ...alreadySo.map(({ effect }) => `${nameOf(plan, effect)} was not sent: it is already so.`),
       ...(isRolledBack && !isHeld ? ['The changes belong together, so none was made.'] : []),
       ...steps.flatMap(({ effect, result }) =>
@@ -79,7 +90,7 @@ export function concludeApplied(
       ? 'The outcome is unknown.'
       : problems.length > 0 || struck > 0
         ? 'Nothing was changed.'
-        : plan.reading.contract
+        : plan.reading.contract || plan.reading.routine
           ? 'Nothing more was needed.'
           : 'Nothing matched this reading.';
     const instead = isHeld
@@ -98,6 +109,13 @@ export function concludeApplied(
       const needsEntry = hadErrors || (news.length > 0 && !isWatched);
       if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp, job.intent.keepDays);
       else if (needsEntry) entryId = raiseBlocked(agent, record, shortfallEntry(plan, news));
+      // An approved plan's news was in its question.
+      const fresh = remade && hashOfData(remade.fresh.news) !== hashOfData(plan.news) ? remade.fresh : undefined;
+      const told = fresh ?? (job.intent.approved || isRolledBack ? undefined : plan);
+      const newsId = told && raiseNews(agent, record, told);
+      entryId ??= newsId;
+      // What has gone out must be remembered, whatever became of the rest.
+      if (isDone(outcome) || steps.some(({ result }) => hasLeft(result))) saveMemory(store, record.key, plan.memory);
       const { known: shortfalls, staysDue } = sorted;
       transition(agent, record.key, {
         type: 'finished',
@@ -122,6 +140,18 @@ export function concludeApplied(
     listLaterRuns(agent, run.taskKey);
     return concluded;
   });
+}
+
+/** For the parts of a routine's plan that are still to be asked about. */
+function withSettled(plan: Plan, steps: readonly StepOutcome[]): Plan {
+  if (!plan.remaking) return plan;
+  const over = steps.filter(
+    ({ result }) => hasLeft(result) || result.state === 'struck' || result.state === 'already so',
+  );
+  return {
+    ...plan,
+    remaking: { ...plan.remaking, settled: [...plan.remaking.settled, ...over.map(({ effect }) => stepHash(effect))] },
+  };
 }
 
 /** The plan never began, for want of room. */

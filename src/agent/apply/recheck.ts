@@ -11,6 +11,7 @@ import { withNumbers } from '../../effects/steps.js';
 import type { Mandate } from '../../fence/mandate.js';
 import type { HomeContext } from '../../services/context.js';
 import type { Reread } from '../../tools/reread.js';
+import type { Remade } from './remake.js';
 
 export interface Rechecking {
   context: HomeContext;
@@ -25,7 +26,7 @@ export interface Outdated {
 }
 
 export type Rechecked =
-  | { verdict: 'go'; job: Job; note?: string }
+  | { verdict: 'go'; job: Job; note?: string; remade?: Remade }
   | { verdict: 'ask'; job: Job; outdated: Outdated; holds(effect: Effect): boolean }
   | { verdict: 'wait'; summary: string };
 
@@ -63,6 +64,10 @@ export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Pro
   const [first] = unread;
   if (context.signal.aborted) return { verdict: 'wait', summary: 'Approved, and not applied yet.' };
   if (changes.length === 0 && !first) return { verdict: 'go', job: checked() };
+
+  const isRemakable = plan.remaking && !first && job.phase === 'queued';
+  const remade = isRemakable && (await (await import('./remake.js')).remake(rechecking, job, plan));
+  if (remade) return { verdict: 'go', job: checked(), remade };
 
   const unreadSinceMs = Math.min(job.intent.unreadSinceMs ?? Infinity, context.now());
   if (!first || changes.length > 0 || context.now() - unreadSinceMs >= KEEPS_YES_MS) {

@@ -27,8 +27,23 @@ export interface FollowUp {
   replans?: boolean;
 }
 
-export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp | undefined {
+/** `added` are steps that a routine has staged since the yes. */
+export function followUpOf(
+  plan: Plan,
+  steps: readonly StepOutcome[],
+  { added = [] }: { added?: Effect[] } = {},
+): FollowUp | undefined {
   const stuck = steps.find(({ result }) => 'reason' in result);
+  if (!stuck && added.length > 0) {
+    const terms = { coupled: added.some((effect) => kindOf(effect).isAuthored), relies: undefined };
+    return {
+      type: 'approval_needed',
+      words: {
+        reason: 'The facts had changed at your yes, so the routine ran again. These steps are new or different.',
+      },
+      choices: [{ key: 'yes', text: plan.reading.text, effects: added, terms }],
+    };
+  }
   if (!stuck && plan.afterwards && steps.every(({ result }) => result.state === 'done')) {
     const reason = "The branch is ready. Pushing it and opening the pull request can't be taken back.";
     return {
@@ -39,8 +54,8 @@ export function followUpOf(plan: Plan, steps: readonly StepOutcome[]): FollowUp 
   }
   if (!stuck || !('reason' in stuck.result) || !isOutward(stuck.effect)) return undefined;
   const isLeft = ({ result }: StepOutcome): boolean => result.state === 'dropped' || result.state === 'undone';
-  const rest = steps.filter(isLeft).map(({ effect }) => effect);
-  const withIt = steps.filter((step) => step === stuck || isLeft(step)).map(({ effect }) => effect);
+  const rest = [...steps.filter(isLeft).map(({ effect }) => effect), ...added];
+  const withIt = [...steps.filter((step) => step === stuck || isLeft(step)).map(({ effect }) => effect), ...added];
   const what = `${nameOf(plan, stuck.effect)} ${stuck.result.reason}.`;
   const stopped = rest.length > 0 ? ` The rest of the plan, ${plural(rest.length, 'step')}, was stopped.` : '';
   const andRest = rest.length > 0 ? ', and go on with the rest' : '';

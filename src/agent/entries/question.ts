@@ -146,7 +146,7 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const items = itemsOf(plan);
   const shortfalls = plan.shortfalls
     .slice(0, SAMPLE_SIZE)
-    .map((shortfall) => (plan.reading.contract ? shortfall : `Not included: ${shortfall}`));
+    .map((shortfall) => (plan.reading.recipe === undefined ? shortfall : `Not included: ${shortfall}`));
   const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, DIFF_LINE_LENGTH));
   return {

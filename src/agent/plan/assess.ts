@@ -13,6 +13,7 @@ import type { Request } from '../../planners/planner.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { planRecipe } from '../../recipes/plan.js';
 import { sparedPaths } from '../../store/left-alone.js';
+import { memoryOf } from '../../store/task-memory.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { saveAssessment } from './assessment-file.js';
@@ -49,6 +50,8 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
     ...wording,
     rejections: similarRejections(agent.store, task.text),
     ledger,
+    remembers: memoryOf(agent.store, record.key),
+    mayRepair: record.status !== 'failed' || record.dueNow,
     async preview(recipe) {
       const reading = { text: describeRecipe(recipe), recipe, breadth: 0, choices: {}, fromModel: true } as const;
       const history = { record, spared: sparedPaths(agent.store, record.key), isNamed: false };
@@ -80,6 +83,9 @@ export function blockedBy({ reason, fix, missingDisk }: Blocked): Stopped {
 }
 
 function recall({ task, record: { remembered, backoff } }: Queued): Assessment | undefined {
+  // The person's own routine and a watch come from the task's line as it is now.
+  const origin = remembered?.reading.routine?.origin;
+  if (task.routine !== undefined || origin === 'own' || origin === 'watch') return undefined;
   if (backoff?.assessment || !remembered) return backoff?.assessment;
   const { reading, explicitScope } = remembered;
   // Where a model picked files by name, the same names would mean nothing next time.

@@ -15,10 +15,12 @@ import { liveEntries } from '../../outbox/entries.js';
 import { rememberDisks } from '../../store/disks.js';
 import { forgetSpared, sparePaths } from '../../store/left-alone.js';
 import { lastRunOfEntry, type Run, type RunBody, updateRun } from '../../store/runs.js';
+import { saveMemory } from '../../store/task-memory.js';
 import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { sortShortfalls } from '../apply/shortfalls.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
+import { besideQuestion, raiseNews, routinePart } from '../entries/news.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from '../entries/question.js';
 import { slotTaken } from '../tasks/due.js';
 import type { Queued } from '../tasks/sync-queue.js';
@@ -55,7 +57,7 @@ export function recordProposal(agent: Agent, assessed: Assessed, proposal: Propo
 interface Findings {
   staged: Staged;
   words: Omit<EntryBody, 'options'>;
-  evidence: Pick<RunBody, 'claims' | 'checks' | 'rules'>;
+  evidence: Pick<RunBody, 'claims' | 'checks' | 'rules' | 'routine'>;
 }
 
 function recordStaged(agent: Agent, assessed: Assessed, staged: Staged): Run | undefined {
@@ -79,7 +81,11 @@ function recordStaged(agent: Agent, assessed: Assessed, staged: Staged): Run | u
     offers.flatMap((offer) => offer.plan?.site?.disks ?? []),
   );
 
-  const findings = { staged, words, evidence: { claims, checks: plan?.checks, rules } };
+  const findings = {
+    staged,
+    words,
+    evidence: { claims, checks: plan?.checks, rules, routine: plan && routinePart(plan) },
+  };
   if (verdict === 'clarify' || verdict === 'approve' || !plan) return recordQuestion(agent, assessed, findings);
   return (verdict === 'nothing_to_change' ? recordNoChange : recordJob)(agent, assessed, findings, plan);
 }
@@ -89,9 +95,11 @@ function recordQuestion(agent: Agent, assessed: Assessed, { staged, words, evide
   const { plan, reading } = staged.safest;
   const question = staged.verdict === 'approve' ? 'approval_needed' : 'clarification_needed';
   const reason = reasonFor(agent, staged, queued.task.review);
-  const entryId = raise(agent, queued, staged, question, { ...words, reason });
+  const entryId = raise(agent, queued, staged, question, { ...words, reason, ...besideQuestion(plan, words.details) });
   const summary = words.ambiguity ?? (plan ? `${reading.text}: ${measureItems(itemsOf(plan))}.` : reading.text);
-  const event = { type: 'asked', slotMs: slotTaken(agent, queued), question } as const;
+  // A routine that has been paid for is kept while its first plan waits.
+  const keeps = reading.routine && staged.verdict === 'approve' ? readingToKeep(queued, staged) : undefined;
+  const event = { type: 'asked', slotMs: slotTaken(agent, queued), question, keeps } as const;
   return recordRun(agent, assessed, event, { summary, ...evidence }, entryId);
 }
 
@@ -105,8 +113,11 @@ function recordNoChange(agent: Agent, assessed: Assessed, findings: Findings, pl
   const isAsBefore = record.dueNow && hashOfData(known ?? null) === hashOfData(record.shortfalls ?? null);
   if (staysDue && isAsBefore && (blockedId === undefined || lastRunOfEntry(agent.store, blockedId))) return undefined;
 
-  const isReport = plan.found !== undefined || reading.contract !== undefined;
-  const reportId = isReport ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks }) : undefined;
+  const isReport = plan.found !== undefined || (reading.contract !== undefined && plan.news === undefined);
+  const reportId = isReport
+    ? raise(agent, queued, staged, 'report', { ...words, checks: plan.checks })
+    : raiseNews(agent, record, plan, words);
+  if (problems.length === 0) saveMemory(agent.store, record.key, plan.memory);
   const notes = [...plan.notes, ...sorted.notes];
   const summary = nothingChanged({ ...plan, shortfalls: problems, notes });
   const event: PlanningEvent = {
@@ -186,8 +197,10 @@ function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): 
   return rules.length > 0 ? rules.map((rule) => `Rule ${rule.id}: ${describeRule(rule)}`) : undefined;
 }
 
-function nothingChanged({ found, reading, shortfalls, notes }: Plan): string {
+function nothingChanged({ found, reading, shortfalls, notes, news }: Plan): string {
   if (found) return `Found ${measureItems(found)}.`;
+  if (news !== undefined && shortfalls.length > 0) return 'Not all of it could be checked.';
+  if (news !== undefined) return news ? (news.lines[0] ?? 'Answered, in a report.') : 'Nothing new.';
   if (reading.contract && shortfalls.length > 0) return 'Not all of it could be done; the report has what was found.';
   if (reading.contract)
     return reading.contract.gives === 'answer'

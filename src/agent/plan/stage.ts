@@ -40,9 +40,8 @@ export async function propose(
 
     // The gate would let this reading go ahead, so it is built; then the gate judges what was really staged.
     const { reading } = proposal.safest;
-    if (!reading.contract) throw new Error('A reading has neither a recipe nor a contract');
     ledger.note({ reading: reading.text, contract: reading.contract });
-    const made = await buildReading(request, { reading, contract: reading.contract, assessment: result, spared });
+    const made = await buildReading(request, { reading, assessment: result, spared });
     const plan = situated(agent, made, request, look());
     const assessment = plan.assumed ? { ...result, questions: [...(result.questions ?? []), ...plan.assumed] } : result;
     const judge = (staged: Plan): Proposal => {

@@ -40,7 +40,11 @@ export function slotTaken(agent: Agent, { task, record }: Queued): number {
 
 export function replanWouldCostOrResend({ store }: Agent, key: number): boolean {
   const [last] = latestRuns(store, 1, key);
-  return last !== undefined && (runSpend(store, last.id).calls > 0 || last.body.contract !== undefined);
+  if (!last) return false;
+  const { contract, routine, answer } = last.body;
+  return (
+    runSpend(store, last.id).calls > 0 || contract !== undefined || (routine !== undefined && answer !== undefined)
+  );
 }
 
 /** How many slots have passed since the last run, apart from the one that is being served. */

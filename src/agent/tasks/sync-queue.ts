@@ -8,6 +8,7 @@ import { localDay } from '../../core/wall-clock.js';
 import type { QueueFile } from '../../queue/file.js';
 import { forgetSpared } from '../../store/left-alone.js';
 import { forgetMovesOfTask } from '../../store/moves.js';
+import { forgetMemory } from '../../store/task-memory.js';
 import { allTasks } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { dropPermissions } from '../answer/rules.js';
@@ -54,6 +55,7 @@ export function isExpired(agent: Agent, { expires }: Task): boolean {
 export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
   forgetSpared(agent.store, key);
   forgetMovesOfTask(agent.store, key);
+  forgetMemory(agent.store, key);
   dropPermissions(agent, key);
   const { id, signature, text, every } = task;
   return transition(agent, key, {

@@ -142,7 +142,8 @@ async function tasksNeedingClaude(agent: Agent): Promise<string[]> {
   const texts: string[] = [];
   for (const { task, status, answers } of surveyTasks(agent)) {
     const isOver = status === 'paused' || status === 'expired' || (!task.every && isFinished(status));
-    if (isOver || taskById(agent.store, task.id)?.remembered?.reading.recipe) continue;
+    const { recipe, routine } = taskById(agent.store, task.id)?.remembered?.reading ?? {};
+    if (isOver || recipe || routine) continue;
     if ((await understandTask(agent, task, answers)).declined) texts.push(task.text);
   }
   return texts;

@@ -2,6 +2,7 @@
 
 import type { Entry } from '../../core/entry.js';
 import { Blocked } from '../../core/refusal.js';
+import type { Routine } from '../../core/routine.js';
 import type { Exchange, Task, TaskStatus } from '../../core/task.js';
 import type { Unfinished } from '../../digest/gather.js';
 import { jobOfRun } from '../../effects/journal.js';
@@ -48,6 +49,7 @@ export interface Understanding {
   folders: string[];
   /** The narrowest reading, if the built-in planner has one. */
   reading?: string;
+  routine?: Routine;
   /** The words that could make it ask or assume. */
   open: string[];
   /** Why the built-in planner declined. */
@@ -70,14 +72,14 @@ export async function understandTask(
     const result = await askFreePlanners(
       withRules ? wording : { ...wording, context: { ...context, rulesIn: () => [] } },
     );
-    if ('declined' in result) requireServices(task, agent.settings);
+    if ('declined' in result || task.routine) requireServices(task, agent.settings);
     if ('declined' in result) return { folders, open: [], declined: result.declined };
     const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
     if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);
     const open = result.doubts
       .filter(({ fine, term }) => !fine || term === 'subfolders')
       .map(({ question }) => question);
-    return { folders, reading: narrowest?.text, open };
+    return { folders, reading: narrowest?.text, routine: narrowest?.routine, open };
   } catch (error) {
     if (error instanceof Blocked) return { folders: [], open: [], blocked: `${error.reason} ${error.fix}` };
     throw error;

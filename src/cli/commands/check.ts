@@ -1,3 +1,4 @@
+import { syntaxProblems } from '../../agent/views/routines.js';
 import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { zoneName } from '../../core/wall-clock.js';
@@ -10,7 +11,8 @@ import { nextRuns, printTask } from '../print-task.js';
 export function check(out: Output): Promise<void> {
   return looking(out, async (agent) => {
     const states = surveyTasks(agent).sort((a, b) => a.task.line - b.task.line);
-    const problems = [...agent.settingsProblems, ...agent.readQueue().problems];
+    const queue = agent.readQueue();
+    const problems = [...agent.settingsProblems, ...queue.problems, ...(await syntaxProblems(agent, queue.tasks))];
     const errors = problems.filter(isError).length;
     if (errors > 0) process.exitCode = 2;
 
@@ -42,7 +44,7 @@ export function check(out: Output): Promise<void> {
       out.line(
         isPaidPlannerReady(agent.variables)
           ? `Claude: ${model}, ${caps}.`
-          : 'Claude: no API key, so only file chores run.',
+          : 'Claude: no API key, so only file chores, watches and routines run.',
       );
       out.line(
         `Times are in ${zoneName(timezone)}. Deleted files are kept for ${plural(keepDays, 'day')}.${protection}`,

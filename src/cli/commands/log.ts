@@ -43,7 +43,8 @@ function stepsOf(agent: Agent, run: Run): { line: string; state: string; effect:
 }
 
 function loggedView(agent: Agent, run: Run): object {
-  const { assumed, answer, contract, sentFiles } = run.body;
+  const { assumed, answer, contract, sentFiles, routine } = run.body;
+  const { dollars, calls } = runSpend(agent.store, run.id);
   const effects = stepsOf(agent, run).map(({ effect, state }) => ({ ...effect, state }));
   return {
     ...runView(agent, run),
@@ -55,7 +56,10 @@ function loggedView(agent: Agent, run: Run): object {
     contract,
     missed_slots: run.body.missedSlots,
     sent_files: sentFiles,
-    dollars: runSpend(agent.store, run.id).dollars,
+    dollars,
+    calls,
+    free: calls === 0,
+    routine,
     assessment: savedAssessment(agent.home, run.id),
     timestamp: new Date(run.atMs).toISOString(),
   };
@@ -82,6 +86,7 @@ function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
   if (steps.length > most)
     out.line(INDENT, styled('dim', `and ${steps.length - most} more: \`demur log ${run.taskId}\``));
   const { dollars, calls } = runSpend(agent.store, run.id);
+  if (calls === 0 && run.body.routine) out.line(INDENT, 'Free: its routine ran, with no model.');
   if (calls > 0) {
     const shown = [
       ...sentFiles.slice(0, most),

@@ -6,7 +6,7 @@ import type * as Libraries from './libraries.js';
 type Main = (exported: { default?: unknown }) => Promise<string>;
 
 export function start(json: string, call: (name: string, input: string) => string, load: () => typeof Libraries): Main {
-  const { inputs: count = 0 }: Given = JSON.parse(json);
+  const { inputs: count = 0, routine }: Given = JSON.parse(json);
   const ask = (name: string, input: unknown): unknown => {
     const reply: Reply = JSON.parse(call(name, JSON.stringify(input ?? null)));
     if ('error' in reply) throw new Error(reply.error);
@@ -25,6 +25,15 @@ export function start(json: string, call: (name: string, input: string) => strin
 
   return async ({ default: main }) => {
     if (typeof main !== 'function') throw new Error('it has no "export default" function');
+    if (routine) {
+      const demur = { memory: JSON.parse(routine.memory), now: routine.now };
+      for (const { name, reads } of routine.calls) {
+        const method = (...args: unknown[]): unknown => ask(name, args);
+        Object.assign(demur, { [name]: reads ? async (...args: unknown[]) => method(...args) : method });
+      }
+      await main(demur, routine.settings);
+      return JSON.stringify(JSON.stringify(demur.memory, onlyJson));
+    }
     const returned = await main();
     if (returned !== undefined) print(returned);
     return JSON.stringify(printed.join('\n'));
@@ -37,4 +46,11 @@ function asText(value: unknown): string {
   const isWrittenAsText =
     typeof value !== 'object' || (value !== null && 'toJSON' in value && !(value instanceof Date));
   return isWrittenAsText ? String(value) : JSON.stringify(value, plain);
+}
+
+/** A Set or a Map would come back empty, and everything would seem new. */
+function onlyJson(key: string, value: unknown): unknown {
+  const isLost = value instanceof Set || value instanceof Map || value instanceof Promise;
+  if (isLost) throw new Error(`demur.memory holds only JSON, and "${key}" is a ${value.constructor.name}`);
+  return value;
 }

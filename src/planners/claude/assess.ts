@@ -35,7 +35,7 @@ export function assess(request: Request): Promise<Assessment> {
     const opening = [briefing(request), await session.open()].join('\n');
     const assessment = await converse(request, {
       activity: 'Claude is assessing, turn',
-      system: systemPrompt('assess', request),
+      system: systemPrompt(request, 'assess', ...(request.task.every ? ['assess-recurring'] : [])),
       opening,
       tools: [...session.tools, ...(hasFolders ? [previewTool(request)] : []), submit],
       session,

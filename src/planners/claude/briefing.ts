@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { reachesOutside } from '../../core/grants.js';
+import { shortHashOf } from '../../core/hash.js';
 import { describeMoment, localDay } from '../../core/wall-clock.js';
 import { describeOutward } from '../../effects/registry.js';
 import { packagePath } from '../../home/package.js';
@@ -15,13 +16,18 @@ import type { Request } from '../planner.js';
 const MOST_LESSONS = 8;
 const MOST_EARLIER = 50;
 
-export function systemPrompt(name: 'assess' | 'build', { context, task }: Request): string {
-  const prompts = [
+/** `more` are the names of further prompts. */
+export function systemPrompt({ context, task }: Request, name: 'assess' | 'build', ...more: string[]): string {
+  const shipped = (path: string): string => readFileSync(packagePath(`src/planners/${path}`), 'utf8');
+  const names = [
     name,
     'evidence',
     ...(reachesOutside(task) ? ['outside'] : []),
     ...(task.ticket ? ['ticket'] : []),
-  ].map((each) => readFileSync(packagePath(`src/planners/claude/prompts/${each}.md`), 'utf8'));
+    ...more,
+  ];
+  const prompts = names.map((each) => shipped(`claude/prompts/${each}.md`));
+  if (more.includes('routine')) prompts.push(shipped('routine/routine.d.ts').replace(/^ *\/\/.*\n/gm, ''));
   const soul = readSoul(context.home);
   return [...prompts, soul.trim() && tagged('soul', soul)].join('\n').trim();
 }
@@ -70,4 +76,9 @@ export function briefing({ task, answers, mandate, context, ledger, rejections, 
 
 export function tagged(tag: string, text: string): string {
   return `<${tag}>\n${text}\n</${tag}>`;
+}
+
+/** For text that is not the person's. It can't close a tag whose name depends on what is in it. */
+export function sealed(tag: string, text: string): string {
+  return tagged(`${tag}-${shortHashOf(text).slice(0, 8)}`, text);
 }

@@ -3,7 +3,6 @@
 import { resolve } from 'node:path';
 import { type Check, type Claim, describeCheck, type Question } from '../../core/evidence.js';
 import { reachesOutside } from '../../core/grants.js';
-import { localDay } from '../../core/wall-clock.js';
 import { filePaths, type Plan, shortPath } from '../../effects/plan.js';
 import { describeOutward, destroys, type Effect, kindOf, type OutwardEffect } from '../../effects/registry.js';
 import { commonFolder, expandTilde, isWithin } from '../../home/paths.js';
@@ -13,7 +12,8 @@ import type { View } from '../../sandbox/view.js';
 import type { ServiceTools } from '../../services/service.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Outside } from '../../tools/outside.js';
-import type { BuildRequest, Request } from '../planner.js';
+import type { ContractRequest, Request } from '../planner.js';
+import { reliedOn, repeats } from '../staged.js';
 import { unfinished } from './conversation.js';
 
 export interface Finished {
@@ -22,13 +22,16 @@ export interface Finished {
   checks: Check[];
   leftUndone: string[];
   assumed?: Question[];
+  /** For a task that repeats. */
+  tell?: 'nothing' | 'report' | 'urgent';
+  note?: string;
 }
 
 const MOST_NAMED = 5;
 
 export function planOf(
   request: Request,
-  { reading, contract, assessment }: BuildRequest,
+  { reading, contract, assessment }: ContractRequest,
   stage: Stage,
   outside: Outside,
   finished: Finished,
@@ -48,7 +51,8 @@ export function planOf(
     atMs: context.now(),
   });
   const refusals = [...stage.refusals, ...outside.refusals];
-  if (contract.gives === 'changes' && effects.length === 0) requireReasonToStop(refusals, finished);
+  if ((contract.gives === 'changes' || finished.tell === 'nothing') && effects.length === 0)
+    requireReasonToStop(refusals, finished);
 
   const base = commonFolder(stage.view.roots);
   const beyond = beyondContract(
@@ -119,19 +123,6 @@ function apartFromBranches(view: View, staged: readonly OutwardEffect[]): { outw
   return { outward: staged.slice(0, count), held: staged.slice(count) };
 }
 
-/** What may have gone out is a repeat if it went to the same place, however it is worded. */
-function repeats({ wentOut, context }: Request, staged: readonly Effect[]): string[] {
-  return staged.flatMap((effect) => {
-    const earlier = wentOut.find(
-      (each) =>
-        each.effect.path === effect.path &&
-        (!each.isCertain || describeOutward(each.effect) === describeOutward(effect)),
-    );
-    if (!earlier) return [];
-    return `demur ${earlier.isCertain ? 'did' : 'may have done'} the like on ${localDay(earlier.atMs, context.settings.timezone)}: ${describeOutward(earlier.effect)}`;
-  });
-}
-
 /** Changing nothing counts as done only on evidence, and never when the reason is that it could not. */
 function requireReasonToStop(refusals: readonly string[], { claims, checks }: Finished): void {
   const [refusal] = refusals;
@@ -140,14 +131,6 @@ function requireReasonToStop(refusals: readonly string[], { claims, checks }: Fi
   if (unpassed) throw unfinished(`Claude changed nothing. ${describeCheck(unpassed)}.`);
   if (claims.some(({ status }) => status === 'verified')) return;
   throw unfinished('Claude said that it had finished, but it changed nothing and showed no evidence.', claims[0]?.text);
-}
-
-/** Files that were read and are to stay. One of them may be why another can go. */
-function reliedOn(view: View): Plan['relies'] {
-  return [...view.consulted].flatMap((path) => {
-    const was = view.seen.get(path);
-    return was && !view.staged.has(path) && !view.checkoutOf(path) ? { path, was } : [];
-  });
 }
 
 function beyondContract(effects: Effect[], proposed: readonly string[], first: string): string[] {

@@ -1,6 +1,5 @@
 // One conversation's tools and their numbered results, with those that it starts with.
 
-import { shortHashOf } from '../../core/hash.js';
 import { errorWords } from '../../core/refusal.js';
 import { Absent, Denied } from '../../sandbox/view.js';
 import { computeTool } from '../../tools/compute.js';
@@ -9,6 +8,7 @@ import { openingOf } from '../../tools/opening.js';
 import { type Call, type Result, type Shown, type Tool, wholeOf } from '../../tools/tool.js';
 import { isFailedCall, type Toolbox } from '../../tools/toolbox.js';
 import type { Request } from '../planner.js';
+import { sealed } from './briefing.js';
 
 const MOST_CARRIED_CHARACTERS = 200_000;
 
@@ -34,7 +34,11 @@ export class Session {
 
   /** Those that only read. Ask after `open`. */
   get tools(): Tool[] {
-    return [...this.toolbox.reading.filter(({ name }) => name !== 'git' || this.mayHaveGit), this.compute];
+    const applies: Record<string, boolean> = {
+      git: this.mayHaveGit,
+      disk: /disk|drive|space|full|room/i.test(this.words),
+    };
+    return [...this.toolbox.reading.filter(({ name }) => applies[name] ?? true), this.compute];
   }
 
   /**
@@ -42,7 +46,7 @@ export class Session {
    * that what is cited and edited is what this conversation's view holds. Where those results are gone, their calls are
    * made `again`.
    */
-  async open(earlier: readonly Numbered[] = [], again: readonly Call[] = []): Promise<string> {
+  async open(earlier: readonly Numbered[] = [], again: readonly Call[] = [], handedOver?: string): Promise<string> {
     const { toolbox, evidence } = this;
     const { calls, mayHaveGit } = openingOf(toolbox, this.words);
     this.mayHaveGit = mayHaveGit;
@@ -50,6 +54,8 @@ export class Session {
       const result = await this.resultOf(call, () => toolbox.read(call, manner));
       if (!result.isError && !result.media) evidence.add(result, 0);
     }
+    if (handedOver !== undefined)
+      evidence.add({ call: { tool: '', input: {} }, source: 'what the routine found', text: handedOver }, 0);
     let room = MOST_CARRIED_CHARACTERS;
     for (const { number, ...was } of earlier.filter((each) => each.number > 0 && each.source)) {
       const tool = this.tools.find(({ name }) => name === was.call.tool);
@@ -64,9 +70,7 @@ export class Session {
       if (room > 0 && !result.media) room -= evidence.add(result).text.length;
     }
     const all = evidence.results.map(({ number, source, text }) => `[call ${number}] ${source}\n${text}`).join('\n\n');
-    // A file can't close a tag whose name depends on what is in it.
-    const tag = `material-${shortHashOf(all).slice(0, 8)}`;
-    return all && `<${tag}>\n${all}\n</${tag}>`;
+    return all && sealed('material', all);
   }
 
   /** Makes one of the model's calls. `find` gives the tool, or throws Denied. */

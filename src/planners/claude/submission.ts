@@ -86,7 +86,7 @@ export function accept(submission: Submission, evidence: Evidence, request: Requ
     warnings,
     doubts: [],
     explicitScope: false,
-    isAnswered: fit === 'answered' && !asks && request.task.doneWhen === undefined,
+    isAnswered: fit === 'answered' && !asks && request.task.doneWhen === undefined && !request.task.every,
     ...((asks || isIdleUnproven) && { missingIntent: misfit }),
     ...(fit === 'out_of_scope' && scopeWords(submission)),
     questions: decisions

@@ -31,6 +31,15 @@ export const commands = {
       staging: () => (areReadOnly.every(Boolean) ? [] : [stageCommandTool(outside)]),
     };
   },
+  calls: {
+    command: {
+      reads: true,
+      callOf: ([name, args], settings) => ({
+        tool: COMMANDS.of(settings)[String(name)]?.read_only ? 'command_read' : 'command_stage',
+        input: { name, args: args ?? undefined },
+      }),
+    },
+  },
   effects: { command },
   programs: (settings) => Object.values(COMMANDS.of(settings)).map((each) => ({ folder: each.in, words: each.run })),
   examine: ({ home, settings }) =>

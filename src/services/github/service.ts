@@ -1,3 +1,4 @@
+import { routineCall } from '../../tools/tool.js';
 import { notSetUp, type Service } from '../service.js';
 import type { Tracker } from '../tracker.js';
 import { githubToken } from './credential.js';
@@ -33,6 +34,7 @@ export const github = {
   },
   describe: ({ ticket }) => [`the ticket ${ticket}`],
   tools: async ({ request }) => (await import('./tools.js')).ticketTools(request),
+  calls: { ticket: routineCall('reads', 'ticket') },
   effects: { push, pull_request: pullRequest },
   credentials: { form: 'github', of: () => [githubToken] },
   tracker,

@@ -1,3 +1,4 @@
+import { routineCall } from '../../tools/tool.js';
 import { notSetUp, type Service } from '../service.js';
 import { smtpLogin } from './credential.js';
 import { mail } from './effect.js';
@@ -19,6 +20,7 @@ export const smtp = {
     const { mailTool } = await import('./tools.js');
     return { staging: (view) => [mailTool(outside, view)] };
   },
+  calls: { mail: routineCall('stages', 'mail') },
   effects: { mail },
   credentials: { form: 'smtp', of: () => [smtpLogin] },
 } satisfies Service;

@@ -12,7 +12,7 @@ import { SMTP } from './setting.js';
 const LARGEST_MAIL_BYTES = 20_000_000;
 
 /** With no display name, comment or list, so that what is shown is exactly where it goes. */
-const Addresses = z
+const AddressList = z
   .array(
     z
       .string()
@@ -23,6 +23,9 @@ const Addresses = z
   )
   .max(100);
 
+const oneOrMany = (list: typeof AddressList): z.ZodType<string[]> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), list);
+
 export function mailTool(outside: Outside, view: View): Tool {
   const { home, settings, redact } = outside.request.context;
   return tool({
@@ -30,9 +33,9 @@ export function mailTool(outside: Outside, view: View): Tool {
     description:
       "Stages one plain-text mail from the person's address. Its recipients see each other, except those in bcc.",
     input: z.object({
-      to: Addresses.min(1),
-      cc: Addresses.default([]),
-      bcc: Addresses.default([]),
+      to: oneOrMany(AddressList.min(1)),
+      cc: oneOrMany(AddressList).default([]),
+      bcc: oneOrMany(AddressList).default([]),
       subject: z
         .string()
         .trim()

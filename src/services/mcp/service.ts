@@ -20,6 +20,15 @@ export const mcp = {
   },
   describe: (task) => grantsOf(task, 'mcp').map((name) => `the MCP server "${name}"`),
   tools: async (outside) => (await import('./tools.js')).mcpTools(outside),
+  calls: {
+    mcp: {
+      reads: true,
+      callOf: ([server, tool, args, more], settings) => ({
+        tool: MCP_SERVERS.of(settings)[String(server)]?.read_only.includes(String(tool)) ? 'mcp_read' : 'mcp_stage',
+        input: { ...Object(more), server, tool, arguments: args ?? undefined },
+      }),
+    },
+  },
   effects: { tool: toolCall },
   credentials: { form: 'mcp:NAME', of: mcpCredentials },
   programs: (settings) =>

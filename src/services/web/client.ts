@@ -9,6 +9,7 @@ export interface Page {
   url: string;
   status: number;
   type: string;
+  headers: Record<string, string>;
   location: string | undefined;
   body: Buffer;
   isCut: boolean;
@@ -66,6 +67,8 @@ export async function exchange(
       url: url.href,
       status: response.status,
       type: response.headers.get('content-type') ?? '',
+      // A cookie is a credential.
+      headers: Object.fromEntries([...response.headers].filter(([name]) => name !== 'set-cookie')),
       location: response.headers.get('location') ?? undefined,
       body: Buffer.concat(chunks).subarray(0, LARGEST_PAGE_BYTES),
       isCut: bytes > LARGEST_PAGE_BYTES,

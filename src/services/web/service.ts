@@ -1,5 +1,6 @@
 import { grantsOf } from '../../core/grants.js';
 import { Blocked } from '../../core/refusal.js';
+import { type RoutineCall, routineCall } from '../../tools/tool.js';
 import { secretsInHeaders } from '../secrets.js';
 import type { Service } from '../service.js';
 import { webCredentials } from './credential.js';
@@ -31,7 +32,21 @@ export const web = {
     }),
   async tools(outside) {
     const { getTool, requestTool } = await import('./tools.js');
-    return { reading: [getTool(outside)], staging: () => [requestTool(outside)] };
+    const { checkTool } = await import('./checks.js');
+    return { reading: [getTool(outside), checkTool(outside)], staging: () => [requestTool(outside)] };
+  },
+  calls: {
+    get: { reads: true, callOf: ([url]) => ({ tool: 'web_get', input: { url, raw: true } }) },
+    ...Object.fromEntries(
+      ['page', 'probe', 'certificate', 'domain'].map((what): [string, RoutineCall] => [
+        what,
+        {
+          reads: true,
+          callOf: ([address, part]) => ({ tool: 'web_check', input: { what, address, part: part ?? undefined } }),
+        },
+      ]),
+    ),
+    request: routineCall('stages', 'web_request'),
   },
   effects: { request },
   credentials: { form: 'web:HOST', of: webCredentials },

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { errorWords } from '../../core/refusal.js';
 import { formatBytes } from '../../core/words.js';
+import { redactedJson } from '../../fence/redact.js';
 import { type Outside, orDenied, refuseMask } from '../../tools/outside.js';
 import { textOfHtml, textOfPdf } from '../../tools/parse-apart.js';
 import { Offset, partOf, type Tool, tool } from '../../tools/tool.js';
@@ -9,46 +10,67 @@ import { withBaseline } from '../expectation.js';
 import { gist } from '../network.js';
 import { getPage, grantedUrl, isSuccess, LARGEST_PAGE_BYTES, type Page, textOfPage } from './client.js';
 import { Expect, request } from './effect.js';
+import { isInterstitial } from './interstitial.js';
 
 const MOST_PAGES = 100;
 
-interface Loaded {
-  lead: string;
+export interface Loaded {
+  page: Page;
+  /** Masked. */
   text: string;
+}
+
+/** Throws Denied unless the answer is a success, and text. */
+export async function load(outside: Outside, { href, host, pathname }: URL): Promise<Loaded> {
+  const { context, mandate } = outside.request;
+  const page = await getPage(context.settings, href, mandate.allows).catch((error) => {
+    throw outside.noteUnread(href, errorWords(error));
+  });
+  const text = await readable(page);
+  if (!isSuccess(page)) {
+    const why = `it answered ${page.status} ${gist(context.redact(text ?? ''))}`.trim();
+    const rejectedBy = [400, 422].includes(page.status) ? host + pathname : undefined;
+    throw outside.noteUnread(href, why, { missingFrom: page.status === 404 ? host : undefined, rejectedBy });
+  }
+  if (text === undefined) throw outside.noteUnread(href, `it is not text, but ${page.type || 'of no stated type'}`);
+  if (/html/i.test(page.type) && isInterstitial(page, text))
+    throw outside.noteUnread(href, `it answered with a bot check or an error page: ${gist(context.redact(text))}`);
+  outside.noteRead(href, host, host + pathname);
+  const cut = `only its first ${formatBytes(LARGEST_PAGE_BYTES)} were fetched`;
+  if (page.isCut) outside.noteUnread(`the end of ${href}`, cut);
+  return { page, text: context.redact(text + (page.isCut ? `\n[cut: ${cut}]` : '')) };
 }
 
 export function getTool(outside: Outside): Tool {
   const { context, mandate } = outside.request;
-  const texts = new Map<string, Loaded>();
-  const load = async ({ href, host, pathname }: URL): Promise<Loaded> => {
-    const page = await getPage(context.settings, href, mandate.allows).catch((error) => {
-      throw outside.noteUnread(href, errorWords(error));
-    });
-    const text = await readable(page);
-    if (!isSuccess(page)) {
-      const why = `it answered ${page.status} ${gist(context.redact(text ?? ''))}`.trim();
-      const rejectedBy = [400, 422].includes(page.status) ? host + pathname : undefined;
-      throw outside.noteUnread(href, why, { missingFrom: page.status === 404 ? host : undefined, rejectedBy });
-    }
-    if (text === undefined) throw outside.noteUnread(href, `it is not text, but ${page.type || 'of no stated type'}`);
-    outside.noteRead(href, host, host + pathname);
-    const cut = `only its first ${formatBytes(LARGEST_PAGE_BYTES)} were fetched`;
-    if (page.isCut) outside.noteUnread(`the end of ${href}`, cut);
-    return {
-      lead: context.redact(page.url === href ? '' : `(redirected to ${page.url})\n`),
-      text: context.redact(text + (page.isCut ? `\n[cut: ${cut}]` : '')),
-    };
-  };
+  const loads = new Map<string, Loaded>();
   return tool({
     name: 'web_get',
     description: 'Fetches a page, API answer or PDF from an allowed host, as text. Any credential is added for you.',
-    input: z.object({ url: z.string().max(2000), offset: Offset }),
-    async run({ url: address, offset }) {
+    input: z.object({
+      url: z.string().max(2000),
+      raw: z.boolean().optional().describe("A page's HTML"),
+      offset: Offset,
+    }),
+    async run({ url: address, raw, offset }) {
       const url = orDenied(() => grantedUrl(address, mandate.allows));
-      const loaded = (offset ? texts.get(url.href) : undefined) ?? (await load(url));
-      texts.set(url.href, loaded);
-      const { text, whole } = partOf(loaded.text, offset);
-      return { text: loaded.lead + text, whole, source: `GET ${url.href}`, echoes: url.search };
+      const loaded = (offset ? loads.get(url.href) : undefined) ?? (await load(outside, url));
+      loads.set(url.href, loaded);
+      const { page, text } = loaded;
+      const body = raw && /html/i.test(page.type) ? context.redact(textOfPage(page)) : text;
+      const part = partOf(body, offset);
+      return {
+        ...part,
+        text: (page.url === url.href ? '' : `(redirected to ${page.url})\n`) + part.text,
+        data: () => ({
+          status: page.status,
+          headers: JSON.parse(redactedJson(page.headers, context.redact)),
+          body,
+          text,
+        }),
+        source: `GET ${url.href}`,
+        echoes: url.search,
+      };
     },
   });
 }
@@ -63,7 +85,9 @@ export function requestTool(outside: Outside): Tool {
     input: z.object({
       method: z.enum(['POST', 'PUT', 'PATCH', 'DELETE']),
       url: z.string().max(2000),
-      body: z.string().max(100_000).optional(),
+      body: z
+        .preprocess((value) => (typeof value === 'object' ? JSON.stringify(value) : value), z.string().max(100_000))
+        .optional(),
       content_type: z
         .string()
         .regex(/^[ -~]+$/)

@@ -1,0 +1,109 @@
+// How Claude ends a recurring task's run with a routine, which is then checked by running it.
+
+import * as z from 'zod';
+import { readingOfRoutine } from '../../core/assessment.js';
+import { describeQuestion } from '../../core/evidence.js';
+import type { Routine } from '../../core/routine.js';
+import { describeEffects, diffOf, outgoingOf } from '../../effects/plan.js';
+import { Denied } from '../../sandbox/view.js';
+import { blobsOf } from '../../store/blobs.js';
+import { partOf, type Tool, tool } from '../../tools/tool.js';
+import type { ContractRequest, Request } from '../planner.js';
+import { hasSomethingToSay, runAgain, type Worked } from '../routine/build.js';
+import { type RoutineRun, runRoutine } from '../routine/run.js';
+
+const Code = z.string().min(1).max(30_000);
+
+export function routineTools(
+  request: Request,
+  { reading, assessment, spared, repair }: ContractRequest,
+): Tool<Worked>[] {
+  const { context, remembers, ledger } = request;
+  const json = remembers.routine?.origin === 'claude' ? remembers.routine.json : '{}';
+  let tried: string | undefined;
+  const start = async (routine: Routine): Promise<[RoutineRun, Worked]> => {
+    const run = {
+      reading: { ...readingOfRoutine(reading.text, routine), rules: reading.rules },
+      routine,
+      json,
+      atMs: context.now(),
+      spared,
+    };
+    const ran = await runRoutine(request, run);
+    if ('error' in ran) throw new Denied(ran.error);
+    return [run, ran];
+  };
+  return [
+    tool({
+      name: 'try_routine',
+      description:
+        'Runs a routine on the real sources, and shows what it would report, stage and remember. Nothing is kept.',
+      input: z.object({ code: Code }),
+      async run({ code }) {
+        tried = code;
+        const [, ran] = await start({ origin: 'claude', code, definitions: [], isWatch: false });
+        ledger.sent('the output of a routine that it was trying');
+        return { text: partOf(describeRun(request, ran)).text };
+      },
+    }),
+    tool({
+      name: 'hand_in_routine',
+      description:
+        "Ends the run. The routine is run now, and its output is this run's result. Later runs need no model.",
+      input: z.object({
+        code: Code.optional().describe('Leave it out for the one that you last tried'),
+        speaks: z.enum(['only_with_news', 'every_run']),
+        definitions: z
+          .array(z.object({ term: z.string().min(1).max(200), meaning: z.string().min(1).max(300) }))
+          .max(10)
+          .default([])
+          .describe('What the code takes for granted and the task does not say, such as what counts as churn'),
+      }),
+      ends: true,
+      async run({ code = tried, speaks, definitions: given }) {
+        if (code === undefined) throw new Denied('Give the code.');
+        const assumed = given.map(({ term, meaning }) => ({ text: `What is meant by "${term}"?`, assumed: meaning }));
+        const earlier = reading.routine?.origin === 'claude' && given.length === 0 ? reading.routine.definitions : [];
+        const settled = (assessment.questions ?? []).filter((question) => question.assumed).map(describeQuestion);
+        const definitions = [...earlier, ...settled, ...given.map(({ term, meaning }) => `${term}: ${meaning}`)];
+        const [run, ran] = await start({ origin: 'claude', code, definitions, isWatch: speaks === 'only_with_news' });
+        if (ran.plan.shortfalls.length > 0)
+          throw new Denied(`Not accepted, since a call failed:\n${ran.plan.shortfalls.join('\n')}`);
+        const again = await runAgain(request, run, ran);
+        if ('error' in again) throw new Denied(`Not accepted. Run a second time, with its new memory: ${again.error}`);
+        if (speaks === 'only_with_news' && hasSomethingToSay(again))
+          throw new Denied(
+            `Not accepted. Run a second time on the same reads, with its new memory, it must be silent:\n${partOf(describeRun(request, again)).text}`,
+          );
+        const routineWas = repair === undefined ? 'written' : 'repaired';
+        const note = `Claude has ${routineWas} ${repair ? 'its' : 'a'} routine for this task, so later runs need no model. \`demur routine ${request.task.id}\` shows it.`;
+        const notes = [note, ...(repair ? [repair] : [])];
+        return {
+          ending: {
+            ...ran,
+            plan: { ...ran.plan, routineWas, assumed: assumed.length > 0 ? assumed : undefined, notes },
+          },
+        };
+      },
+    }),
+  ];
+}
+
+function describeRun({ context }: Request, { plan, handedOver }: Worked): string {
+  const parts = {
+    Reports: plan.news?.lines ?? [],
+    'Hands over': handedOver === undefined ? [] : [handedOver.slice(0, 3000)],
+    Stages: [
+      ...describeEffects(plan),
+      ...outgoingOf(plan)
+        .slice(0, 3)
+        .map(({ body = '' }) => body),
+      ...diffOf(plan, blobsOf(context.home), context.redact).slice(0, 30),
+    ],
+    'Failed calls': plan.shortfalls,
+    Remembers: [plan.memory?.routine?.json.slice(0, 1000) ?? 'nothing'],
+  };
+  return Object.entries(parts)
+    .map(([label, lines]) => `${label}: ${lines.join('\n') || 'nothing'}`)
+    .join('\n');
+}

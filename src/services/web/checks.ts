@@ -1,0 +1,122 @@
+// What a watch asks of a site: a page's words, whether it is up, and when its certificate or its domain ends.
+
+import { once } from 'node:events';
+import { isIP } from 'node:net';
+import { connect } from 'node:tls';
+import * as z from 'zod';
+import { errorWords } from '../../core/refusal.js';
+import { type Outside, orDenied } from '../../tools/outside.js';
+import { wordsOfHtml } from '../../tools/parse-apart.js';
+import { Offset, partOf, type Shown, type Tool, tool } from '../../tools/tool.js';
+import { networkError } from '../network.js';
+import { getPage, grantedUrl, isSuccess, textOfPage } from './client.js';
+import { load } from './tools.js';
+
+const Registration = z.object({ events: z.array(z.object({ eventAction: z.string(), eventDate: z.string() })) });
+const SELECTOR = /^[a-z]*[#.][a-z_][\w-]*$/i;
+
+export function checkTool(outside: Outside): Tool {
+  return tool({
+    name: 'web_check',
+    description:
+      "For an allowed host. page: a page's words without links, or those of one `part` (a heading's words, #id or .class). probe: whether it is up. certificate, domain: when that expires.",
+    input: z.object({
+      what: z.enum(['page', 'probe', 'certificate', 'domain']),
+      address: z.string().max(2000),
+      part: z.string().min(1).max(200).optional(),
+      offset: Offset,
+    }),
+    async run({ what, address, part, offset }): Promise<Shown> {
+      const written = /^https?:/i.test(address) ? address : `https://${address}`;
+      const url = orDenied(() => grantedUrl(written, outside.request.mandate.allows));
+      if (what === 'page') return { ...partOf(await wordsOf(outside, url, part), offset), source: `GET ${url.href}` };
+      const source = what === 'probe' ? `whether ${url.href} is up` : `the ${what} of ${url.host}`;
+      const data = await { probe, certificate, domain }[what](outside, url).catch((error) => {
+        throw outside.noteUnread(source, errorWords(error));
+      });
+      outside.noteRead(source, url.host);
+      return { text: JSON.stringify(data), data: () => data, source };
+    },
+  });
+}
+
+async function wordsOf(outside: Outside, url: URL, part: string | undefined): Promise<string> {
+  const { page, text } = await load(outside, url);
+  const selector = part && SELECTOR.test(part) ? part : undefined;
+  const all = /html/i.test(page.type) ? await wordsOfHtml(textOfPage(page), selector) : text;
+  const lines = (all ?? '')
+    .split('\n')
+    .map((line) => line.replace(/\s+/g, ' ').trim())
+    .filter(Boolean);
+  const words = (part && !selector ? linesAbout(lines, part) : lines)
+    .map((line) => line.replace(/^#+ /, ''))
+    .join('\n');
+  if (words !== '') return outside.request.context.redact(words);
+  throw outside.noteUnread(url.href, part ? `it has no part called "${part}"` : 'it has no text without a browser');
+}
+
+/** The section under a heading with that name. With no such heading, the lines that mention it. */
+function linesAbout(lines: readonly string[], name: string): string[] {
+  const levelOf = (line: string): number => /^(#+) /.exec(line)?.[1]?.length ?? Infinity;
+  const plain = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(' ')} `;
+  const mentions = (line: string): boolean => plain(line).includes(plain(name));
+  const headings = lines.filter((line) => levelOf(line) < Infinity && mentions(line));
+  const heading = headings.find((line) => plain(line) === plain(name)) ?? headings[0];
+  // A name on a line of its own is a label for the next.
+  if (heading === undefined)
+    return lines.filter((line, index) => mentions(line) || plain(lines[index - 1] ?? '') === plain(name));
+  const rest = lines.slice(lines.indexOf(heading));
+  const end = rest.findIndex((line, index) => index > 0 && levelOf(line) <= levelOf(heading));
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
+/** Here a failure is the answer. */
+async function probe({ request: { context, mandate } }: Outside, url: URL): Promise<object> {
+  return getPage(context.settings, url.href, mandate.allows).then(
+    (page) => ({ ok: isSuccess(page), status: page.status }),
+    (error) => ({ ok: false, error: context.redact(errorWords(error)) }),
+  );
+}
+
+async function certificate({ request: { context } }: Outside, { hostname, port }: URL): Promise<object> {
+  const { connectorMs } = context.settings.limits;
+  const host = hostname.replace(/^\[|\]$/g, '');
+  // Nothing is sent, and one that has expired is just what is looked for.
+  const socket = connect({
+    host,
+    port: Number(port || 443),
+    servername: isIP(host) ? undefined : host,
+    rejectUnauthorized: false,
+  });
+  try {
+    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(connectorMs) });
+    const expires = new Date(socket.getPeerCertificate().valid_to).toISOString();
+    return { expires, problem: socket.authorized ? undefined : String(socket.authorizationError) };
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** Asks by RDAP (RFC 9082). The server in the settings may send the question on to the domain's registry. */
+async function domain({ request: { context } }: Outside, { hostname }: URL): Promise<object> {
+  const { rdap, limits } = context.settings;
+  const address = `${rdap.replace(/\/$/, '')}/domain/${hostname.replace(/^www\./, '')}`;
+  const response = await fetch(address, {
+    headers: { accept: 'application/rdap+json' },
+    signal: AbortSignal.timeout(limits.connectorMs),
+  }).catch((error) => {
+    throw networkError(error, limits.connectorMs);
+  });
+  if (!response.ok)
+    throw new Error(
+      response.status === 404 ? 'no registry that speaks RDAP knows it' : `its registry answered ${response.status}`,
+    );
+  const { events = [] } = Registration.safeParse(await response.json().catch(() => null)).data ?? {};
+  const endMs = Date.parse(events.find(({ eventAction }) => eventAction === 'expiration')?.eventDate ?? '');
+  if (Number.isNaN(endMs)) throw new Error('its registry does not publish when it expires');
+  return { expires: new Date(endMs).toISOString() };
+}

@@ -1,0 +1,32 @@
+import { html } from 'hono/html';
+import { ORIGINS, type RoutineView, remembersAnything, routineView } from '../agent/views/routines.js';
+import { badge, block, empty, type Fragment, list, type Page, text, type Visit } from './layout.js';
+
+const LONGEST_MEMORY = 20_000;
+
+export async function routinesPage({ agent, base }: Visit): Promise<Page> {
+  const tasks = agent.readQueue().tasks.filter(({ every, routine }) => every || routine);
+  const views = (await Promise.all(tasks.map((task) => routineView(agent, task)))).filter(remembersAnything);
+  const card = ({ id, task, routine, memory, last_report, assumptions = [], note }: RoutineView): Fragment => {
+    const json = JSON.stringify(memory, null, 2);
+    const remembered =
+      json.length > LONGEST_MEMORY
+        ? `${json.slice(0, LONGEST_MEMORY)}\n... demur routine ${id} prints all of it.`
+        : json;
+    const folded = (title: string, body: string | undefined): Fragment | false =>
+      body !== undefined && html`<details><summary>${title}</summary>${block(body)}</details>`;
+    return html`<article class="compact">
+<div class="head"><h2>${text(task)}</h2>${badge([routine ? ORIGINS[routine.origin] : 'done by Claude', 'dim'])}</div>
+${list([...(routine?.definitions ?? []), ...assumptions])}
+${routine && [folded('Code', routine.code), folded('Memory', remembered)]}${folded('Last report', last_report?.join('\n'))}${folded('Note', note)}
+<form class="row" method="post" action="${base}/routines/forget"><button name="task" value="${id}">Forget</button></form>
+</article>`;
+  };
+  return {
+    title: 'Routines',
+    body:
+      views.length > 0
+        ? views.map(card)
+        : empty('There are no routines.', 'A task that repeats gets one at its first run, where code can do it.'),
+  };
+}
