@@ -34,7 +34,7 @@ export function transition(agent: Writing, key: number, event: TaskEvent): TaskR
 /** A task has at `most` so many open entries of each type. The new one supersedes the oldest, and inherits its age. */
 export function openEntry({ store, now }: Writing, entry: NewEntry & { taskKey: number }, most = 1): number {
   const earlier = liveEntries(store, entry.taskKey)
-    .filter(({ type }) => type === entry.type)
+    .filter(({ type, outlivesRuns }) => type === entry.type && !outlivesRuns)
     .reverse()
     .slice(most - 1);
   for (const { id } of earlier) setEntryStatus(store, id, 'superseded', now());

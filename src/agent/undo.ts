@@ -11,7 +11,7 @@ import { insertRun, type Run, runById } from '../store/runs.js';
 import { allTasks, taskByKey } from '../store/tasks.js';
 import type { Agent } from './agent.js';
 import { learnRejection } from './answer/learn.js';
-import { dropRoutine } from './answer/routines.js';
+import { afterRejection } from './answer/routines.js';
 import { applyJournal } from './apply/apply-journal.js';
 import { publishViews } from './publish.js';
 import { findTask } from './tasks/find.js';
@@ -57,7 +57,7 @@ export async function undoTask(
       });
     const isSameLine = record.signature === job.intent.signature;
     if (isSameLine) sparePaths(store, key, filePaths(plan.effects));
-    if (isSameLine && !isKeptYes(job) && plan.reading.routine?.origin === 'claude') dropRoutine(agent, key);
+    if (isSameLine && !isKeptYes(job) && plan.reading.routine?.origin === 'claude') afterRejection(agent, key, plan);
     transition(agent, key, {
       type: 'undone',
       runId: job.runId,

@@ -1,9 +1,9 @@
 // From keys to a reply, for one entry. Enter is always "later" or "go back".
 
 import * as clack from '@clack/prompts';
-import { answersOf, releasesHeldPlan } from '../agent/answer/allowed.js';
 import type { Reply } from '../agent/answer/parse.js';
 import type { Preview } from '../agent/views/inbox.js';
+import { answersOf, releasesHeldPlan } from '../core/answers.js';
 import type { Entry, Option } from '../core/entry.js';
 import { parseSteps, STEPS_ADVICE } from '../core/steps.js';
 import { formatCount, plural, printable } from '../core/words.js';

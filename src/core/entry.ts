@@ -90,6 +90,10 @@ export const EntryBody = z.object({
   claims: z.array(Claim).optional(),
   checks: z.array(Check).optional(),
   options: z.array(Option),
+  /** Whose routine made its plan, which can be made again for nothing. */
+  routine: z.enum(['own', 'watch', 'claude']).optional(),
+  /** It is the rest of a run that is remembered already, so no later run would bring it up again. */
+  outlivesRuns: z.literal(true).optional(),
   /** A routine or Claude says that it should not wait for the day's message. */
   urgent: z.boolean().optional(),
   /** The run that applied the guess of an `assumption_made` entry. */

@@ -73,6 +73,14 @@ export type TaskEvent = FromQueue | PlanningEvent | FromApplying | FromPerson | 
 const PLANNED = { dueNow: false, backoff: undefined };
 const TO_BE_PLANNED = { status: 'deferred', dueNow: true } as const;
 const QUESTIONS: readonly EntryType[] = ['clarification_needed', 'approval_needed'];
+const OF_A_RUN: readonly TaskEvent['type'][] = [
+  'asked',
+  'deferred',
+  'journalled',
+  'approved',
+  'needed no change',
+  'finished',
+];
 
 export function next(task: TaskRecord, event: TaskEvent): TaskRecord {
   return { ...task, ...changesOf(task, event) };
@@ -80,10 +88,11 @@ export function next(task: TaskRecord, event: TaskEvent): TaskRecord {
 
 /** What becomes of one of the task's open or suspended entries. `task` is as it was before the event. */
 export function nextOfEntry(
-  entry: Pick<Entry, 'id' | 'type' | 'status' | 'runId'>,
+  entry: Pick<Entry, 'id' | 'type' | 'status' | 'runId' | 'outlivesRuns'>,
   task: TaskRecord,
   event: TaskEvent,
 ): EntryStatus {
+  if (entry.outlivesRuns && OF_A_RUN.includes(event.type)) return entry.status;
   const isQuestion = QUESTIONS.includes(entry.type);
   const isBlocked = entry.type === 'blocked';
   const when = (holds: boolean, status: EntryStatus): EntryStatus => (holds ? status : entry.status);

@@ -20,6 +20,8 @@ export const TaskMemory = z.object({
       code: z.string(),
       /** `demur.memory`, as JSON. */
       json: z.string(),
+      /** When that last changed. */
+      sinceMs: z.number().optional(),
     })
     .optional(),
   /** The rest is for runs that Claude does. */
@@ -38,6 +40,8 @@ export const Remaking = z.object({
   /** The memory and the time that it was made with. */
   json: z.string(),
   atMs: z.number(),
+  /** A hash of the code that made it. */
+  code: z.string(),
   /** Hashes of steps that were sent or struck out before this part of the plan, and must not come back. */
   settled: z.array(z.string()),
 });

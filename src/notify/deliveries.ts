@@ -25,7 +25,7 @@ type Delivery = z.infer<typeof Delivery>;
 
 export const TEST_MESSAGE: Message = {
   subject: 'demur: a test',
-  text: 'This channel works. Questions, alerts and the hash will arrive here.',
+  text: 'This channel works. Questions, alerts and the digest will arrive here.',
   urgent: false,
 };
 

@@ -94,7 +94,9 @@ export class Evidence {
 
   private cited(call: number, words: string): Numbered | undefined {
     const results = this.results.filter(({ number }) => number === call);
-    return results.find((result) => holds(result, words)) ?? results[0];
+    // Where several hold it, the one that has it as a whole line is most likely meant.
+    const hasLine = ({ text }: Result): boolean => text.split('\n').some((line) => flat(line) === words);
+    return results.find(hasLine) ?? results.find((result) => holds(result, words)) ?? results[0];
   }
 }
 

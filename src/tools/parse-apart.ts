@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
+import { partNamed } from './page-parts.js';
 
 const PATIENCE_MS = 30_000;
 
@@ -16,33 +17,29 @@ const PDF = `async (library, { content, mostPages }) => {
   }
   return { pages, pageCount: pdf.numPages };
 }`;
-const HTML = `async (library, html) => library.convert(html, {
-  wordwrap: false,
-  selectors: [
-    { selector: 'img', format: 'skip' },
-    { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false } },
-    ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: 'h' + level, options: { uppercase: false } })),
-  ],
-})`;
+const HTML = `async (library, { html, links, selector }) => {
+  const convert = (more, baseElements) => library.convert(html, {
+    wordwrap: false,
+    baseElements,
+    selectors: [
+      { selector: 'img', format: 'skip' },
+      { selector: 'a', options: { ignoreHref: !links } },
+      { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false, maxColumnWidth: 10000 } },
+      ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: 'h' + level, options: { uppercase: false } })),
+      ...more.map((selector) => ({ selector, format: 'skip' })),
+    ],
+  });
+  const only = (...selectors) => ({ selectors, returnDomByDefault: false });
+  return {
+    text: convert([], selector ? only(selector) : { selectors: ['body'] }),
+    headline: convert([], only('title', 'h1')),
+    main: convert(['a', 'nav', 'footer', 'aside', 'noscript', 'title'], { selectors: ['body'] }).replace(/^\\s*\\*\\s*$/gm, '').trim(),
+  };
+}`;
 
-const WORDS = `async (library, { html, selector }) => library.convert(html, {
-  wordwrap: false,
-  baseElements: { selectors: [selector ?? 'body'], returnDomByDefault: !selector },
-  formatters: {
-    marked(element, walk, builder) {
-      builder.openBlock({ leadingLineBreaks: 1 });
-      builder.addInline('#'.repeat(element.name[1]) + ' ');
-      walk(element.children, builder);
-      builder.closeBlock({ trailingLineBreaks: 1 });
-    },
-  },
-  selectors: [
-    { selector: 'img', format: 'skip' },
-    { selector: 'a', options: { ignoreHref: true } },
-    { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false, maxColumnWidth: 10000 } },
-    ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: 'h' + level, format: 'marked' })),
-  ],
-})`;
+/** `main` is without menus and links, and `headline` is its title and top headings. */
+const PageText = z.object({ text: z.string(), headline: z.string(), main: z.string() });
+export type PageText = z.infer<typeof PageText>;
 
 const PdfText = z.object({ pages: z.array(z.string()), pageCount: z.number() });
 
@@ -51,13 +48,17 @@ export async function textOfPdf(content: Buffer, mostPages: number): Promise<z.i
   return PdfText.safeParse(await apart('unpdf', PDF, { content: new Uint8Array(content), mostPages })).data;
 }
 
-export async function textOfHtml(html: string): Promise<string | undefined> {
-  return z.string().safeParse(await apart('html-to-text', HTML, html)).data;
+/** With a `selector`, the text is only that of the elements that it picks. */
+export async function textOfHtml(
+  html: string,
+  options: { links: boolean; selector?: string },
+): Promise<PageText | undefined> {
+  return PageText.safeParse(await apart('html-to-text', HTML, { html, ...options })).data;
 }
 
-/** Without links, and with a # for each level of a heading. With a `selector`, only of the elements that it picks. */
-export async function wordsOfHtml(html: string, selector?: string): Promise<string | undefined> {
-  return z.string().safeParse(await apart('html-to-text', WORDS, { html, selector })).data;
+export async function partOfHtml(html: string, name: string): Promise<string | undefined> {
+  return z.string().safeParse(await apart('htmlparser2', `async (...all) => (${partNamed})(...all)`, { html, name }))
+    .data;
 }
 
 async function apart(library: string, parse: string, input: unknown): Promise<unknown> {

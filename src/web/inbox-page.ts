@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
-import { answersOf } from '../agent/answer/allowed.js';
 import { findEntry } from '../agent/answer/save.js';
 import { inboxOf } from '../agent/views/inbox.js';
+import { answersOf } from '../core/answers.js';
 import { describeAnswer, detailsOf, type Entry } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';

@@ -1,7 +1,7 @@
 // One option: its consequence, its steps, its diff, all that it would send, and the buttons that choose it.
 import { html } from 'hono/html';
-import { answersOf, releasesHeldPlan } from '../agent/answer/allowed.js';
 import { type Preview, previewOf } from '../agent/views/inbox.js';
+import { answersOf, releasesHeldPlan } from '../core/answers.js';
 import type { Entry, Option, Outgoing } from '../core/entry.js';
 import { type Check, type Claim, describeCheck } from '../core/evidence.js';
 import { plural, printable } from '../core/words.js';

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -147,4 +147,35 @@ test('an unanswered plan is kept up to date, and one that is turned down is not 
   expect(home.waiting()).toEqual(['b', 'c']);
   await home.resolve(2, 'no');
   expect([await home.nextDay(), home.outbox(), home.sent()]).toEqual([['done'], [], []]);
+});
+
+test('the rest of a run that is remembered stays open through later runs, which go on', async () => {
+  const home = await chasing();
+  home.addFiles(ledger(A, B, C));
+  await home.resolve(1, 'yes');
+  home.addFiles(ledger(A, B, C, 'd@example.com,1,unpaid'));
+  expect([await home.nextDay(), home.waiting()]).toEqual([['waiting'], ['c', 'd']]);
+  for (const id of [3, 2]) await home.resolve(id, 'yes');
+  expect([await home.nextDay(), home.sent(), home.outbox()]).toEqual([['done'], ['a', 'b', 'd', 'c'], []]);
+});
+
+test('editing the routine counts at the yes, and a sentence is refused', async () => {
+  const home = await chasing();
+  const path = join(home.dir, 'routines/t.js');
+  writeFileSync(path, readFileSync(path, 'utf8').replace('state !==', "to[0] === 'a' || state !=="));
+  await expect(home.resolve(1, 'skip the first one')).rejects.toThrow("can't read a sentence");
+  await home.resolve(1, 'yes');
+  expect(home.sent()).toEqual(['b']);
+});
+
+test('down, up and down is two incidents', async () => {
+  const home = routineHome(
+    "const down = await demur.exists('down'); if (down && !demur.memory.down) demur.report('Down'); demur.memory.down = down;",
+  );
+  for (const isDown of [false, true, true, false, true]) {
+    if (isDown) home.addFiles({ down: 1 });
+    else rmSync(home.path('down'), { force: true });
+    await home.nextDay();
+  }
+  expect(home.outbox().map(({ reason }) => reason)).toEqual(['Down', 'Down']);
 });

@@ -44,7 +44,7 @@ test.each([
 
 test.each([
   ['a bot check', '<h1>Just a moment...</h1>', 'bot check'],
-  ['an error page', '<h1>Down for maintenance</h1>', 'error page'],
+  ['an error page', `<nav>${'<a href="/">Some link</a>'.repeat(99)}</nav><h1>Down for maintenance</h1>`, 'error page'],
   ['an empty page', '<div id="app"></div>', 'no part called'],
   ['a 503', (response) => response.writeHead(503).end(), '503'],
 ])('%s is told once, and is neither a change nor "no change"', async (_name, answer, words) => {
@@ -112,4 +112,53 @@ test.each([
   const home = makeHome(queue);
   expect(await home.outcomes()).toEqual(['blocked']);
   expect(home.outbox()[0].reason + home.outbox()[0].fix).toContain(words);
+});
+
+test.each([
+  [
+    'cards with the price as a heading',
+    (name, price) => `<div class="card"><div class="top"><h4>${name}</h4></div><div><h1>$${price}</h1></div></div>`,
+  ],
+  [
+    'cards with no headings',
+    (name, price) => `<div><div class="name">${name}</div><div>For shops</div><div>$${price}</div></div>`,
+  ],
+  ['the price above the name', (name, price) => `<section><p>$${price}</p><h3>${name}</h3></section>`],
+  ['plain headings', (name, price) => `<h2>${name}</h2><p>$${price}</p>`],
+  ['a table', undefined],
+])('the Pro section of %s', async (_name, card) => {
+  const rival = await site({});
+  const pageOf = (pro: number, team: number) =>
+    card
+      ? card('Pro', pro) + card('Team', team)
+      : `<table><tr><th></th><th>Pro</th><th>Team</th></tr><tr><td>Price</td><td>$${pro}</td><td>$${team}</td></tr></table>`;
+  const home = watching(`Monitor the 'Pro' section of ${rival.url}/p for changes`, rival.host);
+  const told = await home.live(3, (day) =>
+    Object.assign(rival.routes, { 'GET /p': `<nav><a>Pro</a></nav>${pageOf(day < 2 ? 20 : 25, day < 1 ? 50 : 60)}` }),
+  );
+  expect(told).toEqual([[2, expect.any(String), expect.stringContaining('$20'), expect.stringContaining('$25')]]);
+});
+
+test('two lines that swap their values are both shown, and a healthy page may mention maintenance', async () => {
+  const rival = await site({});
+  const pageOf = (mug, cup) =>
+    `<h1>Shop</h1><h2>Scheduled maintenance</h2><p>Mug</p><p>${mug}</p><p>Cup</p><p>${cup}</p><noscript>Enable JavaScript</noscript>`;
+  const home = watching(`Watch ${rival.url}/p and tell me when it changes`, rival.host);
+  const told = await home.live(2, (day) =>
+    Object.assign(rival.routes, { 'GET /p': day ? pageOf('Sold out', 'In stock') : pageOf('In stock', 'Sold out') }),
+  );
+  expect(told[0].filter((line) => /^Now/.test(line))).toEqual([
+    'Now: Sold out (under "Mug")',
+    'Now: In stock (under "Cup")',
+  ]);
+});
+
+test.each([
+  ['Tell me when the disk is 90% full', 'over 90% full'],
+  ['Warn me if disk usage is above 85%', 'over 85% full'],
+  ['Tell me when anything changes on https://shop.example/p', 'text of https://shop.example/p changes'],
+  ['Warn me 30 days before the certificate of shop.example expires', 'ends within 30 days'],
+  ['Tell me if no backup has arrived in two days', 'into the folder for 2 days'],
+])('%s', async (task, reading) => {
+  expect((await watching(task, 'shop.example').json('check')).tasks[0].reading).toContain(reading);
 });

@@ -1,9 +1,9 @@
 // What a person's words mean for an entry. Anything doubtful is refused: no slip of the hand may count as a yes.
 
+import { answersOf } from '../../core/answers.js';
 import { type Entry, isAboutChangedFacts, type Option, settlesMeaning } from '../../core/entry.js';
 import { Refusal } from '../../core/refusal.js';
 import { joinWords } from '../../core/words.js';
-import { answersOf } from './allowed.js';
 
 export interface Reply {
   /** An option's key, `yes`, `no`, `ok` or free text. */
@@ -28,6 +28,12 @@ const IN_OTHER_WORDS =
 export function interpret(entry: Entry, reply: Reply): Meaning {
   const meaning = meaningOf(entry, reply);
   const count = meaning.means === 'choose' && meaning.option.planId !== undefined ? meaning.option.count : undefined;
+  if (meaning.means === 'say' && entry.routine === 'own')
+    throw refusal(
+      entry,
+      "Your own routine made this plan, and it can't read a sentence.",
+      'Strike steps out with --except, or edit the routine.',
+    );
   if (meaning.means === 'say' && !answersOf(entry).say)
     throw refusal(entry, 'A sentence would have it planned, and perhaps sent, again.', 'Answer happened, again or no.');
   const canBeRule =

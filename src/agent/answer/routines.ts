@@ -12,8 +12,8 @@ export function dropRoutine(agent: Agent, key: number): void {
   });
 }
 
-/** Claude's routine is written afresh. Any other remembers the run, so that it does not offer the same again. */
+/** Claude's routine is written afresh, and the new one inherits what was sent. Any other remembers the run, so that it does not offer the same again. */
 export function afterRejection(agent: Agent, key: number, { reading, memory }: Plan): void {
-  if (reading.routine?.origin === 'claude') dropRoutine(agent, key);
+  if (reading.routine?.origin === 'claude') transition(agent, key, { type: 'routine dropped' });
   else if (reading.routine) saveMemory(agent.store, key, memory);
 }

@@ -113,7 +113,14 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
   const isCutShort =
     plan.premises && [...stepResults(agent.store, job.runId).values()].some((result) => 'reason' in result);
   const remade = rechecked.verdict === 'go' ? rechecked.remade : undefined;
-  const current = remade ? { ...plan, premises: remade.fresh.premises, memory: remade.fresh.memory } : plan;
+  const current = remade
+    ? {
+        ...plan,
+        premises: remade.fresh.premises,
+        remaking: plan.remaking && { ...plan.remaking, code: remade.fresh.remaking?.code ?? '' },
+        memory: plan.memory && remade.fresh.memory,
+      }
+    : plan;
   const hasMore = isCutShort || Boolean(remade?.added.length);
   const next =
     reading && hasMore && rechecked.verdict === 'go' ? await withOwnChanges(reading, applied, current) : current;

@@ -107,15 +107,23 @@ export function concludeApplied(
     if (record) {
       // Someone who is watching is told of skipped files there and then.
       const needsEntry = hadErrors || (news.length > 0 && !isWatched);
-      if (followUp) entryId = raiseFollowUp(agent, record, plan, followUp, job.intent.keepDays);
+      // What has gone out must be remembered, whatever became of the rest.
+      const isRemembered = isDone(outcome) || steps.some(({ result }) => hasLeft(result));
+      if (followUp)
+        entryId = raiseFollowUp(
+          agent,
+          record,
+          isRemembered ? { ...plan, memory: undefined } : plan,
+          followUp,
+          job.intent.keepDays,
+        );
       else if (needsEntry) entryId = raiseBlocked(agent, record, shortfallEntry(plan, news));
-      // An approved plan's news was in its question.
+      // An approved plan's news was told with its question.
       const fresh = remade && hashOfData(remade.fresh.news) !== hashOfData(plan.news) ? remade.fresh : undefined;
       const told = fresh ?? (job.intent.approved || isRolledBack ? undefined : plan);
       const newsId = told && raiseNews(agent, record, told);
       entryId ??= newsId;
-      // What has gone out must be remembered, whatever became of the rest.
-      if (isDone(outcome) || steps.some(({ result }) => hasLeft(result))) saveMemory(store, record.key, plan.memory);
+      if (isRemembered) saveMemory(store, record.key, plan.memory);
       const { known: shortfalls, staysDue } = sorted;
       transition(agent, record.key, {
         type: 'finished',

@@ -9,6 +9,7 @@ import { describeOutward, type Effect, isOutward, kindOf, type OutwardEffect } f
 import { hasLeft } from '../../effects/send.js';
 import { withNumbers } from '../../effects/steps.js';
 import type { Mandate } from '../../fence/mandate.js';
+import { isEdited } from '../../planners/routine/source.js';
 import type { HomeContext } from '../../services/context.js';
 import type { Reread } from '../../tools/reread.js';
 import type { Remade } from './remake.js';
@@ -61,14 +62,23 @@ export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Pro
   const changes = reads.flatMap(({ was, now }) =>
     typeof now === 'string' || [was.hash, was.after].includes(now.hash) ? [] : { was, now },
   );
-  const [first] = unread;
   if (context.signal.aborted) return { verdict: 'wait', summary: 'Approved, and not applied yet.' };
-  if (changes.length === 0 && !first) return { verdict: 'go', job: checked() };
+  const { routine } = plan.reading;
+  const edited =
+    routine?.origin === 'own' &&
+    plan.remaking &&
+    isEdited(routine, plan.remaking.code, context.home) &&
+    counts({ source: routine.file })
+      ? routine.file
+      : undefined;
+  if (changes.length + unread.length === 0 && !edited) return { verdict: 'go', job: checked() };
 
-  const isRemakable = plan.remaking && !first && job.phase === 'queued';
+  const isRemakable = plan.remaking && unread.length === 0 && job.phase === 'queued';
   const remade = isRemakable && (await (await import('./remake.js')).remake(rechecking, job, plan));
   if (remade) return { verdict: 'go', job: checked(), remade };
 
+  const [first] = unread;
+  if (edited) unread.push({ source: edited, why: 'it has been edited, and gives no plan now' });
   const unreadSinceMs = Math.min(job.intent.unreadSinceMs ?? Infinity, context.now());
   if (!first || changes.length > 0 || context.now() - unreadSinceMs >= KEEPS_YES_MS) {
     // Holding the first step that sends holds them all. If none is left, the changes to files are what is in doubt.

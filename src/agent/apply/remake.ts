@@ -50,5 +50,9 @@ export async function remake(
     ...remaking.settled,
     ...steps.filter(({ number }) => isOver(number)).map(({ effect }) => stepHash(effect)),
   ]);
-  return { fresh, added: fresh.effects.filter((effect) => !goes(effect) && !settled.has(stepHash(effect))) };
+  // Once its run is remembered, whatever is new is for later runs to bring up.
+  const isOurs = ({ path }: Effect): boolean =>
+    plan.memory !== undefined || outdated.some(({ effect }) => effect.path === path);
+  const added = fresh.effects.filter((effect) => !goes(effect) && !settled.has(stepHash(effect)) && isOurs(effect));
+  return { fresh: plan.memory ? fresh : { ...fresh, news: plan.news }, added };
 }

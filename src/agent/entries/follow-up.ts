@@ -116,7 +116,13 @@ export function raiseFollowUp(
     };
   });
   if (replans) options.push({ key: 'replan', text: "Plan it again, on today's facts", recommended: true });
-  const body = { task: record.text, ...words, options };
+  const isRest = plan.remaking !== undefined && plan.memory === undefined && type !== 'clarification_needed';
+  const body = {
+    task: record.text,
+    ...words,
+    options,
+    ...(isRest && { routine: plan.reading.routine?.origin, outlivesRuns: true as const }),
+  };
   return openEntry(agent, { type, taskKey: record.key, topic: hashOfData(body), body: { ...body, keepDays } });
 }
 

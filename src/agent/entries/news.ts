@@ -4,8 +4,9 @@ import type { EntryBody } from '../../core/entry.js';
 import { hashOfData } from '../../core/hash.js';
 import type { TaskRecord } from '../../core/task-record.js';
 import type { Plan } from '../../effects/plan.js';
-import { liveEntries } from '../../outbox/entries.js';
+import { lastEntryOfType } from '../../outbox/entries.js';
 import type { RunBody } from '../../store/runs.js';
+import { memoryOf } from '../../store/task-memory.js';
 import type { Agent } from '../agent.js';
 import { openEntry } from '../transition.js';
 
@@ -32,21 +33,12 @@ export function raiseNews(
     urgent: plan.news.urgent,
     options: [],
   };
-  const topic = hashOfData(body);
-  const last = liveEntries(agent.store, record.key).findLast(({ type }) => type === 'report');
-  return last?.topic === topic
-    ? last.id
-    : openEntry(agent, { type: 'report', taskKey: record.key, topic, body }, MOST_OPEN_REPORTS);
-}
-
-/** While its plan waits, the news is told in the question. */
-export function besideQuestion(
-  plan: Plan | undefined,
-  details: readonly string[] = [],
-): Pick<EntryBody, 'details' | 'urgent'> {
-  if (!plan?.news) return {};
-  const lines = [...plan.news.lines, ...details];
-  return { details: lines.length > 0 ? lines : undefined, urgent: plan.news.urgent };
+  const last = lastEntryOfType(agent.store, record.key, 'report');
+  // The same words are a new incident if the routine has moved on since it last said them.
+  const topic = hashOfData([body, plan.reading.routine && memoryOf(agent.store, record.key).routine?.sinceMs]);
+  const isRepeat = last?.topic === topic && (last.status === 'open' || record.status === 'waiting');
+  if (isRepeat) return last.id;
+  return openEntry(agent, { type: 'report', taskKey: record.key, topic, body }, MOST_OPEN_REPORTS);
 }
 
 export function routinePart({ reading, routineWas }: Plan): RunBody['routine'] {

@@ -4,6 +4,7 @@ import type { Assessment } from '../../core/assessment.js';
 import { reachesOutside } from '../../core/grants.js';
 import { Halt, type Stopped } from '../../core/halt.js';
 import { Blocked, explainError, Refusal } from '../../core/refusal.js';
+import { isAttempt } from '../../effects/account.js';
 import { sentEffects } from '../../effects/journal.js';
 import { requireMounted } from '../../effects/site.js';
 import { pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
@@ -13,6 +14,7 @@ import type { Request } from '../../planners/planner.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { planRecipe } from '../../recipes/plan.js';
 import { sparedPaths } from '../../store/left-alone.js';
+import { latestRuns } from '../../store/runs.js';
 import { memoryOf } from '../../store/task-memory.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
@@ -20,6 +22,8 @@ import { saveAssessment } from './assessment-file.js';
 import { openLedger, type RunLedger } from './paid-run.js';
 import { surroundingsOf } from './surroundings.js';
 import { wordingOf } from './wording.js';
+
+const RUNS_LOOKED_AT = 1000;
 
 export interface Assessed {
   queued: Queued;
@@ -51,7 +55,7 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
     rejections: similarRejections(agent.store, task.text),
     ledger,
     remembers: memoryOf(agent.store, record.key),
-    mayRepair: record.status !== 'failed' || record.dueNow,
+    mayRepair: record.status !== 'failed' || record.dueNow || !hasPaidToFail(agent, record.key),
     async preview(recipe) {
       const reading = { text: describeRecipe(recipe), recipe, breadth: 0, choices: {}, fromModel: true } as const;
       const history = { record, spared: sparedPaths(agent.store, record.key), isNamed: false };
@@ -59,6 +63,13 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
     },
     wentOut: reachesOutside(task) ? sentEffects(agent.store, record.key) : [],
   };
+}
+
+/** Whether any of the failed runs that the task's history ends with has called the model. */
+function hasPaidToFail({ store }: Agent, key: number): boolean {
+  const attempts = latestRuns(store, RUNS_LOOKED_AT, key).filter(isAttempt);
+  const worked = attempts.findIndex(({ outcome }) => outcome !== 'failed');
+  return attempts.slice(0, worked < 0 ? undefined : worked).some(({ body }) => body.sentFiles !== undefined);
 }
 
 /** Whatever stops one task's planning stops that task alone. Only trouble with demur's own state ends the pass. */

@@ -20,7 +20,7 @@ import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { sortShortfalls } from '../apply/shortfalls.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
-import { besideQuestion, raiseNews, routinePart } from '../entries/news.js';
+import { raiseNews, routinePart } from '../entries/news.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from '../entries/question.js';
 import { slotTaken } from '../tasks/due.js';
 import type { Queued } from '../tasks/sync-queue.js';
@@ -95,7 +95,15 @@ function recordQuestion(agent: Agent, assessed: Assessed, { staged, words, evide
   const { plan, reading } = staged.safest;
   const question = staged.verdict === 'approve' ? 'approval_needed' : 'clarification_needed';
   const reason = reasonFor(agent, staged, queued.task.review);
-  const entryId = raise(agent, queued, staged, question, { ...words, reason, ...besideQuestion(plan, words.details) });
+  // Claude's own claims are in the question. A routine's plan has none.
+  const routine = plan?.claims?.length ? undefined : reading.routine?.origin;
+  if (plan?.news?.lines.length) raiseNews(agent, queued.record, { ...plan, claims: [] });
+  const entryId = raise(agent, queued, staged, question, {
+    ...words,
+    reason,
+    routine,
+    urgent: plan?.news?.urgent && !plan.news.lines.length ? true : undefined,
+  });
   const summary = words.ambiguity ?? (plan ? `${reading.text}: ${measureItems(itemsOf(plan))}.` : reading.text);
   // A routine that has been paid for is kept while its first plan waits.
   const keeps = reading.routine && staged.verdict === 'approve' ? readingToKeep(queued, staged) : undefined;

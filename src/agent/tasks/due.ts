@@ -1,4 +1,5 @@
 import { nextSlot } from '../../core/schedule.js';
+import { liveEntries } from '../../outbox/entries.js';
 import { hashOfAccounts } from '../../planners/ask.js';
 import { latestRuns } from '../../store/runs.js';
 import { runSpend } from '../../store/spend.js';
@@ -40,11 +41,11 @@ export function slotTaken(agent: Agent, { task, record }: Queued): number {
 
 export function replanWouldCostOrResend({ store }: Agent, key: number): boolean {
   const [last] = latestRuns(store, 1, key);
-  if (!last) return false;
-  const { contract, routine, answer } = last.body;
-  return (
-    runSpend(store, last.id).calls > 0 || contract !== undefined || (routine !== undefined && answer !== undefined)
+  const questions = liveEntries(store, key).filter(
+    ({ type }) => type === 'approval_needed' || type === 'clarification_needed',
   );
+  if (!last || (questions.length > 0 && questions.every(({ routine }) => routine))) return false;
+  return runSpend(store, last.id).calls > 0 || last.body.contract !== undefined || last.body.routine !== undefined;
 }
 
 /** How many slots have passed since the last run, apart from the one that is being served. */

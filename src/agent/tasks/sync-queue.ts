@@ -55,7 +55,8 @@ export function isExpired(agent: Agent, { expires }: Task): boolean {
 export function startAfresh(agent: Agent, task: Task, key: number): TaskRecord {
   forgetSpared(agent.store, key);
   forgetMovesOfTask(agent.store, key);
-  forgetMemory(agent.store, key);
+  // The words of a task with a routine of its own are only its name.
+  if (task.routine === undefined) forgetMemory(agent.store, key);
   dropPermissions(agent, key);
   const { id, signature, text, every } = task;
   return transition(agent, key, {

@@ -1,6 +1,7 @@
 // What `review` and the page show of an entry.
 
 import { extname } from 'node:path';
+import { answersOf } from '../../core/answers.js';
 import type { Entry, Option } from '../../core/entry.js';
 import { formatBytes, formatCount } from '../../core/words.js';
 import type { Item } from '../../effects/kind.js';
@@ -8,7 +9,6 @@ import { describeEffects, filesOf, findPlan, type Plan, shortPath } from '../../
 import { isOutward } from '../../effects/registry.js';
 import { openEntries } from '../../outbox/entries.js';
 import type { Agent } from '../agent.js';
-import { answersOf } from '../answer/allowed.js';
 import { maskedDiff } from '../entries/question.js';
 
 export interface Preview {

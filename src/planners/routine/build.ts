@@ -16,7 +16,7 @@ export async function build(request: Request, toBuild: BuildRequest): Promise<Pl
   const { routine } = reading;
   if (!routine) throw new Error('The reading has no routine');
   const saved = remembers.routine?.origin === routine.origin ? remembers.routine : undefined;
-  const run = { reading, routine, json: saved?.json ?? '{}', atMs: context.now(), spared };
+  const run = { reading, routine, json: saved?.json ?? '{}', sinceMs: saved?.sinceMs, atMs: context.now(), spared };
   const ran = await runRoutine(request, run);
   if (context.signal.aborted)
     throw new Halt({ verdict: 'deferred', reason: 'demur was stopped.', fix: 'The next pass runs it.' });

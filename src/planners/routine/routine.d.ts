@@ -46,6 +46,7 @@ export interface Demur {
   page(url: string, part?: string): Promise<string>;
   /** Whether it is up. It does not throw if it is down. */
   probe(url: string): Promise<{ ok: boolean; status?: number; error?: string }>;
+  /** `host` may have a port. */
   certificate(host: string): Promise<{ expires: string; problem?: string }>;
   domain(name: string): Promise<{ expires: string }>;
   /** Staged. `expect` is the state that a GET should show afterwards. */

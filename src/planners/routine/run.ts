@@ -1,6 +1,7 @@
 // One run of a routine, on a stage. It gives a plan, and changes nothing.
 
 import type { Reading } from '../../core/assessment.js';
+import { shortHashOf } from '../../core/hash.js';
 import type { Routine } from '../../core/routine.js';
 import { isoTime } from '../../core/wall-clock.js';
 import { capitalise, formatBytes } from '../../core/words.js';
@@ -27,6 +28,8 @@ export interface RoutineRun {
   /** Its memory, and its time. */
   json: string;
   atMs: number;
+  /** When that memory last changed. */
+  sinceMs?: number;
   spared: ReadonlySet<string>;
   /** Of an earlier run, whose reads this one is to get again. */
   replay?: Recording;
@@ -75,12 +78,14 @@ export async function runRoutine(given: Omit<ToolRequest, 'ledger'>, run: Routin
         claims: [],
         checks: task.doneWhen === undefined || effects.length === 0 ? undefined : [await commands.check(task.doneWhen)],
         premises: sends || handedOver ? await toolbox.keepPremises([]) : undefined,
-        remaking: sends ? { json: run.json, atMs: run.atMs, settled: [] } : undefined,
+        remaking: sends ? { json: run.json, atMs: run.atMs, code: shortHashOf(code), settled: [] } : undefined,
         news:
           calls.reports.length > 0
             ? { lines: calls.reports.join('\n').split(/\s*\n/), urgent: calls.isUrgent || undefined }
             : null,
-        memory: { routine: { origin: run.routine.origin, code, json } },
+        memory: {
+          routine: { origin: run.routine.origin, code, json, sinceMs: json === run.json ? run.sinceMs : run.atMs },
+        },
         shortfalls: [...outside.sources.failures.map(({ sentence }) => sentence), ...calls.failures],
         notes: [],
         archives: [],

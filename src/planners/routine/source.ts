@@ -1,6 +1,7 @@
 // A routine's code, wherever it lies.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { shortHashOf } from '../../core/hash.js';
 import { Blocked, explainError } from '../../core/refusal.js';
 import type { Routine } from '../../core/routine.js';
 import { packagePath } from '../../home/package.js';
@@ -26,4 +27,13 @@ export function codeOf(routine: Routine, home: Home): string {
 /** What messages call it. */
 export function nameOfRoutine(routine: Routine): string {
   return routine.origin === 'own' ? routine.file : routine.origin === 'watch' ? 'the watch' : "Claude's routine";
+}
+
+/** Also if it is gone. */
+export function isEdited(routine: Routine, hash: string, home: Home): boolean {
+  try {
+    return shortHashOf(codeOf(routine, home)) !== hash;
+  } catch {
+    return true;
+  }
 }

@@ -32,6 +32,20 @@ const ENDS = `(?:(?:expires|runs out|ends|will expire) (?:within|in(?: less than
 const FOLDER = String.raw`(?:${OUR}(?:folder )?(?<folder>"[^"]+"|\S+)(?: folder)?)`;
 const NUMBERS = ['a', 'one', 'two', 'three', 'four', 'five', 'six', 'seven'];
 
+/** Other ways to say the same, each with the usual one. */
+const PARAPHRASES: [RegExp, string][] = [
+  [/^(?:watch|monitor|check|keep an eye on) (.+) for (?:any )?(?:changes|updates)$/i, 'tell me when $1 changes'],
+  [/^(?:watch|monitor|check|keep an eye on) (.+?),? and (.+ (?:when|whenever|if)) it (.+)$/i, '$2 $1 $3'],
+  [/ (?:anything|something) changes (?:on|at) (.+)$/i, ' $1 changes'],
+  [
+    /^(.+ me(?: know)?) (\S+ (?:days?|weeks?|months?)) before (.+) (?:expires|runs out|ends)$/i,
+    '$1 when $3 expires within $2',
+  ],
+  [/ (?:the )?disk (?:usage|use) (?:is|gets|goes) (over|above|more than) /i, ' the disk is $1 '],
+  [/ (?:is|gets|reaches) (\d\d? ?(?:%|percent) full)$/i, ' is over $1'],
+  [/ no (backups?|files?) /i, ' no new $1 '],
+];
+
 const WATCHES: Watch[] = [
   {
     name: 'page',
@@ -94,12 +108,12 @@ const WATCHES: Watch[] = [
 export function watchOf(wording: Wording): Reading | undefined {
   const { task, answers, mandate } = wording;
   if (answers.length > 0 || task.ticket || task.doneWhen || task.guide.length > 0) return undefined;
-  const sentence = task.text
+  const typed = task.text
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/[“”]/g, '"')
-    .replace(/[.!]$/, '')
-    .replace(/^watch (.+) for changes$/i, 'tell me when $1 changes');
+    .replace(/[“”]|(?<= )['‘]|['’](?= )/g, '"')
+    .replace(/[.!]$/, '');
+  const sentence = PARAPHRASES.reduce((text, [form, usual]) => text.replace(form, usual), typed);
   if (!LEAD.test(sentence)) return undefined;
   for (const { name, forms, read } of WATCHES) {
     const match = forms.map((form) => new RegExp(`^${form}$`, 'iu').exec(sentence.replace(LEAD, ''))).find(Boolean);

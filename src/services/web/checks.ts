@@ -6,7 +6,7 @@ import { connect } from 'node:tls';
 import * as z from 'zod';
 import { errorWords } from '../../core/refusal.js';
 import { type Outside, orDenied } from '../../tools/outside.js';
-import { wordsOfHtml } from '../../tools/parse-apart.js';
+import { partOfHtml, textOfHtml } from '../../tools/parse-apart.js';
 import { Offset, partOf, type Shown, type Tool, tool } from '../../tools/tool.js';
 import { networkError } from '../network.js';
 import { getPage, grantedUrl, isSuccess, textOfPage } from './client.js';
@@ -43,35 +43,16 @@ export function checkTool(outside: Outside): Tool {
 async function wordsOf(outside: Outside, url: URL, part: string | undefined): Promise<string> {
   const { page, text } = await load(outside, url);
   const selector = part && SELECTOR.test(part) ? part : undefined;
-  const all = /html/i.test(page.type) ? await wordsOfHtml(textOfPage(page), selector) : text;
-  const lines = (all ?? '')
-    .split('\n')
-    .map((line) => line.replace(/\s+/g, ' ').trim())
-    .filter(Boolean);
-  const words = (part && !selector ? linesAbout(lines, part) : lines)
-    .map((line) => line.replace(/^#+ /, ''))
-    .join('\n');
-  if (words !== '') return outside.request.context.redact(words);
+  const name = selector ? undefined : part;
+  const isHtml = /html/i.test(page.type);
+  const html = isHtml && name ? await partOfHtml(textOfPage(page), name) : textOfPage(page);
+  const all = isHtml ? (await textOfHtml(html ?? '', { links: false, selector }))?.text : text;
+  const lines = (all ?? '').split('\n').map((line) => line.replace(/\s+/g, ' ').trim());
+  const isWanted = (line: string): boolean =>
+    line !== '' && (isHtml || !part || line.toLowerCase().includes(part.toLowerCase()));
+  const words = lines.filter(isWanted).join('\n');
+  if (!/^(loading|please wait)?\W*$/i.test(words)) return outside.request.context.redact(words);
   throw outside.noteUnread(url.href, part ? `it has no part called "${part}"` : 'it has no text without a browser');
-}
-
-/** The section under a heading with that name. With no such heading, the lines that mention it. */
-function linesAbout(lines: readonly string[], name: string): string[] {
-  const levelOf = (line: string): number => /^(#+) /.exec(line)?.[1]?.length ?? Infinity;
-  const plain = (text: string): string =>
-    ` ${text
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join(' ')} `;
-  const mentions = (line: string): boolean => plain(line).includes(plain(name));
-  const headings = lines.filter((line) => levelOf(line) < Infinity && mentions(line));
-  const heading = headings.find((line) => plain(line) === plain(name)) ?? headings[0];
-  // A name on a line of its own is a label for the next.
-  if (heading === undefined)
-    return lines.filter((line, index) => mentions(line) || plain(lines[index - 1] ?? '') === plain(name));
-  const rest = lines.slice(lines.indexOf(heading));
-  const end = rest.findIndex((line, index) => index > 0 && levelOf(line) <= levelOf(heading));
-  return end < 0 ? rest : rest.slice(0, end);
 }
 
 /** Here a failure is the answer. */

@@ -4,7 +4,7 @@ import { errorWords } from '../../core/refusal.js';
 import { formatBytes } from '../../core/words.js';
 import { redactedJson } from '../../fence/redact.js';
 import { type Outside, orDenied, refuseMask } from '../../tools/outside.js';
-import { textOfHtml, textOfPdf } from '../../tools/parse-apart.js';
+import { type PageText, textOfHtml, textOfPdf } from '../../tools/parse-apart.js';
 import { Offset, partOf, type Tool, tool } from '../../tools/tool.js';
 import { withBaseline } from '../expectation.js';
 import { gist } from '../network.js';
@@ -26,15 +26,19 @@ export async function load(outside: Outside, { href, host, pathname }: URL): Pro
   const page = await getPage(context.settings, href, mandate.allows).catch((error) => {
     throw outside.noteUnread(href, errorWords(error));
   });
-  const text = await readable(page);
+  const parsed = /html/i.test(page.type) ? await textOfHtml(textOfPage(page), { links: true }) : undefined;
+  const text = await readable(page, parsed);
   if (!isSuccess(page)) {
     const why = `it answered ${page.status} ${gist(context.redact(text ?? ''))}`.trim();
     const rejectedBy = [400, 422].includes(page.status) ? host + pathname : undefined;
     throw outside.noteUnread(href, why, { missingFrom: page.status === 404 ? host : undefined, rejectedBy });
   }
   if (text === undefined) throw outside.noteUnread(href, `it is not text, but ${page.type || 'of no stated type'}`);
-  if (/html/i.test(page.type) && isInterstitial(page, text))
-    throw outside.noteUnread(href, `it answered with a bot check or an error page: ${gist(context.redact(text))}`);
+  if (parsed && isInterstitial(page, parsed))
+    throw outside.noteUnread(
+      href,
+      `it answered with a bot check or an error page: ${gist(context.redact(parsed.main))}`,
+    );
   outside.noteRead(href, host, host + pathname);
   const cut = `only its first ${formatBytes(LARGEST_PAGE_BYTES)} were fetched`;
   if (page.isCut) outside.noteUnread(`the end of ${href}`, cut);
@@ -105,10 +109,10 @@ export function requestTool(outside: Outside): Tool {
   });
 }
 
-async function readable(page: Page): Promise<string | undefined> {
+async function readable(page: Page, parsed: PageText | undefined): Promise<string | undefined> {
   if (page.body.toString('latin1', 0, 5) === '%PDF-')
     return (await textOfPdf(page.body, MOST_PAGES))?.pages.join('\n\n').trim() || undefined;
   const text = textOfPage(page);
   if (text.includes('\0')) return undefined;
-  return /html/i.test(page.type) ? textOfHtml(text) : text;
+  return /html/i.test(page.type) ? parsed?.text : text;
 }

@@ -5,8 +5,9 @@
 export default async function (demur, { path, place, mostMs, once }) {
   const { memory } = demur;
   const nowMs = Date.parse(demur.now);
+  // A backup that fails still writes its log.
   const files = (await demur.list(path, { deep: true })).filter(
-    ({ type, name }) => type === 'file' && !/(^|\/)\./.test(name),
+    ({ type, name }) => type === 'file' && !/(^|\/)\.|\.log$/.test(name),
   );
   // A copy may keep its old date, so a name that was not there last time counts as new too.
   const marks = files.map(({ name }) => [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) | 0, 0));

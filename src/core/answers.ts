@@ -1,5 +1,5 @@
 // Which answers an entry takes. Every front end offers these, and parse.ts holds a reply to them.
-import { asksIfItHappened, type Entry, type Option, settlesMeaning } from '../../core/entry.js';
+import { asksIfItHappened, type Entry, type Option, settlesMeaning } from './entry.js';
 
 export interface Answers {
   /** The options that can be chosen. */
@@ -22,7 +22,7 @@ export function answersOf(entry: Entry): Answers {
     always: options.filter(canBeRule),
     ok: type === 'assumption_made' || type === 'blocked',
     no: true,
-    say: !asksIfItHappened(entry),
+    say: !asksIfItHappened(entry) && entry.routine !== 'own',
   };
 }
 
