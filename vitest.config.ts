@@ -7,7 +7,7 @@ const LONG = [
   'test/claude/fence.test.ts',
   'test/cli/terminal.test.ts',
   'test/effects/crash.test.ts',
-  'test/health/{watch,weeks}.test.ts',
+  'test/health/{phone,timing,watch,weeks}.test.ts',
   'test/outward/gitea.test.ts',
   'test/real-folders/whereabouts.test.ts',
   'test/routines/{weeks,fence}.test.ts',

@@ -13,6 +13,8 @@ import { readSettings } from '../settings/read.js';
 import { openStore, type Store } from '../store/database.js';
 import { memosOf } from '../store/memos.js';
 import { useReserveIfFull } from '../store/reserve.js';
+import type { Strikes } from '../store/strikes.js';
+import type { Lane } from './tasks/lane.js';
 
 /** One home, opened for one command or one pass. */
 export interface Agent extends HomeContext {
@@ -21,6 +23,9 @@ export interface Agent extends HomeContext {
   readQueue(): QueueFile;
   /** In a dry run: what the tasks before this one would have done. */
   foresight?: Foresight;
+  /** In a pass. */
+  lane?: Lane;
+  strikes?: Strikes;
 }
 
 export interface AgentOptions {
@@ -67,4 +72,9 @@ export async function withAgent<T>(
   } finally {
     store.close();
   }
+}
+
+/** If the process dies during `work`, the task gets a strike. */
+export function watched<T>({ strikes }: Agent, key: number, work: () => Promise<T>): Promise<T> {
+  return strikes ? strikes.during(key, work) : work();
 }

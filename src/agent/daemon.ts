@@ -1,18 +1,20 @@
 // The cron loop. node-cron only wakes it: what is due comes from stored state, so a tick lost in sleep loses no work.
 
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createTask, type ScheduledTask } from 'node-cron';
 import { explainError, Refusal } from '../core/refusal.js';
 import { noteDaemonStopped } from '../health/liveness.js';
-import type { Home } from '../home/paths.js';
+import { type Home, tildePath } from '../home/paths.js';
+import { channelsOf } from '../notify/channels/registry.js';
 import { queueReader } from '../queue/file.js';
 import type { Settings } from '../settings/general.js';
 import { readSettings } from '../settings/read.js';
 import { lastingStore } from '../store/database.js';
-import { type Agent, type AgentOptions, withAgent } from './agent.js';
+import { type Agent, type AgentOptions, type Open, withAgent } from './agent.js';
+import { listen } from './answer/listen.js';
 import { type PassResult, runPass } from './pass.js';
-import { alertWithoutDatabase } from './watchdog.js';
+import { alertOfLostHome, alertWithoutDatabase } from './watchdog.js';
 
 const CLOCK_WATCH_MS = 5000;
 
@@ -24,13 +26,27 @@ export interface DaemonOptions extends AgentOptions {
   onTrouble(refusal: Refusal): void;
 }
 
-/** Returns after the signal, once the effect in flight has finished. Throws if the very first pass can't open the home. */
+/** Returns after the signal, once the effect in flight has finished. Throws if the home can't be opened at first, or is lost. */
 export async function runDaemon(home: Home, given: DaemonOptions): Promise<void> {
-  const options = { ...given, connect: lastingStore(home), queueReader: queueReader(home) };
+  const lost = new AbortController();
+  const options = {
+    ...given,
+    signal: AbortSignal.any([given.signal, lost.signal]),
+    connect: lastingStore(home),
+    queueReader: queueReader(home),
+  };
   const isSettled = settleWatch(home);
   let timer: { tick: string; task: ScheduledTask } | undefined;
   let running: Promise<void> | undefined;
   let lastTrouble: string | undefined;
+  let { settings: lastSettings } = readSettings(home);
+  let listener: { hash: string; stop: AbortController; ended: Promise<unknown> } | undefined;
+  let isWanted = false;
+  const open: Open = (work) => withAgent(home, options, work);
+  const isLost = (): boolean => {
+    if (!existsSync(home.queue) && !existsSync(home.stateDir)) lost.abort();
+    return lost.signal.aborted;
+  };
 
   const pass = async (): Promise<void> => {
     try {
@@ -39,6 +55,7 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
       });
       lastTrouble = undefined;
     } catch (error) {
+      if (isLost()) return;
       const refusal = error instanceof Refusal ? error : trouble(error);
       if (refusal.message !== lastTrouble) options.onTrouble(refusal);
       lastTrouble = refusal.message;
@@ -46,10 +63,15 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
     }
   };
   const wake = (): void => {
-    if (running || options.signal.aborted) return;
+    if (running || isLost() || options.signal.aborted) return;
+    isWanted = false;
     running = pass().finally(() => {
       running = undefined;
-      follow(readSettings(home).settings);
+      if (isLost()) return;
+      lastSettings = readSettings(home).settings;
+      follow(lastSettings);
+      followChannels(lastSettings);
+      if (isWanted) wake();
     });
   };
   const follow = ({ tick, timezone }: Settings): void => {
@@ -58,13 +80,31 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
     timer = { tick: `${tick} ${timezone}`, task: createTask(tick, wake, { timezone, suppressMissedWarning: true }) };
     void timer.task.start();
   };
+  const followChannels = (settings: Settings): void => {
+    const channels = channelsOf(settings).filter(({ replies }) => replies);
+    const hash = channels.map((channel) => channel.key + channel.hash).join();
+    if ((listener?.hash ?? '') === hash) return;
+    listener?.stop.abort();
+    const stop = new AbortController();
+    const wakeSoon = (): void => {
+      isWanted = true;
+      wake();
+    };
+    const listening =
+      channels.length > 0 &&
+      listen(open, channels, AbortSignal.any([options.signal, stop.signal]), wakeSoon).catch(() => {
+        listener = undefined;
+      });
+    listener = { hash, stop, ended: Promise.all([listener?.ended, listening]) };
+  };
 
-  await withAgent(home, options, (agent) => agent.log.info({}, 'daemon started'));
+  await open((agent) => agent.log.info({}, 'daemon started'));
   options.onStart();
+  followChannels(lastSettings);
   // After the clock is set back, node-cron would sleep until the tick that it was waiting for comes round again.
   let seenMs = Date.now();
   const clockWatch = setInterval(() => {
-    if (Date.now() < seenMs) {
+    if (!isLost() && Date.now() < seenMs) {
       void timer?.task.destroy();
       timer = undefined;
       wake();
@@ -75,8 +115,15 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
   if (!options.signal.aborted) await once(options.signal, 'abort');
   clearInterval(clockWatch);
   await timer?.task.destroy();
-  await running;
-  await withAgent(home, options, noteDaemonStopped).catch(() => {});
+  await Promise.all([running, listener?.ended]);
+  if (!lost.signal.aborted) return open(noteDaemonStopped).catch(() => {});
+  const fix = 'If you moved it, run `demur service install` there. If not, bring it back and start demur again.';
+  const refusal = new Refusal(
+    { reason: `The home ${tildePath(home.dir)} has been moved or deleted.`, prevented: 'The daemon has stopped.', fix },
+    1,
+  );
+  await alertOfLostHome(lastSettings, refusal);
+  throw refusal;
 }
 
 /** The queue has settled when its time is old enough, or, if that time can't be trusted, it has been seen not to move. */

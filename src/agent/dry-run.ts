@@ -11,6 +11,7 @@ import { ambiguityOf, claimsOf, type Offered, offeredOptions } from './entries/q
 import { namedTask } from './pass.js';
 import { assessTask, blockedBy } from './plan/assess.js';
 import type { Proposal } from './plan/decide.js';
+import { openLedger } from './plan/paid-run.js';
 import { expectedOutcome } from './plan/record.js';
 import { propose } from './plan/stage.js';
 import { awaited } from './tasks/after.js';
@@ -82,7 +83,7 @@ function rehearsalOf(agent: Agent, { task, record }: Queued, proposal: Proposal)
 
 /** A model's calls are paid for in a dry run too. They count against the month, and not against the real run. */
 async function rehearseTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<Proposal> {
-  const assessed = await assessTask(agent, queued, true);
+  const assessed = await assessTask(agent, queued, openLedger(agent, queued, true));
   const proposal = await propose(agent, assessed, { isNamed });
   if (assessed.ledger.isPaid()) closeSpend(agent.store, queued.task.signature);
   return proposal;

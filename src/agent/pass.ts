@@ -2,6 +2,7 @@
 
 import { isError, type Problem } from '../core/problem.js';
 import { explainError, Refusal } from '../core/refusal.js';
+import { nextSlot } from '../core/schedule.js';
 import { DAY_MS } from '../core/time.js';
 import { probeCredentials } from '../health/credential-probes.js';
 import { keepAlive, noteAlive } from '../health/liveness.js';
@@ -13,14 +14,17 @@ import { readMeta, writeMeta } from '../store/meta.js';
 import { isPaused } from '../store/pause.js';
 import { holdReserve } from '../store/reserve.js';
 import type { Run } from '../store/runs.js';
+import { isSetAside, Strikes } from '../store/strikes.js';
 import { allTasks, tasksBackingOff } from '../store/tasks.js';
 import type { Agent } from './agent.js';
+import { collectTaps } from './answer/listen.js';
 import { pollTicketReplies } from './answer/remote.js';
 import { applyJournal, PATIENT_MS } from './apply/apply-journal.js';
 import { unknownOutcomeOf } from './entries/follow-up.js';
 import { alertOnProblems, publishViews } from './publish.js';
 import { isReady } from './tasks/due.js';
 import { findTask } from './tasks/find.js';
+import { Lane } from './tasks/lane.js';
 import { isExpired, type Queued, syncQueue } from './tasks/sync-queue.js';
 import { followHome } from './tasks/whereabouts.js';
 import { transition } from './transition.js';
@@ -58,14 +62,17 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
   const isWhole = options.onlyKey === undefined;
   const isDaemon = options.isDaemon ?? false;
   const liveness = isWhole ? keepAlive(given, isDaemon) : undefined;
-  const agent = { ...given, progress: liveness?.progress ?? given.progress };
+  const strikes = new Strikes(given.home, given.store);
+  const agent = { ...given, progress: liveness?.progress ?? given.progress, strikes, lane: new Lane() };
   try {
+    if (strikes.hasLastDied) writeMeta(agent.store, 'passError', 'it was killed, or ran out of memory');
     followClock(agent);
     await checkAndPruneDaily(agent);
     holdReserve(agent.home);
     if (isWhole) await begin(agent, isDaemon);
     try {
       refuseBrokenSettings(agent.settingsProblems);
+      if (isWhole && !isDaemon) await collectTaps(agent);
       if (!options.queueUnsettled && !isPaused(agent.store)) await runTasks(agent, options, result);
       if (isWhole) {
         agent.store.transaction(() => {
@@ -78,6 +85,8 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
       if (!isMisuse) writeMeta(agent.store, 'passError', agent.redact(explainError(error)).replace(/\.$/, ''));
       throw error;
     } finally {
+      await agent.lane.drain();
+      if (isWhole) setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
       await alertOnHealth(agent);
       result.warnings.push(...(await publishViews(agent)));
       if (isWhole) noteAlive(agent, isDaemon);
@@ -86,14 +95,18 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
     return result;
   } finally {
     liveness?.stop();
+    strikes.end();
     release();
   }
 }
 
 async function begin(agent: Agent, isDaemon: boolean): Promise<void> {
-  noteAlive(agent, isDaemon);
+  // Passes that begin and never end are no sign of life.
+  if (!agent.strikes?.hasLastDied) {
+    noteAlive(agent, isDaemon);
+    setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
+  }
   if (readMeta(agent.store, 'lastDigestMs') === undefined) writeMeta(agent.store, 'lastDigestMs', agent.now());
-  setAlert(agent.store, STOPPED_ALERT, undefined, agent.now());
   alertOnProblems(agent, 'demur.yaml', agent.settingsProblems);
   if (!agent.settingsProblems.some(isError)) keepGoodSettings(agent.home, agent.variables);
   if (!(await probeCredentials(agent)).hasModelRecovered) return;
@@ -117,8 +130,12 @@ export function namedTask(agent: Agent, queued: readonly Queued[], name: string)
   });
 }
 
-async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions, result: PassResult): Promise<void> {
-  const { store } = agent;
+async function runTasks(
+  agent: Agent & { lane: Lane },
+  { named, onlyKey, isDaemon }: PassOptions,
+  result: PassResult,
+): Promise<void> {
+  const { store, lane } = agent;
   const queue = agent.readQueue();
   const queued = syncQueue(agent, queue);
   result.warnings.push(...followHome(agent));
@@ -132,6 +149,7 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   };
 
   const namedKey = named === undefined ? undefined : namedTask(agent, queued, named).record.key;
+  if (namedKey !== undefined) agent.strikes?.clear(namedKey);
   add(await applyJournal(agent, PATIENT_MS, { retries: true }));
   await pollTicketReplies(agent, queued, isDaemon ? 'when due' : 'now');
   if (namedKey !== undefined) {
@@ -149,16 +167,42 @@ async function runTasks(agent: Agent, { named, onlyKey, isDaemon }: PassOptions,
   }
 
   const only = namedKey ?? onlyKey;
-  const chosen = queued.filter((each) => only === undefined || each.record.key === only);
-  // Read again, since an answer or a plan that has just been finished may have moved a task on.
-  const records = new Map(allTasks(store).map((record) => [record.key, record]));
-  const due = chosen
-    .map(({ task, record }) => ({ task, record: records.get(record.key) ?? record }))
-    .filter((each) => isReady(agent, each));
-  // The planners are loaded only when there is work for them.
-  if (due.length > 0) await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
+  const [before, taken] = [result.runs.length, new Set<number>()];
+  const takeDue = async (lines: readonly Queued[]): Promise<void> => {
+    // Read again, since an answer or a plan that has just been finished may have moved a task on.
+    const records = new Map(allTasks(store).map((record) => [record.key, record]));
+    const due = lines
+      .filter(({ record: { key } }) => (only ?? key) === key && !lane.has(key) && (isDaemon || !taken.has(key)))
+      .map(({ task, record }) => ({ task, record: records.get(record.key) ?? record }))
+      .filter((each) => isReady(agent, each) && !isSetAside(store, each.record.key));
+    // The planners are loaded only when there is work for them.
+    if (due.length > 0) await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
+    // One that comes after a task in the lane still has its turn to come.
+    for (const { task, record } of due)
+      if (task.after.length === 0 || result.runs.some(({ taskKey }) => taskKey === record.key)) taken.add(record.key);
+  };
+  await takeDue(queued);
+  while (lane.isBusy) {
+    await alertOnHealth(agent);
+    await publishViews(agent);
+    if (onlyKey === undefined) await tellThePerson(agent, { isEarly: true });
+    if (lane.isBusy) await lane.next(isDaemon ? untilNextTick(agent) : DAY_MS);
+    lane.rethrow();
+    const isSettled = isDaemon && agent.now() - agent.readQueue().modifiedMs >= agent.settings.settleMs;
+    await takeDue(isSettled ? syncQueue(agent) : queued);
+  }
+  lane.rethrow();
+  const places = new Map(queued.map(({ record }, index) => [record.key, index]));
+  const inOrder = result.runs
+    .splice(before)
+    .sort((a, b) => (places.get(a.taskKey) ?? 0) - (places.get(b.taskKey) ?? 0));
+  result.runs = [...result.runs, ...inOrder];
   // Only for the questions that this pass has raised.
   if (result.runs.length > 0) await pollTicketReplies(agent, queued, 'later');
+}
+
+function untilNextTick({ settings: { tick, timezone }, now }: Agent): number {
+  return Math.min(DAY_MS, nextSlot({ timing: { kind: 'cron', pattern: tick } }, now(), timezone) - now());
 }
 
 async function checkAndPruneDaily(agent: Agent): Promise<void> {

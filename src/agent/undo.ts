@@ -20,16 +20,28 @@ import { transition } from './transition.js';
 
 const APPLIER_WAIT_MS = 30_000;
 
+interface Which {
+  runId?: number;
+  note?: string;
+}
+
 /** Takes back the task's last applied run, or the one numbered. Asked again, it tries only what it had to spare. */
 export async function undoTask(
   agent: Agent,
   name: string,
-  { runId, note }: { runId?: number; note?: string } = {},
+  which: Which = {},
 ): Promise<{ run: Run; warnings: string[] }> {
-  const { store } = agent;
-  const { key } = findTask(allTasks(store), name);
+  const requested = saveUndo(agent, findTask(allTasks(agent.store), name).key, which);
+  await applyJournal(agent, APPLIER_WAIT_MS);
+  const run = runById(agent.store, requested.id);
+  agent.log.info({ task: run.taskId, run: run.id }, run.body.summary);
+  return { run, warnings: await publishViews(agent) };
+}
 
-  const requested = store.transaction(() => {
+/** Checks the wish and journals it. Returns the run that will report on it. */
+export function saveUndo(agent: Agent, key: number, { runId, note }: Which): Run {
+  const { store } = agent;
+  return store.transaction(() => {
     const record = taskByKey(store, key);
     const isKeptYes = (job: Job): boolean =>
       job.phase === 'queued' && job.intent.unreadSinceMs !== undefined && runById(store, job.runId).taskKey === key;
@@ -68,11 +80,6 @@ export async function undoTask(
     });
     return requestUndo(agent, record, job.runId);
   });
-
-  await applyJournal(agent, APPLIER_WAIT_MS);
-  const run = runById(store, requested.id);
-  agent.log.info({ task: run.taskId, run: run.id }, run.body.summary);
-  return { run, warnings: await publishViews(agent) };
 }
 
 /** Journals the wish to undo a run, and returns the run that will report on it. */

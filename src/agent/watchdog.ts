@@ -14,6 +14,7 @@ import { deliverDue, tryDelivery } from '../notify/deliveries.js';
 import { textOf } from '../notify/message.js';
 import { setAlert } from '../outbox/entries.js';
 import { readVariables } from '../settings/env.js';
+import type { Settings } from '../settings/general.js';
 import { readSettings } from '../settings/read.js';
 import { readMeta, writeMeta } from '../store/meta.js';
 import { type Agent, type AgentOptions, withAgent } from './agent.js';
@@ -80,6 +81,16 @@ export async function alertWithoutDatabase(home: Home, error: unknown, nowMs: nu
   } catch {
     // The caller reports the first trouble, which is the one that matters.
   }
+}
+
+/** For a home that is no longer there: `settings` are the last that were read. Nothing is written. */
+export async function alertOfLostHome(settings: Settings, refusal: Refusal): Promise<void> {
+  const message = {
+    subject: 'demur: all work has stopped',
+    text: textOf([refusal.text.reason, refusal.text.fix]),
+    urgent: true,
+  };
+  await Promise.allSettled([ping(settings, false), ...channelsOf(settings).map((channel) => channel.deliver(message))]);
 }
 
 function markerOf(home: Home): string {

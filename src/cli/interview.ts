@@ -7,17 +7,15 @@ import { printable } from '../core/words.js';
 import { redactor } from '../fence/redactor.js';
 import { Dollars } from '../home/fields.js';
 import { expandTilde, type Home, isFolder, tildePath } from '../home/paths.js';
-import { channelsOf } from '../notify/channels/registry.js';
-import { TEST_MESSAGE, tryDelivery } from '../notify/deliveries.js';
 import { PAID_PLANNERS } from '../planners/ask.js';
 import type { AccountContext } from '../planners/planner.js';
 import { readVariables } from '../settings/env.js';
 import { parseSettings } from '../settings/parse.js';
 import type { Chosen } from '../setup/init.js';
-import { answered, askText, pickByKey } from './prompts.js';
+import { askChannel, NOTHING, tryChannel } from './interview-channel.js';
+import { askSecret, askText, pickByKey } from './prompts.js';
 
 const PROBE_MS = 15_000;
-const NOTHING: Chosen = { settings: {}, secrets: {} };
 
 export async function interview(home: Home): Promise<Chosen> {
   clack.intro(`A home for demur in ${printable(tildePath(home.dir))}. Enter skips a question.`);
@@ -62,41 +60,11 @@ async function askKey(home: Home): Promise<Chosen> {
   return key ? { ...NOTHING, secrets: { ANTHROPIC_API_KEY: key } } : NOTHING;
 }
 
-async function askChannel(): Promise<Chosen> {
-  const { hotkey } = await pickByKey('Where should questions, alerts and the weekly digest reach you?', [
-    { hotkey: 's', label: 'skip for now' },
-    { hotkey: 'p', label: 'a push, through ntfy' },
-    { hotkey: 'm', label: 'mail' },
-    { hotkey: 'c', label: 'a chat webhook, as for Slack' },
-  ]);
-  if (hotkey === 's') return NOTHING;
-  if (hotkey === 'm') {
-    const to = await askText('Your mail address?', 'such as me@example.com');
-    const url = to && (await askSecret('Your mail server? As smtps://user:password@host:465'));
-    return url
-      ? {
-          settings: { smtp: { url: `\${SMTP_URL}`, from: to }, notify: [{ type: 'email', to }] },
-          secrets: { SMTP_URL: url },
-        }
-      : NOTHING;
-  }
-  const [type, name] = hotkey === 'p' ? ['ntfy', 'NTFY_URL'] : ['webhook', 'CHAT_WEBHOOK'];
-  const url = await askText(
-    type === 'ntfy' ? "The topic's address?" : "The webhook's address?",
-    'it starts with https://',
-  );
-  return url ? { settings: { notify: [{ type, url: `\${${name}}` }] }, secrets: { [name]: url } } : NOTHING;
-}
-
 async function askCap(): Promise<Chosen> {
   const text = await askText('At most how many dollars a month may Claude cost?', '20', (typed) =>
     Dollars.safeParse(typed).success ? undefined : 'Give an amount in dollars, such as 20 or 7.50.',
   );
   return text ? { ...NOTHING, settings: { budget: { month: Dollars.parse(text) } } } : NOTHING;
-}
-
-async function askSecret(message: string): Promise<string> {
-  return ((await answered(clack.password({ message }))) ?? '').trim();
 }
 
 type Trial = ReturnType<typeof trialOf>;
@@ -141,12 +109,4 @@ async function tryKey(trial: Trial): Promise<string | undefined> {
   const { state, reason } = await planner.credential.probe({ ...trial, signal: AbortSignal.timeout(PROBE_MS) });
   if (state === 'ok') clack.log.success('The key works.');
   return state === 'ok' ? undefined : reason;
-}
-
-async function tryChannel(trial: Trial): Promise<string | undefined> {
-  const [channel] = channelsOf(trial.settings);
-  if (!channel) return undefined;
-  const failure = await tryDelivery(trial, channel, TEST_MESSAGE);
-  if (!failure) clack.log.success(printable(`A test message was accepted by ${channel.label}.`));
-  return failure && `The test message was not accepted: ${failure}.`;
 }

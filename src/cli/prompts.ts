@@ -101,3 +101,7 @@ async function keysUntilQuiet(quietMs: number): Promise<string> {
   if (keys.includes('\x03')) throw new Cancelled();
   return keys;
 }
+
+export async function askSecret(message: string): Promise<string> {
+  return ((await answered(clack.password({ message }))) ?? '').trim();
+}

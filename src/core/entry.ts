@@ -26,6 +26,9 @@ const Outgoing = z.object({
 });
 export type Outgoing = z.infer<typeof Outgoing>;
 
+/** An option's diff has its lines cut to this. */
+export const OPTION_DIFF_COLUMNS = 300;
+
 export const Option = z.object({
   key: z.string(),
   text: z.string(),
@@ -123,6 +126,8 @@ export const AnswerSource = z.object({
   who: z.string().optional(),
   /** Whether it can release a plan or make a rule. */
   mayApprove: z.boolean(),
+  /** From a phone: the only options whose plans it has been shown in full. */
+  offered: z.array(z.string()).optional(),
 });
 export type AnswerSource = z.infer<typeof AnswerSource>;
 

@@ -43,6 +43,11 @@ export function parseSchedule(text: string): Schedule | undefined {
   return { text, timing: { kind: 'cron', pattern }, startsAtOnce };
 }
 
+/** Whether the person has said at what time it runs, in words or in cron's first fields. */
+export function hasTimeOfDay({ text, timing }: Schedule): boolean {
+  return timing.kind === 'cron' && (TIME.test(text.toLowerCase()) || /^(\d+ ){1,2}[\d,]+ \S+ \S+ \S+$/.test(text));
+}
+
 /** The first slot after `afterMs`. */
 export function nextSlot({ timing }: Pick<Schedule, 'timing'>, afterMs: number, timezone: Zone): number {
   if (timing.kind === 'interval') return afterMs + timing.everyMs;

@@ -23,6 +23,7 @@ export interface Task {
   after: string[];
   review: boolean;
   paused: boolean;
+  urgent: boolean;
   every?: Schedule;
   due?: string;
   expires?: string;

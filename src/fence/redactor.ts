@@ -17,7 +17,11 @@ export function redactor(home: Home, variables: Variables, settings: Settings): 
   const inDotEnv = Object.entries(readDotEnv(home).variables)
     .filter(([name, value]) => !/_BASE_URL$|MODEL/.test(name) && !addresses.includes(value?.replace(/\/$/, '')))
     .map(([, value]) => value);
-  const named = [...secretsInVariables(variables), ...SERVICES.flatMap((service) => service.secrets(settings))];
+  const named = [
+    ...secretsInVariables(variables),
+    ...settings.notify.map((channel) => ('token' in channel ? channel.token : undefined)),
+    ...SERVICES.flatMap((service) => service.secrets(settings)),
+  ];
   const values = [...inDotEnv, ...named.filter((value) => !value?.startsWith('/'))]
     .flatMap((value = '') => (value.length >= SHORTEST_SECRET ? value : []))
     .sort((a, b) => b.length - a.length);

@@ -14,6 +14,7 @@ import type { HomeContext } from '../services/context.js';
 import { isFarAhead } from '../store/clock.js';
 import { readMeta } from '../store/meta.js';
 import { isPaused, PAUSED } from '../store/pause.js';
+import { setAside } from '../store/strikes.js';
 import { openThreads } from '../store/threads.js';
 import { type CredentialStatus, credentialStatuses } from './credential-probes.js';
 
@@ -69,6 +70,14 @@ export function statusOf(context: HomeContext & { settingsProblems: Problem[]; r
     ...credentials.filter(({ state }) => isFailing(state)).map(words),
     ...openThreads(store).map(
       ({ error }) => error && `A ticket could not be reached, so a reply there would not be seen: ${error}.`,
+    ),
+    ...channels.map(
+      ({ key, hash, label }) =>
+        isIncidentOngoing(store, `replies:${key}`) &&
+        `Answers by ${label} can't be read: ${readMeta(store, 'listening')?.[hash]?.error}.`,
+    ),
+    ...setAside(store).map(
+      ({ text, id }) => `"${text}" is set aside, because it keeps stopping demur. \`demur run ${id}\` tries it again.`,
     ),
     ...channels.map(({ key, label }) => {
       const stuck = failing.filter(({ channel }) => channel === key);

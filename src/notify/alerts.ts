@@ -21,6 +21,8 @@ const INCIDENTS: Record<string, { subject: string; each?: true; mild?: true }> =
   mcp: { subject: 'an MCP server needs you', each: true },
   tickets: { subject: 'a ticket could not be reached', mild: true },
   unknown: { subject: 'something may have gone out', mild: true },
+  aside: { subject: 'a task keeps stopping demur, and is set aside' },
+  replies: { subject: 'answers from the phone cannot be read', mild: true },
   stopped: { subject: 'passes have stopped' },
   channel: { subject: 'a channel is failing', mild: true },
   'demur.yaml': { subject: 'a mistake in demur.yaml stops all work' },

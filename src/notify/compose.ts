@@ -1,18 +1,23 @@
-// Decides when tasks are worth a message. Deadlines go at once; questions go together, at most once a day.
+// Decides when tasks are worth a message. What is urgent, timed or near a date goes at once; the rest goes together, at
+// most once a day.
 import type { Entry } from '../core/entry.js';
+import { hasTimeOfDay } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
 import { addDays, DAY_MS } from '../core/time.js';
-import { localTime } from '../core/wall-clock.js';
-import { plural } from '../core/words.js';
+import { localDay, localTime } from '../core/wall-clock.js';
 import { openEntries, suspendedEntries } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';
 import { readMeta, writeMeta } from '../store/meta.js';
+import type { OpenChannel } from './channels/registry.js';
 import { isQuiet, isWaitingToGo, queueMessage } from './deliveries.js';
-import { textOf } from './message.js';
+import { type Message, subjectOf, textOf } from './message.js';
 import { forgetNotice, isReminderDue, markTold, noticesOf } from './notices.js';
-import { commandFor, entryLines } from './wording.js';
+import { commandFor, entryLines, entryMessage, headlineOf } from './wording.js';
 
 const MOST_IN_A_BATCH = 20;
+/** On a phone, each of the first few questions gets a message of its own, with its buttons. */
+const MOST_WITH_BUTTONS = 5;
+const MOST_PROMPT_A_DAY = 6;
 /** Days before a deadline on which it is raised. A date has no time of day, so it is raised in the morning. */
 const DEADLINE_DAYS = [2, 0];
 const MORNING = '08:00';
@@ -46,13 +51,60 @@ export function composeDeadlines(context: HomeContext, unfinished: readonly Task
   queueMessage(context, `deadlines ${near.map(({ id }) => id)}`, { subject, text: textOf(lines), urgent: true });
 }
 
+/** Entries that don't wait for the day's message. Past the cap, a task's entries do. */
+export function composePrompt(context: HomeContext, tasks: readonly Task[]): void {
+  const { store, home } = context;
+  const entries = openEntries(store).filter(({ taskId }) => taskId !== undefined);
+  if (entries.length === 0) return;
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const [told, warned, counts] = [
+    noticesOf(store, 'question'),
+    noticesOf(store, 'deadline'),
+    noticesOf(store, 'prompt'),
+  ];
+  const today = localDay(context.now(), context.settings.timezone);
+  for (const entry of entries) {
+    const task = byId.get(entry.taskId ?? '');
+    const isQuestion = entry.type === 'approval_needed' || entry.type === 'clarification_needed';
+    const expiry = `deadline expires ${entry.taskKey} ${task?.expires}`;
+    const isExpiring =
+      isQuestion && task?.expires !== undefined && task.expires <= addDays(today, 1) && !warned.has(expiry);
+    const isPressing = Boolean(task?.urgent || entry.urgent);
+    const isTimed = entry.type === 'report' && task?.every !== undefined && hasTimeOfDay(task.every);
+    if (!isExpiring && (told.has(topicOf(entry)) || !(isPressing || isTimed))) continue;
+
+    const tally = `prompt ${entry.taskKey}`;
+    const [day, count] = counts.get(tally)?.about.split(' ') ?? [];
+    const sent = (day === today ? Number(count) : 0) + 1;
+    if (sent > MOST_PROMPT_A_DAY) continue;
+    counts.set(tally, { topic: tally, lastMs: 0, times: 0, about: `${today} ${sent}` });
+    markTold(store, tally, context.now(), `${today} ${sent}`);
+    for (const topic of [topicOf(entry), ...(isExpiring ? [expiry] : [])]) markTold(store, topic, context.now());
+    const message = entryMessage(home, entry, isExpiring ? `Its task expires after ${task?.expires}.` : undefined);
+    const capped =
+      sent === MOST_PROMPT_A_DAY ? "\nAnything more from this task today waits for the day's message." : '';
+    const text = message.text.replace(/\n\n(?=#\d+ [^\n]*\n[^\n]*$)/, `${capped}$&`);
+    queueMessage(context, `entry ${entry.id}`, {
+      ...message,
+      text,
+      urgent: task?.urgent ?? false,
+      isPressing: isPressing || isExpiring,
+    });
+  }
+}
+
+/** So that the day's message does not bring it again. */
+export function noteTold({ store, now }: HomeContext, entry: Entry): void {
+  markTold(store, topicOf(entry), now());
+}
+
 /** With `inDigest`, a digest that lists them all has just gone, and stands for the batch. */
 export function composeQuestions(context: HomeContext, inDigest: boolean): void {
   const { store, home } = context;
   const nowMs = context.now();
   const told = noticesOf(store, 'question');
   const entries = openEntries(store).filter(({ type }) => type !== 'alert' && type !== 'assumption_made');
-  const live = new Set([...entries, ...suspendedEntries(store)].map(topicOf));
+  const live = new Set([...openEntries(store), ...suspendedEntries(store)].map(topicOf));
   for (const topic of told.keys()) if (!live.has(topic)) forgetNotice(store, topic);
 
   const due = entries.filter((entry) => {
@@ -67,15 +119,42 @@ export function composeQuestions(context: HomeContext, inDigest: boolean): void 
 
   // It replaces a batch that never arrived, so it has to say what that one said too.
   const listed = isWaitingToGo(store, 'questions') ? entries : due;
-  const shown = listed.slice(0, MOST_IN_A_BATCH);
-  const others = entries.length - shown.length;
+  const isReminder = due.every((entry) => told.has(topicOf(entry)));
+  const alone = listed.filter(({ type }) => type !== 'report').slice(0, MOST_WITH_BUTTONS);
+  const hasButtons = ({ replies }: OpenChannel): boolean => replies !== undefined;
+  const batch = (some: readonly Entry[], others: number, to: (channel: OpenChannel) => boolean): void => {
+    if (some.length > 0) queueMessage(context, 'questions', batchMessage(context, some, others, isReminder), to);
+  };
+  for (const entry of alone) queueMessage(context, `entry ${entry.id}`, entryMessage(home, entry), hasButtons);
+  batch(
+    listed.filter((entry) => !alone.includes(entry)),
+    entries.length - listed.length,
+    hasButtons,
+  );
+  batch(listed, entries.length - listed.length, (channel) => !hasButtons(channel));
+}
+
+function batchMessage(
+  { home, now }: HomeContext,
+  entries: readonly Entry[],
+  unlisted: number,
+  isReminder: boolean,
+): Message {
+  const ordered = entries.toSorted((a, b) => Number(a.type === 'report') - Number(b.type === 'report'));
+  const shown = ordered.slice(0, MOST_IN_A_BATCH);
+  const others = unlisted + entries.length - shown.length;
   const rest = others > 0 ? [`${others} more in the outbox: ${commandFor(home, 'demur outbox')}`] : [];
-  const subject = `demur: ${plural(listed.length, 'thing')} ${due.every((entry) => told.has(topicOf(entry))) ? 'still waiting ' : ''}for you`;
-  queueMessage(context, 'questions', {
-    subject,
-    text: textOf([...shown.flatMap((entry) => entryLines(home, entry, nowMs)), ...rest]),
+  const lead =
+    entries.length > 1
+      ? `${entries.length} things ${isReminder ? 'still waiting ' : ''}for you; `
+      : isReminder
+        ? 'still '
+        : '';
+  return {
+    subject: subjectOf(lead + shown.slice(0, 1).map(headlineOf)),
+    text: textOf([...shown.flatMap((entry) => entryLines(home, entry, now())), ...rest]),
     urgent: false,
-  });
+  };
 }
 
 /** An entry that supersedes another has the same one, and so inherits its reminders. */

@@ -4,10 +4,12 @@ import * as z from 'zod';
 import { errorWords } from '../core/refusal.js';
 import { localTime } from '../core/wall-clock.js';
 import { redactedJson } from '../fence/redact.js';
+import { entryById } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
 import { readMeta, writeMeta } from '../store/meta.js';
+import { deliverWithButtons } from './buttons.js';
 import { channelsOf, type OpenChannel } from './channels/registry.js';
 import { Message } from './message.js';
 
@@ -35,9 +37,14 @@ const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 3_600_000;
 
 /** A message replaces one on the same topic that is still waiting, so an outage does not end in a flood. */
-export function queueMessage({ store, settings, redact }: HomeContext, topic: string, message: Message): void {
+export function queueMessage(
+  { store, settings, redact }: HomeContext,
+  topic: string,
+  message: Message,
+  to: (channel: OpenChannel) => boolean = () => true,
+): void {
   const body = redactedJson(message, redact);
-  for (const { key } of channelsOf(settings)) {
+  for (const { key } of channelsOf(settings).filter(to)) {
     store.run('DELETE FROM deliveries WHERE channel = ? AND topic = ?', key, topic);
     store.run('INSERT INTO deliveries (channel, topic, message) VALUES (?, ?, ?)', key, topic, body);
   }
@@ -73,9 +80,9 @@ function isInQuietHours({ settings: { quiet, timezone }, now }: HomeContext): bo
 }
 
 /** Tries what is due, each channel on its own. */
-export async function deliverDue(context: HomeContext): Promise<void> {
+export async function deliverDue(context: HomeContext, waitMs = 0): Promise<void> {
   if (undelivered(context.store).length === 0) return;
-  const release = await takeLock(context.home, 'delivery', 0);
+  const release = await takeLock(context.home, 'delivery', waitMs, context.signal);
   try {
     if (release) await Promise.all(channelsOf(context.settings).map((channel) => deliverTo(context, channel)));
   } finally {
@@ -86,7 +93,7 @@ export async function deliverDue(context: HomeContext): Promise<void> {
 /** Why it was not accepted, if it was not. */
 export function tryDelivery(
   { redact }: Pick<HomeContext, 'redact'>,
-  channel: OpenChannel,
+  channel: Pick<OpenChannel, 'deliver'>,
   message: Message,
 ): Promise<string | undefined> {
   return channel.deliver(message).then(
@@ -102,7 +109,9 @@ async function deliverTo(context: HomeContext, channel: OpenChannel): Promise<vo
   )) {
     const isWaiting = triedWith === channel.hash && nextMs > context.now() && nextMs - context.now() <= LONGEST_WAIT_MS;
     if (isWaiting || context.signal.aborted || (!message.urgent && isQuiet(context))) continue;
-    const error = await tryDelivery(context, channel, message);
+    const isMoot = message.entryId !== undefined && entryById(store, message.entryId)?.status === 'answered';
+    const deliver = (): Promise<unknown> => deliverWithButtons(context, channel, current(store, message));
+    const error = isMoot ? undefined : await tryDelivery(context, { deliver }, message);
     if (error === undefined) {
       store.run('DELETE FROM deliveries WHERE id = ?', id);
       continue;
@@ -114,4 +123,10 @@ async function deliverTo(context: HomeContext, channel: OpenChannel): Promise<vo
     // The channel is down, so the rest can wait for a later pass.
     return;
   }
+}
+
+/** A message that has waited, and whose entry has been replaced meanwhile, still tells of it, and offers nothing. */
+function current(store: Store, message: Message): Message {
+  const isOpen = message.entryId === undefined || entryById(store, message.entryId)?.status === 'open';
+  return isOpen ? message : { ...message, entryId: undefined };
 }

@@ -2,13 +2,19 @@ import * as z from 'zod';
 import { printable } from '../core/words.js';
 
 export const Message = z.object({
-  /** Always demur's own words. Nothing from a task or a file goes in it. */
+  /** One line, which starts with demur's own words. */
   subject: z.string(),
   text: z.string(),
   /** For mail, which has room for more than `text`. */
   long: z.object({ text: z.string(), html: z.string() }).optional(),
   /** It goes during quiet hours too. */
   urgent: z.boolean(),
+  /** It should make the phone ring. By default, if it is urgent. */
+  isPressing: z.boolean().optional(),
+  /** It is about this one entry, and gets its buttons where the channel has any. */
+  entryId: z.number().optional(),
+  /** It gets a button that undoes this run. */
+  undoes: z.number().optional(),
 });
 export type Message = z.infer<typeof Message>;
 
@@ -29,4 +35,11 @@ export function shortened(text: string, mostBytes: number): string {
 /** For receivers that would read <...> as a link, a mention or a tag. */
 export function withoutMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+const LONGEST_SUBJECT = 120;
+
+export function subjectOf(words: string): string {
+  const letters = [...printable(words.replace(/\s+/g, ' ').trim())];
+  return `demur: ${letters.length > LONGEST_SUBJECT ? `${letters.slice(0, LONGEST_SUBJECT - 3).join('')}...` : letters.join('')}`;
 }

@@ -9,7 +9,10 @@ export type Notice = z.infer<typeof Notice>;
 /** Days until the next reminder, after the first telling, the second and so on. The last repeats. */
 const REMINDER_DAYS = { alert: [1, 3, 7, 14, 28], question: [3, 7, 14, 28, 56] };
 
-export function noticesOf(store: Store, kind: 'alert' | 'over' | 'question' | 'deadline'): Map<string, Notice> {
+export function noticesOf(
+  store: Store,
+  kind: 'alert' | 'over' | 'question' | 'deadline' | 'prompt' | 'resent',
+): Map<string, Notice> {
   const notices = store.all(
     Notice,
     'SELECT topic, last_ms AS lastMs, times, about FROM notices WHERE topic LIKE ?',

@@ -1,20 +1,33 @@
 import { detailsOf, type Entry, wouldSend } from '../core/entry.js';
-import { describeClaim } from '../core/evidence.js';
+import { ENTRY_LABELS } from '../core/labels.js';
 import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
 import { type Home, isUsualHome } from '../home/paths.js';
 import { nextCommand } from '../outbox/view.js';
+import { type Message, subjectOf, textOf } from './message.js';
 
 const MOST_DETAILS = 3;
+const MOST_REPORTED = 40;
 
 /** A command for someone who may be in any folder when they read it. */
 export function commandFor(home: Home, command: string): string {
   return isUsualHome(home) ? command : `${command} --home ${shellWord(home.dir)}`;
 }
 
+/** Its conclusion, for a title. */
+export function headlineOf({ type, task = '', reason, claims: [claim] = [], options: [option] }: Entry): string {
+  if (type !== 'report')
+    return `${ENTRY_LABELS[type][0]}: ${task}${type === 'approval_needed' && option?.consequence ? ` (${option.consequence})` : ''}`;
+  const found = claim && (claim.status === 'verified' ? claim.text : `[unverified] ${claim.text}`);
+  return reason ?? (option?.consequence ? `${option.consequence}: ${task}` : (found ?? task));
+}
+
 /** What an entry says, without its task or command. */
-export function gistOf(entry: Entry): string[] {
-  const findings = entry.type === 'report' || entry.type === 'blocked' ? (entry.claims ?? []).map(describeClaim) : [];
+export function gistOf(entry: Entry, most = MOST_DETAILS): string[] {
+  const findings =
+    entry.type === 'report' || entry.type === 'blocked'
+      ? (entry.claims ?? []).map(({ text, status }) => (status === 'verified' ? text : `[unverified] ${text}`))
+      : [];
   const options = entry.options
     .filter(
       ({ consequence, reading }) =>
@@ -30,8 +43,12 @@ export function gistOf(entry: Entry): string[] {
       return `${key}: ${text}${consequence ? `, ${consequence}` : ''}${mark}`;
     });
   const details = [...(detailsOf(entry) ?? []), ...findings];
-  const more = details.length > MOST_DETAILS ? [`and ${details.length - MOST_DETAILS} more`] : [];
-  const lines = [entry.ambiguity, entry.reason, ...details.slice(0, MOST_DETAILS), ...more, entry.fix, ...options];
+  const more = details.length > most ? [`and ${details.length - most} more`] : [];
+  const said = [entry.reason, ...details.slice(0, most), ...more];
+  const lines =
+    entry.type === 'report'
+      ? [...said, ...options, entry.ambiguity]
+      : [entry.ambiguity, ...said, entry.fix, ...options];
   return [...new Set(lines.filter((line): line is string => Boolean(line)))];
 }
 
@@ -48,4 +65,17 @@ export function entryLines(home: Home, entry: Entry, nowMs: number): string[] {
     ...[...gistOf(entry), commandFor(home, command)].map((line) => `  ${line}`),
     '',
   ];
+}
+
+/** For an entry that has a message to itself. `lead` says why it comes. */
+export function entryMessage(home: Home, entry: Entry, lead?: string): Message {
+  const command = entry.type === 'report' ? `demur show ${entry.id}` : commandFromAfar(entry);
+  const lines = [
+    ...(lead ? [lead] : []),
+    ...gistOf(entry, MOST_REPORTED),
+    '',
+    `#${entry.id} ${entry.task}`,
+    commandFor(home, command),
+  ];
+  return { subject: subjectOf(headlineOf(entry)), text: textOf(lines), urgent: false, entryId: entry.id };
 }

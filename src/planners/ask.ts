@@ -41,6 +41,7 @@ export async function askPlanners(request: Request): Promise<Assessment> {
   for (const planner of PAID_PLANNERS) {
     const lack = planner.lacks(request.context.variables);
     if (!lack) requireServices(request.task, request.context.settings);
+    if (!lack) await request.ledger.begin('assessment');
     const result = lack ? { declined: lack.what } : signed(await planner.assess(request), planner);
     if (!('declined' in result)) return result;
     [need, fix] = [`This task needs ${planner.name}, and ${result.declined}.`, lack?.fix ?? ''];
@@ -57,6 +58,7 @@ export function buildReading(request: Request, given: Omit<BuildRequest, 'askCla
     if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
     const lack = planner.isPaid ? planner.lacks(request.context.variables) : undefined;
     if (lack) throw new Blocked(`This task needs ${name}, and ${lack.what}.`, lack.fix);
+    if (planner.isPaid) await request.ledger.begin('build');
     return planner.build(request, { ...given, ...errand, askClaude: (next) => buildBy(FIRST_BUILDER, next) });
   };
   requireServices(request.task, request.context.settings);

@@ -112,6 +112,8 @@ export interface Ledger {
     payee: { credential: string; model: string },
     most: () => Most,
   ): Most & Booking;
+  /** Paid work is about to begin. For a build, it waits until no other is under way. */
+  begin(work: 'assessment' | 'build'): Promise<void>;
   /** The model has answered, so the account works. */
   reached(): void;
   /** Milliseconds spent so far in conversations about this task. */

@@ -24,6 +24,7 @@ export const Item = z.strictObject({
   review: Review.default(false),
   budget: Dollars.optional(),
   paused: Flag.default(false),
+  urgent: Flag.default(false),
   routine: Text.optional(),
   ticket: Text.refine(trackerOf, `needs the form ${TICKET_FORMS}`).optional(),
 });

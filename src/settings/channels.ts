@@ -3,15 +3,31 @@
 import * as z from 'zod';
 import { MailAddress, OneOrMany, parsedWith, section, Text, WebAddress } from '../home/fields.js';
 
+export const TELEGRAM_API = 'https://api.telegram.org';
+
 export const Channel = z.discriminatedUnion(
   'type',
   [
     section({ type: z.literal('email'), to: MailAddress }),
-    section({ type: z.literal('ntfy'), url: WebAddress, token: Text.optional() }),
+    section({
+      type: z.literal('ntfy'),
+      url: WebAddress,
+      token: Text.optional(),
+      replies: WebAddress.optional(),
+    }).refine(({ url, replies }) => url !== replies, {
+      path: ['replies'],
+      message: 'must be another topic than "url"',
+    }),
+    section({
+      type: z.literal('telegram'),
+      token: Text.regex(/^[\w:-]+$/, "needs the bot's token, such as 123456:ABC"),
+      chat: Text.regex(/^\d+$/, 'needs the number of your private chat with the bot').optional(),
+      api: WebAddress.default(TELEGRAM_API),
+    }),
     section({ type: z.literal('webhook'), url: WebAddress }),
     section({ type: z.literal('command'), run: OneOrMany.refine((words) => words.length > 0, 'needs a program') }),
   ],
-  'must be email, ntfy, webhook or command',
+  'must be email, ntfy, telegram, webhook or command',
 );
 export type Channel = z.infer<typeof Channel>;
 

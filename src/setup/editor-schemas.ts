@@ -29,6 +29,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   review: '"always" holds every change for a yes.',
   budget: 'The most that one run may cost, in dollars.',
   paused: 'Keeps the task, and applies nothing.',
+  urgent: 'Whatever it has to say goes at once, even in quiet hours.',
   routine: 'A JavaScript file of your own that does the task, relative to the home.',
   ticket: 'An issue to work on: owner/repo#212.',
 };

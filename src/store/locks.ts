@@ -11,7 +11,7 @@ export type Release = () => void;
 /** Undefined if another holder still has the lock after `waitMs`. */
 export async function takeLock(
   home: Home,
-  name: 'pass' | 'applier' | 'delivery',
+  name: 'pass' | 'applier' | 'delivery' | 'listener',
   waitMs: number,
   signal?: AbortSignal,
 ): Promise<Release | undefined> {

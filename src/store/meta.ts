@@ -19,6 +19,18 @@ const VALUES = {
   passError: z.string(),
   digestError: z.string(),
   pingError: z.string(),
+  /** By the hash of a channel that takes answers: how far it has been read, and when it last could be or why not. */
+  listening: z.record(
+    z.string(),
+    z.object({
+      cursor: z.string().optional(),
+      heardMs: z.number().optional(),
+      error: z.string().optional(),
+      failingMs: z.number().optional(),
+    }),
+  ),
+  /** By task key: how many passes in a row have died in it, and its signature then. */
+  strikes: z.record(z.string(), z.object({ count: z.number(), signature: z.string() })),
   paused: z.boolean(),
   credentials: z.record(z.string(), CredentialRecord),
   /** The last daily round of checking the database and pruning. */

@@ -158,6 +158,16 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE entries ADD COLUMN source TEXT;
   UPDATE meta SET name = 'memo github rate limit' WHERE name = 'githubRest';
 
+  CREATE TABLE buttons (
+    code    TEXT PRIMARY KEY,
+    channel TEXT NOT NULL,
+    made_ms INTEGER NOT NULL,
+    action  TEXT NOT NULL,
+    used_ms INTEGER,
+    receipt TEXT
+  ) WITHOUT ROWID;
+  CREATE INDEX buttons_owed ON buttons (code) WHERE receipt IS NOT NULL;
+
   CREATE TABLE task_memory (task_key INTEGER PRIMARY KEY REFERENCES tasks, body TEXT NOT NULL);
 
   CREATE TABLE disks (mount TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;

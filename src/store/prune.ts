@@ -44,6 +44,7 @@ export function pruneRecords(store: Store, undoableMs: number, rememberedMs: num
     store.run(`DELETE FROM runs WHERE id IN (${OLD_RUNS})`, rememberedMs);
     store.run(`DELETE FROM threads WHERE entry_id IN (${OLD_ENTRIES})`, rememberedMs);
     store.run(`DELETE FROM entries WHERE id IN (${OLD_ENTRIES})`, rememberedMs);
+    store.run('DELETE FROM buttons WHERE made_ms < ?', undoableMs);
     store.run('DELETE FROM gaps WHERE until_ms < ?', rememberedMs);
   });
 }

@@ -13,6 +13,8 @@ const RunBody = z.object({
   assumed: z.string().optional(),
   /** The answer that led to this run. */
   answer: z.string().optional(),
+  /** For an undo from a phone. An answer's source is on its entry. */
+  askedBy: z.object({ via: z.string(), who: z.string().optional() }).optional(),
   /** The entry that it answered. */
   answered: z.number().optional(),
   /** Each file that was not handled, and why. */

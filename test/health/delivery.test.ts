@@ -82,7 +82,7 @@ test('quiet hours hold questions, and not a new alert', async () => {
   expect(hook.subjects()).toEqual(['demur: a mistake in demur.yaml stops all work']);
   home.travel(HOUR);
   await home.pass().catch(() => {});
-  expect(hook.subjects().slice(1)).toEqual(['demur: 1 thing for you']);
+  expect(hook.subjects().slice(1)).toEqual([expect.stringMatching(/^demur: needs your /)]);
 });
 
 test('a near deadline goes at once: two days before, and on the day', async () => {
@@ -94,7 +94,7 @@ test('a near deadline goes at once: two days before, and on the day', async () =
     home.travel(6 * HOUR);
   }
   expect(hook.subjects()).toEqual([
-    'demur: 1 thing for you',
+    expect.stringMatching(/^demur: needs your /),
     'demur: a task is due on 2027-02-05',
     'demur: a task is due today',
   ]);
@@ -107,7 +107,7 @@ test('a cron job that only runs in quiet hours still delivers', async () => {
     home.travelTo(`2027-02-${day}T03:00Z`);
     await home.pass();
   }
-  expect(hook.subjects()).toEqual(['demur: 1 thing for you']);
+  expect(hook.subjects()).toEqual([expect.stringMatching(/^demur: needs your /)]);
 });
 
 test('a mistake that comes and goes is announced once', async () => {
@@ -130,7 +130,7 @@ test('a batch that replaces an undelivered one says what that said', async () =>
   home.travel(25 * HOUR);
   hook.status = 200;
   await home.pass();
-  expect(hook.subjects()).toEqual(['demur: 2 things for you']);
+  expect(hook.subjects()).toEqual([expect.stringMatching(/^demur: 2 things for you; needs your yes/)]);
 });
 
 describe('a task named with markup, escapes, a mention and a line break stays text', () => {
@@ -154,7 +154,7 @@ describe('a task named with markup, escapes, a mention and a line break stays te
     const { mails, setting } = await mailReceiver();
     const home = await told(setting());
     expect(mails).toMatchObject([
-      { subject: 'demur: 1 thing for you', recipients: ['me@example.com'], html: false },
+      { subject: expect.stringMatching(/^demur: needs your /), recipients: ['me@example.com'], html: false },
       { subject: expect.stringContaining('demur digest'), recipients: ['me@example.com'] },
     ]);
     const [markdown, html] = ['md', 'html'].map((form) =>
@@ -169,7 +169,7 @@ describe('a task named with markup, escapes, a mention and a line break stays te
     const { pushes, setting } = await ntfyServer();
     await told(setting);
     expect(await pushes()).toMatchObject([
-      { title: 'demur: 1 thing for you' },
+      { title: expect.stringMatching(/^demur: needs your /) },
       { title: expect.stringContaining('demur digest') },
     ]);
     for (const { message, content_type } of await pushes()) {

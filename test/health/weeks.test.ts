@@ -123,7 +123,7 @@ test('ten weeks with sleeps, a key that dies and comes back, and an ignored ques
   expect(digest(home, '2027-01-25')).toContain('Gap: Anthropic rejected the API key');
   expect(digest(home, '2027-02-17')).toContain('6 days, from 2027-02-10 22:00');
   expect(hook.subjects().filter((subject) => !subject.includes('digest'))).toEqual([
-    'demur: 1 thing for you',
+    expect.stringMatching(/^demur: needs your /),
     'demur: 1 thing still waiting for you',
     'demur: 1 thing still waiting for you',
     'demur: the API key needs you',

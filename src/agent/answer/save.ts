@@ -41,7 +41,18 @@ export function saveAnswer(
 }
 
 /** The one place that holds an answer to what its source may do. From one that may not approve, a choice is only words. */
-function withinPowers(entry: Entry, meaning: Meaning, { always }: Reply, { via, mayApprove }: AnswerSource): Meaning {
+function withinPowers(
+  entry: Entry,
+  meaning: Meaning,
+  { always }: Reply,
+  { via, mayApprove, offered }: AnswerSource,
+): Meaning {
+  if (meaning.means === 'choose' && offered && !offered.includes(meaning.option.key))
+    throw refusal(
+      entry,
+      'That message did not show all that this would do.',
+      `Read it with \`demur show ${entry.id}\`.`,
+    );
   if (mayApprove) return meaning;
   const does = meaning.means === 'choose' ? actionOf(meaning.option).does : undefined;
   const isWords = entry.type === 'clarification_needed' && !asksIfItHappened(entry);

@@ -22,8 +22,9 @@ import { readSettings } from '../../settings/read.js';
 import { takeLock } from '../../store/locks.js';
 import { isPaused } from '../../store/pause.js';
 import { type Run, runById, updateRun } from '../../store/runs.js';
+import { isSetAside } from '../../store/strikes.js';
 import { taskByKey } from '../../store/tasks.js';
-import type { Agent } from '../agent.js';
+import { type Agent, watched } from '../agent.js';
 import { OUTDATED } from '../entries/outdated.js';
 import { isExpired } from '../tasks/sync-queue.js';
 import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
@@ -44,7 +45,7 @@ const RENEW_MS = 250;
 export async function applyJournal(
   agent: Agent,
   waitMs: number,
-  { watched = [], retries }: { watched?: readonly number[]; retries?: boolean } = {},
+  { watched: shown = [], retries }: { watched?: readonly number[]; retries?: boolean } = {},
 ): Promise<Run[]> {
   const { store, signal } = agent;
   if (unfinishedJobs(store).length === 0 && jobsKeptPast(store, agent.now()).length === 0) return [];
@@ -57,7 +58,12 @@ export async function applyJournal(
       const job = unfinishedJobs(store).find(({ runId }) => !held.has(runId));
       if (!job) break;
       const rests = job.intent.unreadSinceMs !== undefined && job.undoRunId === undefined && !retries;
-      const run = rests ? undefined : await advance(agent, job, watched.includes(job.runId));
+      const { taskKey } = runById(store, job.runId);
+      const isHeld = rests || (isSetAside(store, taskKey) && !shown.includes(job.runId));
+      const run = isHeld
+        ? undefined
+        : await watched(agent, taskKey, () => advance(agent, job, shown.includes(job.runId)));
+      if (run) agent.strikes?.clear(taskKey);
       if (run) runs.push(run);
       else held.add(job.runId);
     }

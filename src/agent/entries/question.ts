@@ -1,7 +1,7 @@
 // Puts a staged proposal into words and options for the person.
 
 import type { Doubt } from '../../core/assessment.js';
-import type { Option } from '../../core/entry.js';
+import { OPTION_DIFF_COLUMNS, type Option } from '../../core/entry.js';
 import { type Claim, describeQuestion } from '../../core/evidence.js';
 import type { Premise } from '../../core/premise.js';
 import { joinWords, plural } from '../../core/words.js';
@@ -24,7 +24,6 @@ import type { Offer, Staged } from '../plan/decide.js';
 
 const SAMPLE_SIZE = 5;
 const DIFF_LINES = 40;
-const DIFF_LINE_LENGTH = 300;
 
 export interface Offered {
   option: Option;
@@ -148,7 +147,7 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
     .slice(0, SAMPLE_SIZE)
     .map((shortfall) => (plan.reading.recipe === undefined ? shortfall : `Not included: ${shortfall}`));
   const notes = [...plan.notes, ...shortfalls];
-  const diff = maskedDiff(agent, plan).map((line) => line.slice(0, DIFF_LINE_LENGTH));
+  const diff = maskedDiff(agent, plan).map((line) => line.slice(0, OPTION_DIFF_COLUMNS));
   return {
     count: items.length,
     bytes: totalBytes(items),

@@ -19,7 +19,7 @@ import { memoryOf } from '../../store/task-memory.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { saveAssessment } from './assessment-file.js';
-import { openLedger, type RunLedger } from './paid-run.js';
+import type { RunLedger } from './paid-run.js';
 import { surroundingsOf } from './surroundings.js';
 import { wordingOf } from './wording.js';
 
@@ -31,8 +31,7 @@ export interface Assessed {
   result: Assessment | Stopped;
 }
 
-export async function assessTask(agent: Agent, queued: Queued, isDry = false): Promise<Assessed> {
-  const ledger = openLedger(agent, queued, isDry);
+export async function assessTask(agent: Agent, queued: Queued, ledger: RunLedger): Promise<Assessed> {
   const result = await orStopped(agent, queued, async () => {
     const request = requestFor(agent, queued, ledger);
     const assessment = recall(queued) ?? (await askPlanners(request));

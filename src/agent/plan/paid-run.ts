@@ -19,6 +19,10 @@ export interface RunLedger extends Ledger {
   isPaid(): boolean;
   /** What the last call has shown of the credential that paid for it. */
   found(finding: Finding): void;
+  /** Settles once the task has turned to the model. */
+  needsModel: Promise<void>;
+  /** Its plan has been applied or stored, so the next build may begin. */
+  end(): void;
 }
 
 export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolean): RunLedger {
@@ -43,13 +47,30 @@ export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolea
   const found = (finding: Finding): void => {
     if (paidWith && !isDry) noteCall(agent, paidWith, finding);
   };
+  let turn: Promise<() => void> | undefined;
+  let [turnedToModel, answered] = [(): void => {}, (): void => {}];
   return {
+    needsModel: new Promise((resolve) => {
+      turnedToModel = resolve;
+    }),
+    async begin(work) {
+      turnedToModel();
+      if (work === 'build') turn ??= agent.lane?.turnToBuild();
+      await turn;
+    },
+    end() {
+      answered();
+      void turn?.then((end) => end());
+    },
     elapsedMs: 0,
     results: [],
     run: () => run,
     isPaid: () => paidWith !== undefined,
     sent: (path) => void sent.add(tildePath(path)),
-    reached: () => found({ state: 'ok' }),
+    reached() {
+      answered();
+      found({ state: 'ok' });
+    },
     found,
     open,
     note(more) {
@@ -61,6 +82,8 @@ export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolea
       store.transaction(() => {
         const booked = most();
         paidWith = credential;
+        answered();
+        answered = agent.lane?.timeCall() ?? answered;
         const row = { month: month(), atMs: agent.now(), signature: task.signature, runId: open(), model };
         const id = reserveSpend(store, { ...row, dollars: booked.dollars });
         return { ...booked, correct: (cost) => (cost ? correctSpend(store, id, cost) : cancelSpend(store, id)) };

@@ -3,8 +3,10 @@
 
 import pLimit from 'p-limit';
 import { isPaidPlannerReady } from '../../planners/ask.js';
-import type { Agent } from '../agent.js';
+import { strikesOf } from '../../store/strikes.js';
+import { type Agent, watched } from '../agent.js';
 import { type Assessed, assessTask } from '../plan/assess.js';
+import { openLedger } from '../plan/paid-run.js';
 import { understandTask } from '../views/tasks.js';
 import { awaited } from './after.js';
 import type { Queued } from './sync-queue.js';
@@ -18,10 +20,15 @@ export async function assessAhead(agent: Agent, due: readonly Queued[]): Promise
   const ahead: Ahead = new Map();
   if (!isPaidPlannerReady(agent.variables) || due.length < 2) return ahead;
   const limit = pLimit(AT_ONCE);
-  for (const queued of due.filter((each) => !each.record.remembered && awaited(agent, each) === undefined)) {
+  for (const queued of due.filter(
+    (each) =>
+      !each.record.remembered && strikesOf(agent.store, each.record.key) === 0 && awaited(agent, each) === undefined,
+  )) {
     const { declined } = await understandTask(agent, queued.task, queued.record.answers);
     if (!declined) continue;
-    const assessed = limit(() => assessTask(agent, queued));
+    const assessed = limit(() =>
+      watched(agent, queued.record.key, () => assessTask(agent, queued, openLedger(agent, queued, false))),
+    );
     // It is awaited when its turn comes; until then a failure must not count as unhandled.
     assessed.catch(() => {});
     ahead.set(queued.record.key, assessed);

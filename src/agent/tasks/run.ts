@@ -1,51 +1,69 @@
 import { Blocked } from '../../core/refusal.js';
 import { isPaused } from '../../store/pause.js';
 import { latestRuns, type Run, runById } from '../../store/runs.js';
+import { strikesOf } from '../../store/strikes.js';
 import { taskByKey } from '../../store/tasks.js';
-import type { Agent } from '../agent.js';
+import { type Agent, watched } from '../agent.js';
 import { applyJournal, PATIENT_MS } from '../apply/apply-journal.js';
 import { type Assessed, assessTask, blockedBy } from '../plan/assess.js';
-import { openLedger } from '../plan/paid-run.js';
+import { openLedger, type RunLedger } from '../plan/paid-run.js';
 import { recordProposal } from '../plan/record.js';
 import { propose } from '../plan/stage.js';
 import { publishViews } from '../publish.js';
 import { awaited } from './after.js';
 import { assessAhead } from './assess-ahead.js';
 import { isReady } from './due.js';
+import type { Lane } from './lane.js';
 import type { Queued } from './sync-queue.js';
 
+/** Returns once all are done but those that wait for a slow model, which are then in the lane. */
 export async function takeTasks(
-  agent: Agent,
+  agent: Agent & { lane: Lane },
   due: readonly Queued[],
   isNamed: boolean,
   add: (runs: readonly Run[]) => void,
 ): Promise<void> {
-  const { store } = agent;
+  const { store, lane } = agent;
   const ahead = await assessAhead(agent, due);
+  // One that may have killed a pass goes last and alone, so that the others get done and only it is blamed.
+  const isSuspect = ({ record }: Queued): boolean => strikesOf(store, record.key) > 0;
   try {
-    for (const { task, record } of due) {
+    for (const { task, record } of [...due.filter((each) => !isSuspect(each)), ...due.filter(isSuspect)]) {
+      if (isSuspect({ task, record })) await lane.drain();
       if (agent.signal.aborted || isPaused(store)) return;
       const early = ahead.get(record.key);
+      ahead.delete(record.key);
       // Read again each time, since an answer may have moved it on meanwhile.
       const current = { task, record: taskByKey(store, record.key) };
-      if (early) add(await finishTask(agent, await early, false));
-      else if (isReady(agent, current)) add(await runTask(agent, current, isNamed));
+      if (!early && !isReady(agent, current)) continue;
+      const ledger = openLedger(agent, current, false);
+      const work = early
+        ? early.then((assessed) => watched(agent, record.key, () => finishTask(agent, assessed, false)))
+        : watched(agent, record.key, () => runTask(agent, current, ledger, isNamed));
+      const done = lane.add(
+        record.key,
+        work.then(add).then(() => agent.strikes?.clear(record.key)),
+      );
+      await Promise.race([done, Promise.all([lane.slow, early ? undefined : ledger.needsModel])]);
+      lane.rethrow();
     }
   } finally {
     await Promise.allSettled(ahead.values());
   }
 }
 
-async function runTask(agent: Agent, queued: Queued, isNamed: boolean): Promise<Run[]> {
+async function runTask(agent: Agent, queued: Queued, ledger: RunLedger, isNamed: boolean): Promise<Run[]> {
   const waitsFor = isNamed ? undefined : awaited(agent, queued);
   if (waitsFor && !(waitsFor instanceof Blocked)) return [];
-  const assessed = waitsFor
-    ? { queued, ledger: openLedger(agent, queued, false), result: blockedBy(waitsFor) }
-    : await assessTask(agent, queued);
+  const assessed = waitsFor ? { queued, ledger, result: blockedBy(waitsFor) } : await assessTask(agent, queued, ledger);
   return finishTask(agent, assessed, isNamed);
 }
 
-async function finishTask(agent: Agent, assessed: Assessed, isNamed: boolean): Promise<Run[]> {
+function finishTask(agent: Agent, assessed: Assessed, isNamed: boolean): Promise<Run[]> {
+  return stageAndApply(agent, assessed, isNamed).finally(assessed.ledger.end);
+}
+
+async function stageAndApply(agent: Agent, assessed: Assessed, isNamed: boolean): Promise<Run[]> {
   const run = recordProposal(agent, assessed, await propose(agent, assessed, { isNamed }));
   if (!run) return isNamed ? latestRuns(agent.store, 1, assessed.queued.record.key) : [];
   const others = run.outcome === 'applying' ? await applyJournal(agent, PATIENT_MS) : [];

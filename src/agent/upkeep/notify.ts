@@ -5,6 +5,7 @@ import { errorWords, explainError } from '../../core/refusal.js';
 import { nextSlot } from '../../core/schedule.js';
 import { isDone, isFinished } from '../../core/task.js';
 import { DAY_MS } from '../../core/time.js';
+import { shellWord } from '../../core/words.js';
 import type { Digest } from '../../digest/gather.js';
 import { redactedJson } from '../../fence/redact.js';
 import { type CredentialStatus, credentialStatuses, credentialsOf } from '../../health/credential-probes.js';
@@ -12,23 +13,28 @@ import { ping } from '../../health/ping.js';
 import { publishHeartbeat, statusOf } from '../../health/status.js';
 import { composeAlerts } from '../../notify/alerts.js';
 import { channelsOf } from '../../notify/channels/registry.js';
-import { composeDeadlines, composeQuestions } from '../../notify/compose.js';
+import { composeDeadlines, composePrompt, composeQuestions } from '../../notify/compose.js';
 import { deliverDue, noteLoudPass, queueMessage, undelivered } from '../../notify/deliveries.js';
 import { incidentOf, openEntries, setAlert } from '../../outbox/entries.js';
 import { isCredentialName } from '../../settings/schema.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
+import { setAside } from '../../store/strikes.js';
 import { taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { isExpired } from '../tasks/sync-queue.js';
 import { insightItem, insightsOf } from '../views/insights.js';
 import { surveyTasks, understandTask, unfinishedTasks } from '../views/tasks.js';
+import { composeReceipts } from './receipts.js';
 
+/** The daemon may be sending a receipt. */
+export const DELIVERY_WAIT_MS = 3000;
 /** Being offline for a while is no incident, and nor is a miss on either side of a night's sleep. */
 const FAILURES_THAT_COUNT = 3;
 const UNREACHABLE_FOR_MS = 3_600_000;
 
 export async function alertOnHealth(agent: Agent): Promise<void> {
   alertOnChannels(agent);
+  alertOnSetAside(agent);
   const statuses = credentialStatuses(agent);
   // A credential that has left the settings still has its alert to clear.
   const alerted = openEntries(agent.store)
@@ -55,9 +61,10 @@ export async function alertOnHealth(agent: Agent): Promise<void> {
   }
 }
 
-export async function tellThePerson(agent: Agent): Promise<void> {
+/** `isEarly`: the pass is not over, so the day's one message would miss what it has yet to find. */
+export async function tellThePerson(agent: Agent, { isEarly = false } = {}): Promise<void> {
   const { store, settings } = agent;
-  const isDigestSent = await sendDigestIfDue(agent);
+  const isDigestSent = !isEarly && (await sendDigestIfDue(agent));
   if (settings.notify.length > 0) {
     const open = agent.readQueue().tasks.filter((task) => {
       if (task.due === undefined) return false;
@@ -67,10 +74,12 @@ export async function tellThePerson(agent: Agent): Promise<void> {
     store.transaction(() => {
       noteLoudPass(agent);
       composeAlerts(agent);
+      composeReceipts(agent);
+      composePrompt(agent, agent.readQueue().tasks);
       composeDeadlines(agent, open);
-      composeQuestions(agent, isDigestSent);
+      if (!isEarly) composeQuestions(agent, isDigestSent);
     });
-    await deliverDue(agent);
+    await deliverDue(agent, DELIVERY_WAIT_MS);
   }
   const status = statusOf(agent);
   publishHeartbeat(agent, status);
@@ -103,6 +112,18 @@ async function sendDigestIfDue(agent: Agent): Promise<boolean> {
     writeMeta(store, 'lastDigestMs', agent.now());
   });
   return true;
+}
+
+function alertOnSetAside({ store, now }: Agent): void {
+  const details = setAside(store).map(({ id, text }) => `${text}: \`demur run ${shellWord(id)}\` tries it again.`);
+  const reason = 'demur was killed three times in a row while it worked on a task, most likely for lack of memory.';
+  const body = {
+    reason,
+    details,
+    fix: 'That task is set aside, and the others run. Give it less to do, or remove it.',
+    options: [],
+  };
+  setAlert(store, 'aside', details.length > 0 ? body : undefined, now());
 }
 
 /** A channel that keeps failing is reported by the others. */

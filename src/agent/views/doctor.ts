@@ -1,4 +1,4 @@
-// Live probes of everything that is configured. It stores nothing.
+// Live probes of everything that is configured. It stores nothing but a test button and the answers that it meets.
 
 import { type Examination, isFailing } from '../../core/health.js';
 import { describeProblem, isError } from '../../core/problem.js';
@@ -9,18 +9,18 @@ import {
   credentialsOf,
   withExpiry,
 } from '../../health/credential-probes.js';
-import { NEVER_RAN, NO_CHANNEL, statusOf } from '../../health/status.js';
-import { channelsOf } from '../../notify/channels/registry.js';
-import { TEST_MESSAGE, tryDelivery } from '../../notify/deliveries.js';
+import { NEVER_RAN, statusOf } from '../../health/status.js';
 import { sandboxTrouble } from '../../sandbox/command.js';
 import { SERVICES } from '../../services/registry.js';
 import { readMeta } from '../../store/meta.js';
 import type { Agent } from '../agent.js';
+import { examineChannels } from './doctor-channels.js';
 import { surveyTasks, understandTask } from './tasks.js';
 
 export async function examine(
   agent: Agent,
   sendTest: boolean,
+  isAttended = false,
 ): Promise<{ checks: Examination[]; credentials: CredentialStatus[] }> {
   agent.store.checkIntegrity();
   agent.progress('Probing', 0);
@@ -39,7 +39,7 @@ export async function examine(
     ...SERVICES.flatMap((service) => service.examine?.(agent) ?? []),
     ...examinePing(agent),
     ...(await examineSandbox(agent)),
-    ...(await examineChannels(agent, sendTest)),
+    ...(await examineChannels(agent, sendTest, isAttended)),
   ];
   return { checks, credentials };
 }
@@ -102,24 +102,4 @@ async function examineSandbox(agent: Agent): Promise<Examination[]> {
       detail: trouble ? `${trouble}. Commands and done_when will not run.` : 'installed',
     },
   ];
-}
-
-async function examineChannels(agent: Agent, sendTest: boolean): Promise<Examination[]> {
-  const channels = channelsOf(agent.settings);
-  if (channels.length === 0) return [{ name: 'notify', result: sendTest ? 'failed' : 'warning', detail: NO_CHANNEL }];
-  const stuck = statusOf(agent).troubles;
-  return Promise.all(
-    channels.map(async (channel): Promise<Examination> => {
-      const { label } = channel;
-      const failure = sendTest
-        ? await tryDelivery(agent, channel, TEST_MESSAGE)
-        : stuck.find((line) => line.includes(`undelivered by ${label}`));
-      if (failure) return { name: 'notify', result: 'failed', detail: sendTest ? `${label}: ${failure}` : failure };
-      return {
-        name: 'notify',
-        result: sendTest ? 'ok' : 'warning',
-        detail: `${label}: ${sendTest ? 'accepted a test message' : 'not tried; add --send-test'}`,
-      };
-    }),
-  );
 }

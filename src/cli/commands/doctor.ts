@@ -1,12 +1,13 @@
 import { examine } from '../../agent/views/doctor.js';
-import { looking } from '../open.js';
+import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
+import { isInteractive } from '../prompts.js';
 
 const STYLES = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 
 export function doctor(out: Output, flags: { sendTest?: boolean }): Promise<void> {
-  return looking(out, async (agent) => {
-    const { checks, credentials } = await examine(agent, flags.sendTest ?? false);
+  return (flags.sendTest ? acting : looking)(out, async (agent) => {
+    const { checks, credentials } = await examine(agent, flags.sendTest ?? false, isInteractive() && !out.json);
     const healthy = checks.every(({ result }) => result !== 'failed');
     if (!healthy) process.exitCode = 1;
     if (out.json) out.data({ healthy, checks, credentials: credentials.map(({ name, state }) => ({ name, state })) });

@@ -8,6 +8,7 @@ import { accountOf } from '../../effects/account.js';
 import { jobOfRun, stepResults } from '../../effects/journal.js';
 import { describeEffects, effectView, loadPlan } from '../../effects/plan.js';
 import { tildePath } from '../../home/paths.js';
+import { entryById } from '../../outbox/entries.js';
 import { latestRuns, type Run } from '../../store/runs.js';
 import { runSpend } from '../../store/spend.js';
 import { allTasks } from '../../store/tasks.js';
@@ -42,6 +43,11 @@ function stepsOf(agent: Agent, run: Run): { line: string; state: string; effect:
   }));
 }
 
+function sourceOf({ store }: Agent, { body: { answered, askedBy } }: Run): { via: string; who?: string } | undefined {
+  const source = answered === undefined ? askedBy : entryById(store, answered)?.source;
+  return source && { via: source.via, who: source.who };
+}
+
 function loggedView(agent: Agent, run: Run): object {
   const { assumed, answer, contract, sentFiles, routine } = run.body;
   const { dollars, calls } = runSpend(agent.store, run.id);
@@ -52,6 +58,7 @@ function loggedView(agent: Agent, run: Run): object {
     outcome: accountOf(agent.store, run).outcome,
     assumed,
     answer,
+    answered_by: sourceOf(agent, run),
     effects,
     contract,
     missed_slots: run.body.missedSlots,
@@ -77,7 +84,10 @@ function printLogged(out: Output, agent: Agent, run: Run, most: number): void {
     runTag(agent, run),
     styled('dim', `  ${run.taskId}, run ${run.id}`),
   );
-  if (answer) out.line(INDENT, `You answered #${run.body.answered ?? run.entryId}: ${answer}`);
+  const source = sourceOf(agent, run);
+  const how = source && source.via !== 'terminal' ? ` (by ${[source.via, source.who].filter(Boolean).join(', ')})` : '';
+  if (answer) out.line(INDENT, `You answered #${run.body.answered ?? run.entryId}: ${answer}${how}`);
+  else if (how) out.line(INDENT, `You asked for this${how}`);
   if (assumed) out.line(INDENT, assumed);
   if (reading) out.line(INDENT, `${assumed ? 'Assumed' : 'Read as'}: ${reading}`);
   for (const line of contract ? describeContract(contract) : []) out.line(INDENT, styled('dim', line));

@@ -2,11 +2,22 @@ import { errorCode } from '../../core/refusal.js';
 
 export const TIMEOUT_MS = 10_000;
 
-/** Resolves only if the receiver accepted. Its errors never hold the address, which is often the secret. */
-export async function send(
-  address: URL,
-  init: { method: string; headers?: Record<string, string>; body?: string },
-): Promise<void> {
+interface Init {
+  method: string;
+  headers?: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+}
+
+/** Resolves only if the receiver accepted. */
+export async function send(address: URL, init: Init): Promise<void> {
+  const response = await exchange(address, init);
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`it answered ${response.status}`);
+}
+
+/** Its errors never hold the address, which is often the secret. */
+export function exchange(address: URL, init: Init): Promise<Response> {
   const url = new URL(address);
   const login =
     url.username || url.password
@@ -18,11 +29,11 @@ export async function send(
     ...init.headers,
   };
   // A redirect would turn a POST into a GET, and a login page into a success.
-  const response = await fetch(url, {
+  return fetch(url, {
     ...init,
     headers,
     redirect: 'manual',
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: init.signal ?? AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error) => {
     throw new Error(
       error.name === 'TimeoutError'
@@ -30,6 +41,4 @@ export async function send(
         : `no connection (${errorCode(error.cause) ?? 'failed'})`,
     );
   });
-  await response.body?.cancel();
-  if (!response.ok) throw new Error(`it answered ${response.status}`);
 }

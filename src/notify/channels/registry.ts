@@ -3,13 +3,14 @@ import { SMTP } from '../../services/mail/setting.js';
 import type { Channel } from '../../settings/channels.js';
 import type { Settings } from '../../settings/general.js';
 import type { Message } from '../message.js';
-import type { ChannelKind } from './channel.js';
+import type { Button, ChannelKind, Replies } from './channel.js';
 import { command } from './command.js';
 import { email } from './email.js';
 import { ntfy } from './ntfy.js';
+import { telegram } from './telegram.js';
 import { webhook } from './webhook.js';
 
-const KINDS: { [Type in Channel['type']]: ChannelKind<Type> } = { command, email, ntfy, webhook };
+const KINDS: { [Type in Channel['type']]: ChannelKind<Type> } = { command, email, ntfy, telegram, webhook };
 
 export interface OpenChannel {
   /** Its type and its place among those of that type, so that correcting an address keeps what is waiting for it. */
@@ -17,7 +18,9 @@ export interface OpenChannel {
   /** Changes with its settings. */
   hash: string;
   label: string;
-  deliver(message: Message): Promise<void>;
+  type: Channel['type'];
+  deliver(message: Message, buttons?: readonly Button[]): Promise<unknown>;
+  replies: Replies | undefined;
 }
 
 export function channelsOf(settings: Settings): OpenChannel[] {
@@ -25,9 +28,11 @@ export function channelsOf(settings: Settings): OpenChannel[] {
     const kind = KINDS[channel.type] as ChannelKind<Channel['type']>;
     return {
       key: `${channel.type} ${settings.notify.slice(0, index + 1).filter(({ type }) => type === channel.type).length}`,
-      hash: shortHashOf([channel, SMTP.of(settings)]),
+      hash: shortHashOf([channel, channel.type === 'email' && SMTP.of(settings)]),
       label: kind.label(channel),
-      deliver: (message) => kind.deliver(channel, message, settings),
+      type: channel.type,
+      deliver: (message, buttons = []) => kind.deliver(channel, message, settings, buttons),
+      replies: kind.replies?.(channel),
     };
   });
 }

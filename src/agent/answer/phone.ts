@@ -1,0 +1,170 @@
+// Taps and replies from a paired phone. Each is saved, with its code used up and its cursor moved, in one commit.
+
+import { errorWords, Refusal } from '../../core/refusal.js';
+import { DAY_MS } from '../../core/time.js';
+import type { Tap } from '../../notify/channels/channel.js';
+import type { OpenChannel } from '../../notify/channels/registry.js';
+import { queueMessage } from '../../notify/deliveries.js';
+import { subjectOf, textOf } from '../../notify/message.js';
+import { markTold, noticesOf } from '../../notify/notices.js';
+import { entryMessage } from '../../notify/wording.js';
+import { entryById, setAlert } from '../../outbox/entries.js';
+import { buttonByCode, entriesWithButtons, type StoredButton, saveButton } from '../../store/buttons.js';
+import { readMeta, writeMeta } from '../../store/meta.js';
+import { type Run, runById, updateRun } from '../../store/runs.js';
+import type { Agent } from '../agent.js';
+import { syncQueue } from '../tasks/sync-queue.js';
+import { saveUndo } from '../undo.js';
+import { saveAnswer } from './save.js';
+
+type Listening = NonNullable<ReturnType<typeof readMeta<'listening'>>>[string];
+
+const MARGIN_MS = 30 * 60_000;
+const RESEND_AFTER_MS = 3 * DAY_MS;
+const INCIDENT_AFTER_MS = 3_600_000;
+
+export function cursorOf({ store }: Agent, channel: OpenChannel): string | undefined {
+  return readMeta(store, 'listening')?.[channel.hash]?.cursor;
+}
+
+/** `collecting` gives what the channel has had since its cursor. Returns how many taps came; undefined if it failed. */
+export async function takeTaps(
+  agent: Agent,
+  channel: OpenChannel,
+  collecting: Promise<Tap[]>,
+): Promise<number | undefined> {
+  try {
+    const taps = await collecting;
+    // The topic may have been opened to all since its buttons went out.
+    const unsafe = taps.length > 0 ? await channel.replies?.whyUnsafe() : undefined;
+    for (const tap of taps) {
+      const said = takeTap(agent, channel, tap, unsafe);
+      if (!tap.isStranger) void tap.acknowledge?.(said).catch(() => {});
+    }
+    agent.store.transaction(() => noteHeard(agent, channel));
+    return taps.length;
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    if (!agent.signal.aborted) noteDeaf(agent, channel, agent.redact(errorWords(error)));
+    return undefined;
+  }
+}
+
+/** Returns a few words for the button. */
+function takeTap(agent: Agent, channel: OpenChannel, tap: Tap, unsafe: string | undefined): string {
+  const { store } = agent;
+  const facts = { via: channel.type, who: tap.who };
+  const found = tap.code === undefined ? undefined : buttonByCode(store, tap.code);
+  const isWords = found?.action.does === 'answer' && found.action.answer === undefined;
+  // A reply's code can be guessed, so it is never taken from a button.
+  const button = found?.channel === channel.key && isWords === (tap.words !== undefined) ? found : undefined;
+  const fault =
+    unsafe ??
+    (tap.isStranger
+      ? 'it is from a stranger'
+      : !button
+        ? 'its code is unknown'
+        : button.usedMs !== undefined && 'its code has been used');
+  const commit = (work: () => void): void =>
+    store.transaction(() => {
+      work();
+      update(agent, channel, { cursor: tap.cursor });
+    });
+  const reply = (subject: string, text: string): void =>
+    queueMessage(
+      agent,
+      `reply ${tap.cursor}`,
+      { subject: subjectOf(subject), text: textOf([text]), urgent: true, isPressing: false },
+      ({ key }) => key === channel.key,
+    );
+
+  if (fault || !button) {
+    agent.log.warn(facts, `A tap did nothing, because ${fault}`);
+    commit(
+      () =>
+        tap.words !== undefined &&
+        !tap.isStranger &&
+        reply('nothing was changed', 'To answer in words, reply to the message of a question that is still open.'),
+    );
+    return 'That button no longer works.';
+  }
+  const used = { ...button, usedMs: agent.now() };
+  try {
+    commit(() => {
+      const run = act(agent, button, tap, facts);
+      saveButton(store, { ...used, receipt: run && { runId: run.id } });
+      if (button.action.does === 'test') reply('the round trip works', 'Your tap has reached demur.');
+    });
+    agent.log.info({ ...facts, ...button.action }, 'answered');
+    return 'Got it.';
+  } catch (error) {
+    if (!(error instanceof Refusal) || (error.exitCode === 1 && button.action.does !== 'undo')) throw error;
+    agent.log.warn(facts, `A tap did nothing: ${error.text.reason}`);
+    const entry = button.action.does === 'answer' ? entryById(store, button.action.entryId) : undefined;
+    commit(() => {
+      // A code that stayed good could be replayed once the obstacle has gone. The question comes again with new ones.
+      if (!isWords) saveButton(store, used);
+      if (isWords || entry?.status !== 'open') reply('nothing was changed', `${error.text.reason} ${error.text.fix}`);
+      else sendAgain(agent, channel, entry.id, `Nothing was changed. ${error.text.reason} ${error.text.fix}`);
+    });
+    return 'Nothing was changed.';
+  }
+}
+
+function act(
+  agent: Agent,
+  { action }: StoredButton,
+  { words }: Tap,
+  source: { via: string; who?: string },
+): Run | undefined {
+  if (action.does === 'test') return undefined;
+  if (action.does === 'answer') {
+    const { entryId, answer = words, offered } = action;
+    return saveAnswer(agent, syncQueue(agent), entryId, { answer }, { ...source, mayApprove: true, offered }).runs.at(
+      -1,
+    );
+  }
+  const run = saveUndo(agent, runById(agent.store, action.runId).taskKey, { runId: action.runId });
+  return updateRun(agent.store, { ...run, body: { ...run.body, askedBy: source } });
+}
+
+function sendAgain(agent: Agent, channel: OpenChannel, entryId: number, lead: string): void {
+  const entry = entryById(agent.store, entryId);
+  if (entry)
+    queueMessage(agent, `entry ${entryId}`, entryMessage(agent.home, entry, lead), ({ key }) => key === channel.key);
+}
+
+/** After a silence longer than the other side's memory, a tap may have been lost. */
+function noteHeard(agent: Agent, channel: OpenChannel): void {
+  const { store } = agent;
+  const { heardMs } = readMeta(store, 'listening')?.[channel.hash] ?? {};
+  const lostBeforeMs = agent.now() - (channel.replies?.keepsMs ?? 0) + MARGIN_MS;
+  update(agent, channel, { heardMs: agent.now(), error: undefined, failingMs: undefined });
+  setAlert(store, `replies:${channel.key}`, undefined, agent.now());
+  if (heardMs === undefined || heardMs >= lostBeforeMs) return;
+  const resent = noticesOf(store, 'resent');
+  for (const { entryId, madeMs } of entriesWithButtons(store, channel.key)) {
+    const topic = `resent ${channel.key} ${entryId}`;
+    // A laptop sleeps every night.
+    if (madeMs >= lostBeforeMs || agent.now() - (resent.get(topic)?.lastMs ?? -Infinity) < RESEND_AFTER_MS) continue;
+    markTold(store, topic, agent.now());
+    sendAgain(agent, channel, entryId, 'demur was asleep. If you answered this meanwhile, your answer did not arrive.');
+  }
+}
+
+function noteDeaf(agent: Agent, channel: OpenChannel, error: string): void {
+  const { failingMs = agent.now() } = readMeta(agent.store, 'listening')?.[channel.hash] ?? {};
+  update(agent, channel, { error, failingMs });
+  if (agent.now() - failingMs < INCIDENT_AFTER_MS) return;
+  const body = {
+    reason: `Answers by ${channel.label} can't be read: ${error}.`,
+    fix: 'Check it with `demur doctor --send-test`. This closes by itself.',
+    options: [],
+  };
+  setAlert(agent.store, `replies:${channel.key}`, body, agent.now(), 'failing');
+}
+
+function update({ store }: Agent, { hash }: OpenChannel, change: Listening): void {
+  const all = readMeta(store, 'listening');
+  writeMeta(store, 'listening', { ...all, [hash]: { ...all?.[hash], ...change } });
+}

@@ -1,0 +1,81 @@
+// Tells the phone what came of its answer. It goes by stored state, so no crash loses a receipt.
+
+import { accountOf } from '../../effects/account.js';
+import { jobOfRun, stepResults, unfinishedJobs } from '../../effects/journal.js';
+import { findPlan } from '../../effects/plan.js';
+import { canBeUndone } from '../../effects/undo.js';
+import type { OpenChannel } from '../../notify/channels/registry.js';
+import { noteTold } from '../../notify/compose.js';
+import { queueMessage } from '../../notify/deliveries.js';
+import { type Message, subjectOf, textOf } from '../../notify/message.js';
+import { entryMessage } from '../../notify/wording.js';
+import { entryById } from '../../outbox/entries.js';
+import { buttonsOwedReceipts, saveButton } from '../../store/buttons.js';
+import { isPaused } from '../../store/pause.js';
+import { latestRuns, type Run, runById } from '../../store/runs.js';
+import { taskByKey } from '../../store/tasks.js';
+import type { Agent } from '../agent.js';
+
+/** After so long, the person hears that the work is under way. */
+const PATIENCE_MS = 30_000;
+const MOST_LINES = 8;
+
+export function composeReceipts(agent: Agent): void {
+  const { store } = agent;
+  for (const button of buttonsOwedReceipts(store)) {
+    const { code, channel, usedMs = 0, receipt: { runId = 0, isBegun } = {} } = button;
+    // The person has the phone in their hand, so quiet hours don't count.
+    const tell = (topic: string, message: Message): void =>
+      queueMessage(
+        agent,
+        topic,
+        { ...message, urgent: true, isPressing: false },
+        ({ key }: OpenChannel) => key === channel,
+      );
+    const own = runById(store, runId);
+    const { status, dueNow } = taskByKey(store, own.taskKey);
+    const isReplanned = own.outcome === 'deferred' && own.body.undoes === undefined;
+    const [run = own] = isReplanned ? latestRuns(store, 1, own.taskKey) : [];
+    const isUnderWay =
+      unfinishedJobs(store).some((job) => job.runId === run.id || job.undoRunId === run.id) ||
+      (isReplanned && status === 'deferred' && dueNow);
+    if (isUnderWay) {
+      const isStuck = isPaused(store) || jobOfRun(store, run.id)?.intent.unreadSinceMs !== undefined;
+      if (isBegun || (!isStuck && agent.now() - usedMs < PATIENCE_MS)) continue;
+      const why = isPaused(store)
+        ? 'demur is paused, and acts on it after `demur resume`.'
+        : isStuck
+          ? run.body.summary
+          : 'You will hear what comes of it.';
+      tell(`receipt ${code}`, {
+        subject: subjectOf('your answer is saved'),
+        text: textOf([why, run.body.task]),
+        urgent: true,
+      });
+      saveButton(store, { ...button, receipt: { runId, isBegun: true } });
+      continue;
+    }
+    const next = run.entryId === undefined ? undefined : entryById(store, run.entryId);
+    const isOpen = next?.status === 'open';
+    // Where nothing was done, the new entry is the whole news.
+    if (!isOpen || hasActed(agent, run)) tell(`receipt ${code}`, receiptOf(agent, run));
+    if (isOpen) {
+      tell(`entry ${next.id}`, entryMessage(agent.home, next));
+      noteTold(agent, next);
+    }
+    saveButton(store, { ...button, receipt: undefined });
+  }
+}
+
+function hasActed({ store }: Agent, { id }: Run): boolean {
+  return [...stepResults(store, id).values()].some(({ state }) => state === 'done' || state === 'outdated');
+}
+
+function receiptOf({ store, home }: Agent, run: Run): Message {
+  const { task, summary, problems = [], notes = [] } = run.body;
+  const job = jobOfRun(store, run.id);
+  const plan = job && findPlan(store, job.planId);
+  const isUndoable = job && plan && canBeUndone(home, job, plan, stepResults(store, run.id));
+  const lines = [`${task} [${accountOf(store, run).label[0]}]`, ...[...problems, ...notes].slice(0, MOST_LINES)];
+  return { subject: subjectOf(summary), text: textOf(lines), urgent: true, undoes: isUndoable ? run.id : undefined };
+}

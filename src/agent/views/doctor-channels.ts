@@ -1,0 +1,66 @@
+import type { Examination } from '../../core/health.js';
+import { errorWords } from '../../core/refusal.js';
+import { NO_CHANNEL, statusOf } from '../../health/status.js';
+import { mint } from '../../notify/buttons.js';
+import { channelsOf, type OpenChannel } from '../../notify/channels/registry.js';
+import { writersTo } from '../../notify/channels/telegram.js';
+import { TEST_MESSAGE } from '../../notify/deliveries.js';
+import { tryRoundTrip } from '../../notify/round-trip.js';
+import type { Channel } from '../../settings/channels.js';
+import { buttonByCode } from '../../store/buttons.js';
+import type { Agent } from '../agent.js';
+import { collectTaps } from '../answer/listen.js';
+
+type Finding = Omit<Examination, 'name'>;
+
+export async function examineChannels(agent: Agent, sendTest: boolean, isAttended: boolean): Promise<Examination[]> {
+  const channels = channelsOf(agent.settings);
+  if (channels.length === 0) return [{ name: 'notify', result: sendTest ? 'failed' : 'warning', detail: NO_CHANNEL }];
+  return Promise.all(
+    channels.map(async (channel, index): Promise<Examination> => {
+      const setting = agent.settings.notify[index];
+      const finding =
+        setting?.type === 'telegram' && setting.chat === undefined
+          ? pairing(setting)
+          : sendTest
+            ? test(agent, channel, isAttended)
+            : look(agent, channel);
+      const { result, detail } = await finding.catch(
+        (error): Finding => ({ result: 'failed', detail: errorWords(error) }),
+      );
+      return { name: 'notify', result, detail: agent.redact(`${channel.label}: ${detail}`) };
+    }),
+  );
+}
+
+async function look(agent: Agent, { label, replies }: OpenChannel): Promise<Finding> {
+  const stuck = statusOf(agent).troubles.find((line) => line.includes(` by ${label}`));
+  const unsafe = await replies?.whyUnsafe();
+  if (stuck || unsafe) return { result: 'failed', detail: stuck ?? `it gets no buttons, because ${unsafe}` };
+  return { result: 'warning', detail: 'not tried; add --send-test' };
+}
+
+async function test(agent: Agent, channel: OpenChannel, isAttended: boolean): Promise<Finding> {
+  if (!channel.replies)
+    return channel.deliver(TEST_MESSAGE).then(() => ({ result: 'ok', detail: 'accepted a test message' }));
+  const button = mint(agent, channel, 'It works', { does: 'test' });
+  const hasArrived = async (): Promise<boolean> => {
+    agent.progress(`Waiting for a tap on the test message, by ${channel.label}`, 0);
+    await collectTaps(agent);
+    return buttonByCode(agent.store, button.code)?.usedMs !== undefined;
+  };
+  return tryRoundTrip(channel, { button, isAttended, hasArrived });
+}
+
+async function pairing(setting: Extract<Channel, { type: 'telegram' }>): Promise<Finding> {
+  const writers = new Set(
+    (await writersTo(setting)).map(
+      ({ chat, name, text }) => `"chat: ${chat}" if you are ${name}, who wrote "${text.slice(0, 30)}"`,
+    ),
+  );
+  const next =
+    writers.size > 0
+      ? `In demur.yaml, add ${[...writers].join('; or ')}`
+      : 'Write anything to your bot, and run this again';
+  return { result: 'failed', detail: `it is not paired yet. ${next}` };
+}
