@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { simpleParser } from 'mailparser';
-import { SMTPServer } from 'smtp-server';
+import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
 import { onTestFinished, vi } from 'vitest';
 import { freePort } from './peers.js';
 
@@ -31,7 +31,7 @@ export async function httpReceiver() {
 }
 
 /** `beforeReply` runs once a message has been kept, and before its sender hears of that. */
-export async function mailReceiver(beforeReply: () => unknown = () => {}) {
+export async function mailReceiver(beforeReply: () => unknown = () => {}, options: SMTPServerOptions = {}) {
   const mails = [];
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
@@ -42,11 +42,16 @@ export async function mailReceiver(beforeReply: () => unknown = () => {}) {
       password === 'right-password' ? done(null, { user: 'me' }) : done(new Error('Bad login')),
     onRcptTo: ({ address }, _session, done) =>
       done(address.startsWith('nobody@') ? new Error('No such user') : undefined),
-    async onData(stream, { envelope }, done) {
-      mails.push({ ...(await simpleParser(stream)), recipients: envelope.rcptTo.map(({ address }) => address) });
+    async onData(stream, { envelope, secure }, done) {
+      mails.push({
+        ...(await simpleParser(stream)),
+        secure,
+        recipients: envelope.rcptTo.map(({ address }) => address),
+      });
       await beforeReply();
       done();
     },
+    ...options,
   });
   server.on('error', () => {});
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -34,14 +34,24 @@ export async function sendMail(
   const transport = await mailTransport(settings);
   // nodemailer words a connection that never opened like one that broke after the message, so that is found out first.
   await withinTime(2 * settings.limits.connectorMs, transport.verify()).catch((error) => {
-    const isLogin = errorCode(error) === 'EAUTH';
-    throw new NotDone(
-      isLogin ? 'the mail server rejected the login' : `the mail server could not be reached (${errorWords(error)})`,
-    );
+    throw new NotDone(whyNoConnection(error));
   });
   const sending = transport.sendMail({ ...mail, disableFileAccess: true, disableUrlAccess: true });
   const { response, rejected = [] } = await withinTime(settings.limits.commandMs, sending).catch((error) => {
     throw error.responseCode >= 400 ? new NotDone(`the mail server answered "${error.response}"`) : error;
   });
   return { reply: String(response), refused: rejected.map(String) };
+}
+
+/** nodemailer replaces the code of a TLS error, so only its words tell that the certificate was at fault. */
+function whyNoConnection(error: unknown): string {
+  if (errorCode(error) === 'EAUTH') return 'the mail server rejected the login';
+  const words = errorWords(error);
+  const [unknownIssuer] =
+    /self.signed certificate|unable to (verify the first|get( local)? issuer) certificate/.exec(words) ?? [];
+  if (unknownIssuer)
+    return `the mail server's certificate is not trusted (${unknownIssuer}); if it is your own, name its file in NODE_EXTRA_CA_CERTS`;
+  return /certificate/.test(words)
+    ? `the mail server's certificate is not valid (${words})`
+    : `the mail server could not be reached (${words})`;
 }
