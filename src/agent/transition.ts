@@ -1,5 +1,7 @@
 // The one writer of a task's state and of its entries' status. What they become is core/lifecycle.ts's to say.
+
 import { type Answer, type AnswerSource, asksIfItHappened, type Entry, type EntryBody } from '../core/entry.js';
+import { hashOfData } from '../core/hash.js';
 import { next, nextOfEntry, type TaskEvent } from '../core/lifecycle.js';
 import type { Task } from '../core/task.js';
 import type { TaskRecord } from '../core/task-record.js';
@@ -35,11 +37,19 @@ export function transition(agent: Writing, key: number, event: TaskEvent): TaskR
 export function openEntry({ store, now }: Writing, entry: NewEntry & { taskKey: number }, most = 1): number {
   const earlier = liveEntries(store, entry.taskKey)
     .filter(({ type, outlivesRuns }) => type === entry.type && !outlivesRuns)
+    // The rest of an earlier run is no replacement for a plan that the person has edited.
+    .filter(({ edit }) => !(edit && entry.body.outlivesRuns))
     .reverse()
     .slice(most - 1);
   for (const { id } of earlier) setEntryStatus(store, id, 'superseded', now());
   const sinceMs = entry.type === 'report' ? now() : Math.min(now(), ...earlier.map((each) => each.sinceMs));
   return insertEntry(store, entry, sinceMs);
+}
+
+/** The new entry supersedes this one alone, and inherits its age. */
+export function replaceEntry({ store, now }: Writing, { id, type, taskKey, sinceMs }: Entry, body: EntryBody): number {
+  setEntryStatus(store, id, 'superseded', now());
+  return insertEntry(store, { type, taskKey, topic: hashOfData(body), body }, sinceMs);
 }
 
 /** An alert belongs to no task. */

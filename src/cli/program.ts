@@ -73,8 +73,11 @@ export function createProgram(): Command {
     .option('--except <n,n>', 'strike out these steps, as `show` numbers them; 3-9 is a range', stepNumbers)
     .option('--always', 'make a rule of it: a meaning for these folders, or with yes, a standing permission')
     .option('--say <text>', 'answer in free text, even if it is one word')
-    .action(async (id, answer, note, flags) =>
-      (await import('./commands/resolve.js')).resolve(out(), id, { answer, note, ...flags }),
+    .option('--edit', 'change its mails or pull request in $EDITOR; the result still waits for a yes')
+    .action(async (id, answer, note, { edit, ...flags }) =>
+      edit
+        ? (await import('./commands/edit.js')).edit(out(), id, { answer, ...flags })
+        : (await import('./commands/resolve.js')).resolve(out(), id, { answer, note, ...flags }),
     );
 
   command('review', 'go through the entries one at a time, a key for each answer', 'review').action(async () =>

@@ -2,6 +2,7 @@
 
 import * as clack from '@clack/prompts';
 import type { Reply } from '../agent/answer/parse.js';
+import { canEdit } from '../agent/edit/drafts.js';
 import type { Preview } from '../agent/views/inbox.js';
 import { answersOf, releasesHeldPlan } from '../core/answers.js';
 import type { Entry, Option } from '../core/entry.js';
@@ -10,7 +11,7 @@ import { formatCount, plural, printable } from '../core/words.js';
 import { optionMark } from '../outbox/view.js';
 import { answered, askText, Cancelled, isConfirmed, pickByKey } from './prompts.js';
 
-export type Decision = Reply | 'later' | 'more' | 'quit';
+export type Decision = Reply | 'later' | 'edit' | 'more' | 'quit';
 
 /** Undefined: back to the menu. */
 type Action = { hotkey: string; label: string; act(): Decision | undefined | Promise<Decision | undefined> };
@@ -44,6 +45,11 @@ export async function decide(entry: Entry, previews: Previews, title: string, ha
       hotkey: 's',
       label: 'strike out lines',
       act: () => askStrikes(entry, strikable, previews),
+    },
+    canEdit(entry) && {
+      hotkey: options.some(({ key }) => key === 'e') ? 'w' : 'e',
+      label: 'edit it first, in your editor',
+      act: () => 'edit',
     },
     say && {
       hotkey: 't',

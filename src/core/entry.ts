@@ -94,6 +94,8 @@ export const EntryBody = z.object({
   routine: z.enum(['own', 'watch', 'claude']).optional(),
   /** It is the rest of a run that is remembered already, so no later run would bring it up again. */
   outlivesRuns: z.literal(true).optional(),
+  /** The person made it by editing the drafts of entry `of`. `difference` is a lesson for the task's next draft. */
+  edit: z.object({ of: z.number(), difference: z.string() }).optional(),
   /** A routine or Claude says that it should not wait for the day's message. */
   urgent: z.boolean().optional(),
   /** The run that applied the guess of an `assumption_made` entry. */

@@ -88,11 +88,13 @@ export function next(task: TaskRecord, event: TaskEvent): TaskRecord {
 
 /** What becomes of one of the task's open or suspended entries. `task` is as it was before the event. */
 export function nextOfEntry(
-  entry: Pick<Entry, 'id' | 'type' | 'status' | 'runId' | 'outlivesRuns'>,
+  entry: Pick<Entry, 'id' | 'type' | 'status' | 'runId' | 'outlivesRuns' | 'edit'>,
   task: TaskRecord,
   event: TaskEvent,
 ): EntryStatus {
   if (entry.outlivesRuns && OF_A_RUN.includes(event.type)) return entry.status;
+  // A yes to the rest of an earlier run does not take the person's edits with it.
+  if (entry.edit && event.type === 'approved') return entry.status;
   const isQuestion = QUESTIONS.includes(entry.type);
   const isBlocked = entry.type === 'blocked';
   const when = (holds: boolean, status: EntryStatus): EntryStatus => (holds ? status : entry.status);

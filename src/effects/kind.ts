@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Draft } from '../core/draft.js';
 import type { Outgoing } from '../core/entry.js';
 import type { Premise } from '../core/premise.js';
 import type { ServiceContext } from '../services/context.js';
@@ -91,6 +92,8 @@ export interface OutwardKind<E> extends Described<E> {
   runsIn?(effect: E, repository: string): boolean;
   /** All that goes out, for the person to read before they say yes. */
   inFull(effect: E): Pick<Outgoing, 'fields' | 'body'>;
+  /** Present if the person may rewrite it before their yes. */
+  editable?: Editable<E>;
   /** Throws NotDone if the other side is known to have done nothing. After any other error, nobody knows. */
   perform(effect: E, context: SendContext): Promise<Performed>;
   /** Whether the state that it expects to bring about holds now. Undefined if that can't be asked before it has gone. */
@@ -99,6 +102,12 @@ export interface OutwardKind<E> extends Described<E> {
   alters?(effect: E, premise: Premise): boolean;
   /** Where the other side can be asked whether it happened: what it says, if it did. */
   recognise?(effect: E, context: SendContext): Promise<string | undefined>;
+}
+
+export interface Editable<E> {
+  draftOf(effect: E): Draft;
+  /** Throws DraftFaults. The caller has looked for secrets. */
+  withDraft(effect: E, draft: Draft): E;
 }
 
 export interface ReadContext extends ServiceContext {

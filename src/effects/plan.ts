@@ -18,6 +18,9 @@ import type { Item, Scope } from './kind.js';
 import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
 import { Site } from './site.js';
 
+/** A step as it was staged: its `stepHash` and its address. */
+const Origin = z.object({ hash: z.string(), path: z.string() });
+
 /** The ordered effects of one reading. A saved plan never changes. */
 export const Plan = z.object({
   reading: Reading,
@@ -43,6 +46,8 @@ export const Plan = z.object({
   /** What the task is to remember, once this plan has worked. */
   memory: TaskMemory.optional(),
   remaking: Remaking.optional(),
+  /** What each step that the person has edited was before, by its `stepHash` now. */
+  origins: z.record(z.string(), Origin).optional(),
   /** Claude has just written or repaired its routine. */
   routineWas: z.enum(['written', 'repaired']).optional(),
   /** For a task that only asks: the files that answer it. */
@@ -84,6 +89,12 @@ export function planHash({ effects, found }: Plan): string {
 /** Equal for steps that would do the same, though they were staged at different times. */
 export function stepHash(effect: Effect): string {
   return shortHashOf({ ...Effect.parse(effect), key: undefined, wasUnmet: undefined });
+}
+
+/** A routine knows nothing of the person's edits, so what it stages again is compared with this. */
+export function originOf({ origins }: Plan, effect: Effect): z.infer<typeof Origin> {
+  const hash = stepHash(effect);
+  return origins?.[hash] ?? { hash, path: effect.path };
 }
 
 /** A plan is as irreversible as its worst effect. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Listed, SERVICES } from '../services/registry.js';
-import type { Described, EffectKind, OutwardKind } from './kind.js';
+import type { Described, Editable, EffectKind, OutwardKind } from './kind.js';
 import { archive } from './kinds/archive.js';
 import { branch } from './kinds/branch.js';
 import { compress } from './kinds/compress.js';
@@ -34,6 +34,10 @@ export function kindOf(effect: OutwardEffect): OutwardKind<Effect>;
 export function kindOf(effect: Effect): Described<Effect>;
 export function kindOf(effect: Effect): Described<Effect> {
   return KINDS[effect.kind] as Described<Effect>;
+}
+
+export function editableOf(kind: string): Editable<Effect> | undefined {
+  return (OUTWARD[kind] as OutwardKind<Effect> | undefined)?.editable;
 }
 
 export function destroys(effect: Effect): boolean {

@@ -140,3 +140,12 @@ export function liveEntries(store: Store, taskKey: number): Entry[] {
 export function lastEntryOfType(store: Store, taskKey: number, type: EntryType): Entry | undefined {
   return store.get(Row, `${SELECT} WHERE task_key = ? AND type = ? ORDER BY entries.id DESC LIMIT 1`, taskKey, type);
 }
+
+/** What the person changed in the task's latest edited drafts, oldest first. */
+export function latestEdits(store: Store, taskKey: number, most: number): string[] {
+  const sql = `${SELECT} WHERE task_key = ? AND body ->> 'edit' IS NOT NULL ORDER BY entries.id DESC LIMIT ?`;
+  return store
+    .all(Row, sql, taskKey, most)
+    .flatMap(({ edit }) => edit?.difference ?? [])
+    .reverse();
+}

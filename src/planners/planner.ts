@@ -63,6 +63,8 @@ export interface Wording {
 export interface Request extends Wording {
   /** What the person has turned down in tasks like this one. */
   rejections: readonly Rejection[];
+  /** What the person changed in this task's earlier drafts, as diffs, oldest first. */
+  edits: readonly string[];
   /** What has been sent lately, or may have been. */
   wentOut: readonly SentEffect[];
   ledger: Ledger;

@@ -1,4 +1,5 @@
 // One option: its consequence, its steps, its diff, all that it would send, and the buttons that choose it.
+
 import { html } from 'hono/html';
 import { type Preview, previewOf } from '../agent/views/inbox.js';
 import { answersOf, releasesHeldPlan } from '../core/answers.js';
@@ -8,6 +9,7 @@ import { plural, printable } from '../core/words.js';
 import { diffRole } from '../effects/diff.js';
 import { tildePath } from '../home/paths.js';
 import { describeFacts, optionMark } from '../outbox/view.js';
+import { editLink } from './edit-form.js';
 import { badge, block, type Fragment, list, plain, text, type Visit } from './layout.js';
 
 /** How much of a plan is shown. */
@@ -32,7 +34,7 @@ export function optionCard({ agent, base }: Visit, entry: Entry, option: Option,
 ${option.consequence && html`<p class="consequence"><strong>${option.consequence}</strong>${preview?.base && html` <span class="aside">in ${text(tildePath(preview.base))}</span>`}</p>`}
 ${unbuilt && html`<p class="aside">Not built yet. ${text(unbuilt)}</p>`}
 ${preview && (preview.base || preview.canStrike) && planLines(preview, whole, extent)}
-${option.outward?.map(outgoing)}${evidence(option)}${list(option.notes)}
+${option.outward?.map(outgoing)}${option.outward && editLink(base, entry)}${evidence(option)}${list(option.notes)}
 ${facts && html`<p class="aside">${text(facts)}</p>`}
 ${entry.status === 'open' && buttons(entry, option)}
 </form>`;

@@ -17,6 +17,7 @@ import { packagePath } from '../home/package.js';
 import { describeRule } from '../memory/rules.js';
 import { setPaused } from '../store/pause.js';
 import { allTasks } from '../store/tasks.js';
+import { editRoutes } from './edit-form.js';
 import { healthPage } from './health-page.js';
 import { historyPage } from './history-page.js';
 import { entryPage, inboxPage } from './inbox-page.js';
@@ -64,6 +65,7 @@ export function routes(base: string, open: Open): Hono {
       '/entries/:id{[0-9]+}',
       showing((visit, context) => entryPage(visit, Number(context.req.param('id')))),
     )
+    .route('/', editRoutes(base, open))
     .get('/history', showing(historyPage))
     .get('/routines', showing(routinesPage))
     .post('/routines/forget', doing('/routines', forget))

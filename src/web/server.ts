@@ -15,6 +15,8 @@ import { lastingStore } from '../store/database.js';
 import { routes } from './routes.js';
 
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+/** Room for the edit form of a plan with 50 long mails. */
+const LARGEST_FORM_BYTES = 25_000_000;
 const NOTHING = ["'none'"];
 
 export async function startServer(
@@ -41,7 +43,7 @@ export async function startServer(
   };
   const app = new Hono({ strict: false })
     .use(secureHeaders({ contentSecurityPolicy, referrerPolicy: 'same-origin', strictTransportSecurity: false }))
-    .use(admit(base), bodyLimit({ maxSize: 100_000 }))
+    .use(admit(base), bodyLimit({ maxSize: LARGEST_FORM_BYTES }))
     .route(base, pages);
   // The globals are left alone, since tasks use fetch in this process.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

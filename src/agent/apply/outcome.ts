@@ -8,7 +8,7 @@ import { localDay } from '../../core/wall-clock.js';
 import { capitalise, joinWords, plural } from '../../core/words.js';
 import { inspect, versionAt } from '../../effects/fingerprint.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../../effects/journal.js';
-import { countItems, itemsOf, measureItems, type Plan, shortfallsOf, stepHash } from '../../effects/plan.js';
+import { countItems, itemsOf, measureItems, originOf, type Plan, shortfallsOf } from '../../effects/plan.js';
 import { type Effect, isOutward, kindOf } from '../../effects/registry.js';
 import { hasLeft } from '../../effects/send.js';
 import { IN_USE } from '../../effects/writers.js';
@@ -158,7 +158,10 @@ function withSettled(plan: Plan, steps: readonly StepOutcome[]): Plan {
   );
   return {
     ...plan,
-    remaking: { ...plan.remaking, settled: [...plan.remaking.settled, ...over.map(({ effect }) => stepHash(effect))] },
+    remaking: {
+      ...plan.remaking,
+      settled: [...plan.remaking.settled, ...over.map(({ effect }) => originOf(plan, effect).hash)],
+    },
   };
 }
 

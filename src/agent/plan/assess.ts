@@ -9,6 +9,7 @@ import { sentEffects } from '../../effects/journal.js';
 import { requireMounted } from '../../effects/site.js';
 import { pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
 import { similarRejections } from '../../memory/rejections.js';
+import { latestEdits } from '../../outbox/entries.js';
 import { askPlanners } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
 import { describeRecipe } from '../../recipes/describe.js';
@@ -24,6 +25,7 @@ import { surroundingsOf } from './surroundings.js';
 import { wordingOf } from './wording.js';
 
 const RUNS_LOOKED_AT = 1000;
+const MOST_EDITS = 5;
 
 export interface Assessed {
   queued: Queued;
@@ -53,6 +55,7 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
   return {
     ...wording,
     rejections: similarRejections(agent.store, task.text),
+    edits: reachesOutside(task) ? latestEdits(agent.store, record.key, MOST_EDITS) : [],
     ledger,
     remembers: memoryOf(agent.store, record.key),
     mayRepair: record.status !== 'failed' || record.dueNow || !hasPaidToFail(agent, record.key),

@@ -22,7 +22,7 @@ import { sortShortfalls } from '../apply/shortfalls.js';
 import { raiseBlocked, shortfallEntry } from '../entries/blocked.js';
 import { raiseNews, routinePart } from '../entries/news.js';
 import { ambiguityOf, claimsOf, offeredOptions, openTerms, reasonFor } from '../entries/question.js';
-import { slotTaken } from '../tasks/due.js';
+import { hasEditAtStake, slotTaken } from '../tasks/due.js';
 import type { Queued } from '../tasks/sync-queue.js';
 import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
 import { openEntry } from '../transition.js';
@@ -45,7 +45,9 @@ export function expectedOutcome(proposal: Proposal, record: TaskRecord): Outcome
 export function recordProposal(agent: Agent, assessed: Assessed, proposal: Proposal): Run | undefined {
   const { queued, ledger } = assessed;
   return agent.store.transaction(() => {
-    if (hashOfData(taskByKey(agent.store, queued.record.key)) !== hashOfData(queued.record)) {
+    const { key, dueNow } = queued.record;
+    const wasDraftEdited = !dueNow && hasEditAtStake(agent, key);
+    if (wasDraftEdited || hashOfData(taskByKey(agent.store, key)) !== hashOfData(queued.record)) {
       ledger.note({ summary: 'Set aside, because the task was edited or answered meanwhile.' });
       return undefined;
     }

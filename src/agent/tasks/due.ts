@@ -15,6 +15,7 @@ export function dueAt(agent: Agent, { task, record }: Queued): number | undefine
   if (record.dueNow) return record.backoff?.account === hashOfAccounts(agent) ? record.backoff.untilMs : agent.now();
   // Asking a model the same question again would cost money and add nothing, and what may have gone out must not go twice.
   if (record.status === 'waiting' && replanWouldCostOrResend(agent, record.key)) return undefined;
+  if (hasEditAtStake(agent, record.key)) return undefined;
   if (!task.every) return record.status === 'new' ? agent.now() : undefined;
   if (record.slotMs === undefined && task.every.startsAtOnce) return agent.now();
   return nextSlot(task.every, record.slotMs ?? record.seenMs, agent.settings.timezone);
@@ -37,6 +38,11 @@ export function slotTaken(agent: Agent, { task, record }: Queued): number {
   const { everyMs } = task.every.timing;
   const anchorMs = record.slotMs ?? nowMs - (nowMs % Math.min(everyMs, MINUTE_MS));
   return anchorMs + Math.floor((nowMs - anchorMs) / everyMs) * everyMs;
+}
+
+/** The person has edited a waiting plan, and another run would replace it with the unedited one. */
+export function hasEditAtStake({ store }: Agent, key: number): boolean {
+  return liveEntries(store, key).some(({ edit, outlivesRuns }) => edit && !outlivesRuns);
 }
 
 export function replanWouldCostOrResend({ store }: Agent, key: number): boolean {

@@ -5,6 +5,7 @@ import { Refusal } from '../../core/refusal.js';
 import { formatCount, plural } from '../../core/words.js';
 import { tildePath } from '../../home/paths.js';
 import { lastingStore } from '../../store/database.js';
+import { describeEdit, editInEditor } from '../editor.js';
 import { stopSignal } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { printEntry } from '../print-entry.js';
@@ -33,8 +34,11 @@ export async function review(out: Output): Promise<void> {
   const open: Open = (work) => withAgent(out.home, options, work);
   const later = new Set<number>();
   let answered = 0;
+  let justEdited: number | undefined;
   while (!options.signal.aborted) {
-    const [entry, ...others] = (await open(inboxOf)).filter(({ id }) => !later.has(id));
+    const [entry, ...others] = (await open(inboxOf))
+      .filter(({ id }) => !later.has(id))
+      .sort((a, b) => Number(b.id === justEdited) - Number(a.id === justEdited));
     if (!entry) break;
     const place = answered + later.size + 1;
     const decision = await consider(
@@ -46,6 +50,7 @@ export async function review(out: Output): Promise<void> {
     out.line();
     if (decision === 'quit') break;
     if (decision === 'later') later.add(entry.id);
+    else if (decision === 'edit') justEdited = await tryEdit(out, open, entry);
     else if (await open((agent) => tryAnswer(out, agent, entry, decision))) answered++;
   }
   const left = (await open(inboxOf)).length;
@@ -116,6 +121,22 @@ function printPreview(
     diff.length > shown.length ? [...shown, `and ${plural(diff.length - shown.length, 'more line')}`] : shown,
     indent,
   );
+}
+
+/** Returns the entry to show next: the new one, or the same if the edit was refused. */
+async function tryEdit(out: Output, open: Open, { id }: Entry): Promise<number> {
+  // The menu leaves the terminal raw, and a line editor would not see Enter.
+  process.stdin.setRawMode(false);
+  try {
+    const saved = await editInEditor(out.home, open, id);
+    out.warn(...saved.warnings);
+    out.line(describeEdit(saved));
+    return saved.entry.id;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.exitCode === 1) throw error;
+    out.refuse(error);
+    return id;
+  }
 }
 
 /** False if it was refused. The entry then comes up again, if it is still open. */

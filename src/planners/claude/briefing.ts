@@ -15,6 +15,8 @@ import type { Request } from '../planner.js';
 
 const MOST_LESSONS = 8;
 const MOST_EARLIER = 50;
+const EDIT_LESSON =
+  'The person edited an earlier draft for this task (- as drafted, + as they wrote it). Carry over what would apply again, such as tone and wording, but not the facts of that one case.';
 
 /** `more` are the names of further prompts. */
 export function systemPrompt({ context, task }: Request, name: 'assess' | 'build', ...more: string[]): string {
@@ -33,7 +35,7 @@ export function systemPrompt({ context, task }: Request, name: 'assess' | 'build
 }
 
 /** Throws Blocked if a guide can't be loaded. */
-export function briefing({ task, answers, mandate, context, ledger, rejections, wentOut }: Request): string {
+export function briefing({ task, answers, mandate, context, ledger, rejections, edits, wentOut }: Request): string {
   const guides = task.guide.map((name) => readGuide(name, context.home, mandate));
   for (const { path } of guides) ledger.sent(path);
   const named = (folder: string): string =>
@@ -61,6 +63,7 @@ export function briefing({ task, answers, mandate, context, ledger, rejections, 
     ...rejections
       .slice(-MOST_LESSONS)
       .map((each) => tagged('lesson', `For "${each.task}", this was turned down: ${each.attempt}\n${each.lesson}`)),
+    ...edits.map((difference) => sealed('edit', `${EDIT_LESSON}\n${difference}`)),
     ...wentOut
       .filter(({ isOwn }) => isOwn)
       .slice(0, MOST_EARLIER)

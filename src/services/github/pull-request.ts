@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checkDraft } from '../../core/draft.js';
 import { type OutwardKind, outward, type SendContext } from '../../effects/kind.js';
 import { openForge, openPullRequest, pullRequestOf } from './issues.js';
 
@@ -14,6 +15,17 @@ const schema = z.object({
 });
 export type PullRequest = z.infer<typeof schema>;
 
+/** The limits are GitHub's. */
+const Edited = z.object({
+  Title: z
+    .string()
+    .trim()
+    .min(1, 'must not be empty')
+    .max(256, 'must have at most 256 characters')
+    .regex(/^\P{Cc}*$/u, 'must be one line'),
+  Text: z.string().max(65_536, 'must have at most 65,536 characters'),
+});
+
 export const pullRequest: OutwardKind<PullRequest> = {
   ...outward('pull request', 'opened'),
   schema,
@@ -21,6 +33,14 @@ export const pullRequest: OutwardKind<PullRequest> = {
   needs: { kind: 'push', sentence: 'The pull request needs the push.' },
   describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
   inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),
+  editable: {
+    draftOf: ({ title, body }) => ({ fields: { Title: title }, body }),
+    withDraft: (effect, { fields, body }) => ({
+      ...effect,
+      title: checkDraft(Edited, { Title: fields.Title ?? '', Text: body }).Title,
+      body,
+    }),
+  },
   async perform(effect, context) {
     const { path, name: head, into: base, title, body } = effect;
     const { html_url } = await openPullRequest(await openForge(context), path, { title, body, head, base });

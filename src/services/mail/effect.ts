@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import { checkDraft } from '../../core/draft.js';
 import { errorWords } from '../../core/refusal.js';
 import { formatBytes, plural } from '../../core/words.js';
 import { type OutwardKind, outward } from '../../effects/kind.js';
 import { NotDone } from '../network.js';
 import { sendMail } from './client.js';
+import { AddressList, Body, mailtoOf, Recipients, Subject } from './fields.js';
 
 const schema = z.object({
   kind: z.literal('mail'),
@@ -20,6 +22,8 @@ const schema = z.object({
   key: z.string(),
 });
 type Mail = z.infer<typeof schema>;
+
+const Edited = z.object({ To: Recipients, Cc: AddressList, Bcc: AddressList, Subject, Text: Body });
 
 export const mail: OutwardKind<Mail> = {
   ...outward('mail', 'sent'),
@@ -40,6 +44,22 @@ export const mail: OutwardKind<Mail> = {
     },
     body,
   }),
+  editable: {
+    draftOf: ({ recipients, cc, bcc, subject, body }) => ({
+      fields: { To: recipients.join(', '), Cc: cc.join(', '), Bcc: bcc.join(', '), Subject: subject },
+      body,
+    }),
+    withDraft(effect, { fields, body }) {
+      const lists = { To: addressesIn(fields.To), Cc: addressesIn(fields.Cc), Bcc: addressesIn(fields.Bcc) };
+      const {
+        To,
+        Cc,
+        Bcc,
+        Subject: subject,
+      } = checkDraft(Edited, { ...lists, Subject: fields.Subject ?? '', Text: body });
+      return { ...effect, path: mailtoOf(To), recipients: To, cc: Cc, bcc: Bcc, subject, body };
+    },
+  },
   async perform({ from, recipients, cc, bcc, subject, body, attachments, key }, { settings, blobs }) {
     const saved = attachments.map(({ filename, content }) => {
       try {
@@ -57,3 +77,10 @@ export const mail: OutwardKind<Mail> = {
     };
   },
 };
+
+function addressesIn(list = ''): string[] {
+  return list
+    .split(/[,;]/)
+    .map((address) => address.trim())
+    .filter(Boolean);
+}

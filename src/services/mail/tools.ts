@@ -7,21 +7,10 @@ import { blobsOf } from '../../store/blobs.js';
 import { type Outside, refuseMask } from '../../tools/outside.js';
 import { type Tool, tool } from '../../tools/tool.js';
 import { mail } from './effect.js';
+import { AddressList, Body, mailtoOf, Recipients, Subject } from './fields.js';
 import { SMTP } from './setting.js';
 
 const LARGEST_MAIL_BYTES = 20_000_000;
-
-/** With no display name, comment or list, so that what is shown is exactly where it goes. */
-const AddressList = z
-  .array(
-    z
-      .string()
-      .regex(
-        /^[\w.!#$&'*+/=?^`{|}~-]{1,64}@[a-z\d-]+(\.[a-z\d-]+)*$/i,
-        'must be one plain address, such as name@example.com',
-      ),
-  )
-  .max(100);
 
 const oneOrMany = (list: typeof AddressList): z.ZodType<string[]> =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), list);
@@ -33,16 +22,11 @@ export function mailTool(outside: Outside, view: View): Tool {
     description:
       "Stages one plain-text mail from the person's address. Its recipients see each other, except those in bcc.",
     input: z.object({
-      to: oneOrMany(AddressList.min(1)),
+      to: oneOrMany(Recipients),
       cc: oneOrMany(AddressList).default([]),
       bcc: oneOrMany(AddressList).default([]),
-      subject: z
-        .string()
-        .trim()
-        .min(1)
-        .max(200)
-        .regex(/^\P{Cc}*$/u, 'must be one line'),
-      body: z.string().min(1).max(50_000),
+      subject: Subject,
+      body: Body,
       attach: z.array(z.string()).max(20).default([]).describe('Paths of files, which may be staged ones'),
     }),
     run(input) {
@@ -68,7 +52,7 @@ export function mailTool(outside: Outside, view: View): Tool {
       const from = SMTP.of(settings)?.from ?? '';
       const staged = outside.stage(mail, {
         kind: 'mail',
-        path: `mailto:${to.join(',')}`,
+        path: mailtoOf(to),
         from,
         recipients: to,
         cc,
