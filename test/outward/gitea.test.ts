@@ -105,6 +105,19 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     expect(await home.forge('/pulls')).toHaveLength(1);
   });
 
+  test('a pull request is opened with the title and text that the person wrote', async () => {
+    const home = await ticketHome(editing('price.js', 'Math.floor', EDIT));
+    await home.pass();
+    const env = { VISUAL: '', EDITOR: "perl -pi -e 's/^Title:.*/Title: Round prices/; s/^Closes/Fixes/'" };
+    const { stdout } = await home.cli(['resolve', '1', '--edit', '--json'], { env });
+    expect(JSON.parse(String(stdout))).toMatchObject({ entry: { id: 2, status: 'open' }, supersedes: 1 });
+    expect(home.remoteBranches()).toEqual(['main']);
+    expect((await home.resolve(2, 'yes')).outcome).toBe('done');
+    expect(await home.forge('/pulls')).toMatchObject([
+      { title: 'Round prices', body: expect.stringMatching(/^Fixes #1/) },
+    ]);
+  });
+
   test("a push never replaces someone's branch, and no pull request follows it", async () => {
     const home = await ticketHome(editing('price.js', 'Math.floor', EDIT));
     await home.pass();
