@@ -5,7 +5,7 @@ import { roughly } from '../core/time.js';
 import { shellWord } from '../core/words.js';
 import { describeFacts, nextCommand, optionMark, wordsOf } from '../outbox/view.js';
 import { type Output, styled } from './output.js';
-import { printDiffStart, printEvidence, printOutgoing } from './print-evidence.js';
+import { isLongDiff, printDiffStart, printEvidence, printOutgoing } from './print-evidence.js';
 
 export const INDENT = '    ';
 
@@ -18,7 +18,7 @@ export function printEntry(
   entry: Entry,
   nowMs: number,
   below = printSample,
-  { withCommands = true } = {},
+  { withCommands = true, timing = '' } = {},
 ): void {
   const [heading, style] = ENTRY_LABELS[entry.type];
   const ageMs = nowMs - entry.sinceMs;
@@ -31,6 +31,7 @@ export function printEntry(
     styled('bold', entry.task ?? 'demur'),
     '  ',
     styled(entry.status === 'open' ? style : 'dim', `[${state}]`),
+    styled('red', timing && `  ${timing}`),
   );
   const questions = entry.questions ?? [];
   for (const [index, question] of questions.entries()) {
@@ -59,6 +60,8 @@ export function printEntry(
       styled('green', optionMark(entry, option)?.replace(/.+/, '($&)') ?? ''),
     );
     below(out, option, indent);
+    if (below === printSample && isLongDiff(option.diff ?? []))
+      out.line(indent, 'read all: ', out.command(`demur show ${entry.id}`));
     printOutgoing(out, option.outward, indent);
     printEvidence(out, option, indent);
     const facts = entry.status === 'open' ? describeFacts(option, nowMs) : undefined;

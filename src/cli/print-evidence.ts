@@ -1,6 +1,6 @@
 import type { Outgoing } from '../core/entry.js';
 import { type Check, type Claim, describeCheck } from '../core/evidence.js';
-import { diffRole } from '../effects/diff.js';
+import { markChangedWords } from '../effects/changed-words.js';
 import { type Output, styled } from './output.js';
 
 const FAILURE_LINES = 12;
@@ -29,15 +29,25 @@ export function printEvidence(
 }
 
 export function printDiff(out: Output, lines: readonly string[], indent: string): void {
-  for (const line of lines) {
-    const style = ({ file: 'bold', added: 'green', removed: 'red', context: 'dim' } as const)[diffRole(line)];
-    out.line(indent, styled(style, line.replaceAll('\t', '  ')));
+  for (const { role, spans } of markChangedWords(lines)) {
+    const style = ({ file: 'bold', added: 'green', removed: 'red', context: 'dim' } as const)[role];
+    out.line(
+      indent,
+      ...spans.map(({ text, isChanged }) => styled(isChanged ? 'inverse' : style, text.replaceAll('\t', '  '))),
+    );
   }
 }
 
 export function printDiffStart(out: Output, lines: readonly string[], indent: string): void {
-  const start = lines.slice(0, DIFF_LINES).map((line) => line.slice(0, DIFF_COLUMNS));
+  const start = lines
+    .slice(0, DIFF_LINES)
+    .map((line) => (line.length > DIFF_COLUMNS ? `${line.slice(0, DIFF_COLUMNS)}...` : line));
   printDiff(out, lines.length > DIFF_LINES ? [...start, '...'] : start, indent);
+}
+
+/** Whether `printDiffStart` may leave some of it out. */
+export function isLongDiff(lines: readonly string[]): boolean {
+  return lines.length > DIFF_LINES || lines.some((line) => line.length >= DIFF_COLUMNS);
 }
 
 /** Never shortened: what is approved is what was shown. */

@@ -5,9 +5,14 @@ import { addDays, DAY_MS, roughly } from '../core/time.js';
 import { localDay, localTime, type Zone } from '../core/wall-clock.js';
 import { formatDollars, needsYou, plural, shellWord } from '../core/words.js';
 import { type Account, accountOf } from '../effects/account.js';
+import { jobOfRun } from '../effects/journal.js';
+import { findPlan, folderOf } from '../effects/plan.js';
 import type { Status } from '../health/status.js';
+import { tildePath } from '../home/paths.js';
 import { commandFor, commandFromAfar, gistOf } from '../notify/wording.js';
 import { openEntries } from '../outbox/entries.js';
+import { describeTiming, type RankedEntry, rankEntries } from '../outbox/order.js';
+import type { Queue } from '../queue/read.js';
 import type { HomeContext } from '../services/context.js';
 import { isFarAhead } from '../store/clock.js';
 import { type Gap, gapsSince } from '../store/gaps.js';
@@ -25,6 +30,8 @@ export interface Section {
   items: Item[];
   /** Said in place of items, when there are none. */
   none: string;
+  /** The command that lists all of them, for when there are too many. */
+  rest?: string;
 }
 
 export interface ChartDay {
@@ -55,7 +62,7 @@ const MOST_ITEMS = 30;
 const MOST_DARK_GAPS = 3;
 
 export function gatherDigest(
-  context: HomeContext,
+  context: HomeContext & { readQueue(): Queue },
   sinceMs: number,
   status: Status,
   unfinished: readonly Unfinished[],
@@ -67,15 +74,20 @@ export function gatherDigest(
   const accounted = (fromMs: number): Accounted[] =>
     runsSince(store, fromMs).map((run) => ({ ...run, ...accountOf(store, run) }));
   const runs = accounted(sinceMs).filter(({ atMs }) => !isFarAhead(atMs, nowMs));
-  const open = openEntries(store).toSorted((a, b) => a.sinceMs - b.sinceMs);
-  const needed = open.filter(({ type }) => type !== 'assumption_made');
+  const open = rankEntries(openEntries(store), context.readQueue().tasks, today);
+  const needed = open.filter(({ entry }) => entry.type !== 'assumption_made');
   const done = runs.filter(({ isWork }) => isWork);
   const healthy = status.troubles.length === 0;
-  const itemOf = (entry: Entry, command: string): Item => ({
-    title: `#${entry.id} ${entry.task ?? 'Alert'} (${roughly(nowMs - entry.sinceMs)} ago)`,
-    lines: gistOf(entry),
-    command: commandFor(home, command),
-  });
+  const itemOf = (ranked: RankedEntry, commandOf: (entry: Entry) => string): Item => {
+    const { entry } = ranked;
+    const when = [describeTiming(ranked, today), `${roughly(nowMs - entry.sinceMs)} ago`].filter(Boolean).join('; ');
+    const planId = entry.options.find((option) => option.planId !== undefined)?.planId;
+    return {
+      title: `#${entry.id} ${entry.task ?? 'Alert'} (${when})`,
+      lines: [...gistOf(entry), ...folderLines(context, planId)],
+      command: commandFor(home, commandOf(entry)),
+    };
+  };
   const undoOf = ({ taskId = '', runId }: Entry): string => `demur undo ${shellWord(taskId)} --run ${runId}`;
 
   const sections: Section[] = [
@@ -87,21 +99,29 @@ export function gatherDigest(
         ...gapItems(context, gapsSince(store, sinceMs)),
       ],
     },
-    { heading: 'Needs you', none: 'Nothing.', items: needed.map((entry) => itemOf(entry, commandFromAfar(entry))) },
+    {
+      heading: 'Needs you',
+      none: 'Nothing.',
+      rest: 'demur review',
+      items: needed.map((ranked) => itemOf(ranked, commandFromAfar)),
+    },
     {
       heading: 'Done on an assumption',
       none: 'Nothing.',
-      items: open.filter(({ type }) => type === 'assumption_made').map((entry) => itemOf(entry, undoOf(entry))),
+      rest: 'demur review',
+      items: open.filter(({ entry }) => entry.type === 'assumption_made').map((ranked) => itemOf(ranked, undoOf)),
     },
     {
       heading: 'Unfinished',
       none: 'Nothing.',
+      rest: 'demur',
       items: unfinished.map(({ task, why }) => ({ title: task, lines: [why] })),
     },
     {
       heading: 'Routine work',
       none: 'None.',
-      items: routineItems(runs.filter(isRoutine)),
+      rest: 'demur log',
+      items: routineItems(context, runs.filter(isRoutine)),
     },
     ...undoSection(runs),
     ...newRoutinesSection(context, runs),
@@ -119,7 +139,7 @@ export function gatherDigest(
     until: today,
     healthy,
     headline: `${healthy ? (status.paused ? 'Paused' : 'Healthy') : 'Not healthy'}; ${needs}; ${plural(done.length, 'run')} done`,
-    sections: sections.map(abridged),
+    sections: sections.map((section) => abridged(context, section)),
     week: chartOf(accounted(nowMs - 9 * DAY_MS), today, settings.timezone),
   };
 }
@@ -136,7 +156,7 @@ function undoSection(runs: readonly Accounted[]): Section[] {
       title: `${body.task}: ${words}. ${body.summary}`,
       lines: body.problems?.slice(0, 1),
     }));
-  return items.length > 0 ? [{ heading: 'Taken back', none: '', items }] : [];
+  return items.length > 0 ? [{ heading: 'Taken back', none: '', rest: 'demur log', items }] : [];
 }
 
 function newRoutinesSection({ home }: HomeContext, runs: readonly Run[]): Section[] {
@@ -149,11 +169,20 @@ function newRoutinesSection({ home }: HomeContext, runs: readonly Run[]): Sectio
   return items.length > 0 ? [{ heading: 'New routines', none: '', items }] : [];
 }
 
-function abridged(section: Section): Section {
+function abridged({ home }: HomeContext, { rest, ...section }: Section): Section {
   const more = section.items.length - MOST_ITEMS;
-  return more > 0
-    ? { ...section, items: [...section.items.slice(0, MOST_ITEMS), { title: `and ${more} more` }] }
-    : section;
+  if (more <= 0) return section;
+  const last = rest
+    ? { title: `and ${more} more. To see them all:`, command: commandFor(home, rest) }
+    : { title: `and ${more} more` };
+  return { ...section, items: [...section.items.slice(0, MOST_ITEMS), last] };
+}
+
+/** Tasks in different folders often have the same words. */
+function folderLines({ store }: HomeContext, planId: number | undefined): string[] {
+  const plan = planId === undefined ? undefined : findPlan(store, planId);
+  const folder = plan && folderOf(plan);
+  return folder ? [`In ${tildePath(folder)}`] : [];
 }
 
 /** A laptop sleeps every night, so the dark gaps are added up, and only the longest are listed. */
@@ -176,16 +205,19 @@ function gapItems({ now, settings }: HomeContext, gaps: readonly Gap[]): Item[] 
   });
 }
 
-function routineItems(done: readonly Accounted[]): Item[] {
+function routineItems(context: HomeContext, done: readonly Accounted[]): Item[] {
   const latest = new Map(done.map((run) => [run.taskKey, run]));
-  return [...latest.values()].map(({ taskKey, body, undoneSince }) => {
+  return [...latest.values()].map(({ id, taskKey, body, undoneSince }) => {
     const own = done.filter((run) => run.taskKey === taskKey);
     const missed = own.reduce((sum, run) => sum + (run.body.missedSlots ?? 0), 0);
     const count =
       own.length > 1 || missed > 0
         ? `${plural(own.length, 'run')}${missed > 0 ? `, ${plural(missed, 'slot')} caught up` : ''}. Last: `
         : '';
-    return { title: `${body.task}: ${count}${body.summary}${undoneSince ? ' Part of that has been undone.' : ''}` };
+    return {
+      title: `${body.task}: ${count}${body.summary}${undoneSince ? ' Part of that has been undone.' : ''}`,
+      lines: folderLines(context, jobOfRun(context.store, id)?.planId),
+    };
   });
 }
 

@@ -9,12 +9,21 @@ export function diffLines(name: string, before: string | undefined, after: strin
   const head = [`--- ${before === undefined ? '/dev/null' : name}`, `+++ ${after === undefined ? '/dev/null' : name}`];
   if (old?.includes(0) || now?.includes(0)) return [...head, '(not text)'];
   const patch = structuredPatch(name, name, String(old), String(now), '', '', { context: 2, timeout: PATIENCE_MS });
-  if (!patch) return [...head, '(rewritten: too different to compare)'];
+  if (!patch) return [...head, '(rewritten: too different to compare)', ...signed('-', old), ...signed('+', now)];
   const hunks = patch.hunks.flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines.map((line) => line.replace(/\r$/, '')),
   ]);
   return [...head, ...hunks];
+}
+
+function signed(sign: string, content: Buffer | undefined): string[] {
+  const lines = content?.length
+    ? String(content)
+        .replace(/\r?\n$/, '')
+        .split(/\r?\n/)
+    : [];
+  return lines.map((line) => sign + line);
 }
 
 export function diffRole(line: string): 'file' | 'added' | 'removed' | 'context' {

@@ -145,6 +145,11 @@ export function filePaths(effects: readonly Effect[]): string[] {
   return filesOf({ effects }).map(({ path }) => path);
 }
 
+/** The folder that a plan works in. One that only sends has none. */
+export function folderOf({ base, found, effects }: Plan): string | undefined {
+  return !found && effects.every(isOutward) ? undefined : base;
+}
+
 export function shortPath(base: string, path: string): string {
   return base !== '/' && isWithin(base, path) ? relative(base, path) || '.' : tildePath(path);
 }

@@ -5,10 +5,11 @@ import { localTime } from '../core/wall-clock.js';
 import { formatDollars, plural } from '../core/words.js';
 import { accountOf } from '../effects/account.js';
 import { jobOfRun, stepResults } from '../effects/journal.js';
-import { describeEffects, findPlan } from '../effects/plan.js';
+import { describeEffects, findPlan, folderOf } from '../effects/plan.js';
 import { shifted } from '../effects/site.js';
 import { canBeUndone } from '../effects/undo.js';
-import { latestRuns, type Run } from '../store/runs.js';
+import { tildePath } from '../home/paths.js';
+import { latestRuns, type Run, runById } from '../store/runs.js';
 import { runSpend } from '../store/spend.js';
 import { badge, empty, type Fragment, list, type Page, pager, runLines, text, type Visit } from './layout.js';
 import { diffBlock, evidence } from './option-card.js';
@@ -20,11 +21,16 @@ const MOST_DIFF_LINES = 200;
 export function historyPage(visit: Visit): Page {
   const runs = latestRuns(visit.agent.store, visit.page * RUNS_A_PAGE + 1).slice((visit.page - 1) * RUNS_A_PAGE);
   const body = html`${runs.length === 0 && empty('Nothing has run yet.', 'Start a pass with `demur run`.')}
-${runs.slice(0, RUNS_A_PAGE).map((run) => runCard(visit, run))}${pager(visit, '/history', runs.length > RUNS_A_PAGE)}`;
+${runs.slice(0, RUNS_A_PAGE).map((run) => runCard(visit, run, MOST_DIFF_LINES))}${pager(visit, '/history', runs.length > RUNS_A_PAGE)}`;
   return { title: 'History', body };
 }
 
-function runCard(visit: Visit, run: Run): Fragment {
+/** One run, with all of its diff. */
+export function runPage(visit: Visit, id: number): Page {
+  return { title: `Run ${id}`, body: runCard(visit, runById(visit.agent.store, id), Infinity) };
+}
+
+function runCard(visit: Visit, run: Run, diffLines: number): Fragment {
   const { store, settings } = visit.agent;
   const { task, answer, assumed, reading } = run.body;
   const { dollars, calls } = runSpend(store, run.id);
@@ -36,11 +42,11 @@ function runCard(visit: Visit, run: Run): Fragment {
   ];
   return html`<article class="compact" id="run-${run.id}">
 <div class="head"><h2>${text(task)}</h2><span class="aside">${localTime(run.atMs, settings.timezone)} ${badge(accountOf(store, run).label)}</span></div>
-${runLines(run)}${list(facts.filter((fact): fact is string => Boolean(fact)))}${evidence(run.body)}${changes(visit, run)}
+${runLines(run)}${list(facts.filter((fact): fact is string => Boolean(fact)))}${evidence(run.body)}${changes(visit, run, diffLines)}
 </article>`;
 }
 
-function changes({ agent, base }: Visit, run: Run): Fragment | false {
+function changes({ agent, base }: Visit, run: Run, diffLines: number): Fragment | false {
   const job = jobOfRun(agent.store, run.id);
   const plan = job && findPlan(agent.store, job.planId);
   if (!job || !plan || plan.effects.length === 0) return false;
@@ -51,6 +57,11 @@ function changes({ agent, base }: Visit, run: Run): Fragment | false {
   const more = plan.effects.length > MOST_STEPS ? [`and the rest, in \`demur log ${run.taskId}\``] : [];
   const shifts = whereaboutsOf(agent, plan, job.intent.signature);
   const canUndo = Array.isArray(shifts) && canBeUndone(agent.home, job, shifted(plan, shifts), results);
-  return html`<details><summary>${plural(plan.effects.length, 'step')}</summary>${list([...steps, ...more], 'steps')}${diffBlock(maskedDiff(agent, plan).slice(0, MOST_DIFF_LINES))}</details>
+  const folder = folderOf(plan);
+  const diff = maskedDiff(agent, plan);
+  const rest =
+    diff.length > diffLines &&
+    html`<a href="${base}/runs/${run.id}">See ${plural(diff.length - diffLines, 'more line')}</a>`;
+  return html`<details ${diffLines === Infinity && 'open'}><summary>${plural(plan.effects.length, 'step')}${folder && text(` in ${tildePath(folder)}`)}</summary>${list([...steps, ...more], 'steps')}${diffBlock(diff.slice(0, diffLines))}${rest}</details>
 ${canUndo && html`<form class="row" method="post" action="${base}/runs/${run.id}/undo"><button name="task" value="${run.taskId}">Undo</button></form>`}`;
 }

@@ -1,67 +1,72 @@
+// The list of open entries: one short row each, which leads to the entry's own page.
 import { html } from 'hono/html';
-import { findEntry } from '../agent/answer/save.js';
-import { inboxOf } from '../agent/views/inbox.js';
-import { answersOf } from '../core/answers.js';
-import { describeAnswer, detailsOf, type Entry } from '../core/entry.js';
+import { rankedInbox } from '../agent/views/inbox.js';
+import { type Entry, type EntryType, recommendedOption, wouldSend } from '../core/entry.js';
 import { describeQuestion } from '../core/evidence.js';
 import { ENTRY_LABELS } from '../core/labels.js';
-import { roughly } from '../core/time.js';
+import { localDay } from '../core/wall-clock.js';
+import { plural } from '../core/words.js';
+import { pathOfWritten, writtenFolders } from '../fence/mandate-for.js';
 import { statusOf } from '../health/status.js';
+import { describeTiming, type RankedEntry } from '../outbox/order.js';
 import { wordsOf } from '../outbox/view.js';
-import { badge, empty, type Fragment, list, type Page, pager, text, type Visit } from './layout.js';
-import { type Extent, evidence, optionCard } from './option-card.js';
+import { badge, empty, type Fragment, type Page, text, type Visit } from './layout.js';
 
-const ENTRIES_A_PAGE = 20;
-const GLANCE: Extent = { skip: 0, most: 6, diffLines: 40 };
-const STEPS_A_PAGE = 200;
+const PRESSING = 'Urgent or due soon';
+const REPORTS = 'Reports';
+const HEADINGS: Record<EntryType, string> = {
+  alert: 'Alerts',
+  clarification_needed: 'Needs your choice',
+  approval_needed: 'Needs your yes',
+  blocked: 'Blocked',
+  assumption_made: 'Done on an assumption',
+  report: REPORTS,
+};
+const LONGEST_GIST = 160;
 
 export function inboxPage(visit: Visit): Page {
-  const entries = inboxOf(visit.agent);
-  const shown = entries.slice((visit.page - 1) * ENTRIES_A_PAGE, visit.page * ENTRIES_A_PAGE);
-  const [trouble] = statusOf(visit.agent).troubles;
-  const body = html`${trouble && html`<p class="notice red">${text(trouble)} <a href="${visit.base}/health">See health</a></p>`}
-${entries.length === 0 && empty('Nothing needs you.', 'Questions, approvals and reports will be here.')}
-${shown.map((entry) => entryCard(visit, entry, GLANCE))}${pager(visit, '/', entries.length > visit.page * ENTRIES_A_PAGE)}`;
+  const { agent, base } = visit;
+  const { troubles, paused } = statusOf(agent);
+  const groups = new Map<string, RankedEntry[]>();
+  for (const ranked of rankedInbox(agent)) {
+    const heading = ranked.isPressing ? PRESSING : HEADINGS[ranked.entry.type];
+    groups.set(heading, [...(groups.get(heading) ?? []), ranked]);
+  }
+  const isWorking = !paused && troubles.length === 0;
+  const body = html`${paused && html`<form class="notice yellow head" method="post" action="${base}/resume"><p><strong>demur is paused.</strong> No task runs, and no answer is acted on.</p><button>Resume</button></form>`}
+${troubles.length > 0 && html`<div class="notice red">${troubles.map((trouble) => html`<p>${text(trouble)}</p>`)}<p><a href="${base}/health">See health</a></p></div>`}
+${groups.size === 0 && empty(isWorking ? 'Nothing needs you.' : 'No entry is open.', 'Questions, approvals and reports will be here.')}
+${[...groups].map(([heading, members]) => group(visit, heading, members))}`;
   return { title: 'Inbox', body };
 }
 
-export function entryPage(visit: Visit, id: number): Page {
-  const entry = findEntry(visit.agent, id);
-  const extent = { skip: (visit.page - 1) * STEPS_A_PAGE, most: STEPS_A_PAGE, diffLines: 5000 };
-  const hasNext = entry.options.some(({ count = 0 }) => count > visit.page * STEPS_A_PAGE);
-  return {
-    title: `Entry ${id}`,
-    body: html`${entryCard(visit, entry, extent)}${pager(visit, `/entries/${id}`, hasNext)}`,
-  };
+function group(visit: Visit, heading: string, members: readonly RankedEntry[]): Fragment {
+  const closeAll = html`<form method="post" action="${visit.base}/reports/close"><button name="ids" value="${members.map(({ entry }) => entry.id).join(',')}">Close ${plural(members.length, 'report')}</button></form>`;
+  return html`<section class="group"><div class="head"><h2>${heading} <span class="aside">${members.length}</span></h2>${heading === REPORTS && closeAll}</div>
+<ol class="entries">${members.map((ranked) => row(visit, ranked))}</ol></section>`;
 }
 
-function entryCard(visit: Visit, entry: Entry, extent: Extent): Fragment {
-  const { id, type, status, task = 'Alert', questions = [], answer } = entry;
+function row({ agent, base }: Visit, ranked: RankedEntry): Fragment {
+  const { entry, task, isPressing } = ranked;
+  const { timezone } = agent.settings;
+  const timing = describeTiming(ranked, localDay(agent.now(), timezone));
+  const [folder] = task && !wouldSend(entry) ? writtenFolders(task, agent.settings) : [];
+  const folderName = folder && `${pathOfWritten(folder, agent.home.dir).split('/').at(-1)}/`;
+  const gist = [isPressing && ENTRY_LABELS[entry.type][0], folderName, gistOf(entry).slice(0, LONGEST_GIST)];
+  return html`<li><a href="${base}/entries/${entry.id}"><span class="title"><span class="number">#${entry.id}</span> ${text(entry.task ?? 'Alert')}</span>
+${timing ? badge([timing, isPressing ? 'red' : 'dim']) : html`<span class="aside date">${shortDate(localDay(entry.sinceMs, timezone))}</span>`}
+<span class="aside gist">${text(gist.filter(Boolean).join(' · '))}</span></a></li>`;
+}
+
+function gistOf(entry: Entry): string {
+  const option = recommendedOption(entry) ?? entry.options[0];
+  const [question] = entry.questions ?? [];
   const { sentences, claims } = wordsOf(entry);
-  const ageMs = visit.agent.now() - entry.sinceMs;
-  const options = entry.options.filter(({ consequence }) => consequence || type !== 'report');
-  return html`<article id="entry-${id}" aria-labelledby="title-${id}">
-<div class="head"><h2 id="title-${id}"><a class="number" href="${visit.base}/entries/${id}">#${id}</a> ${text(task)}</h2>
-<span class="aside">${ageMs >= 3_600_000 && `${roughly(ageMs)} old`} ${badge(status === 'open' ? ENTRY_LABELS[type] : [status, 'dim'])}</span></div>
-${questions.map((question) => html`<p class="question">${text(describeQuestion(question))}</p>${evidence({ claims: question.found && [question.found] })}`)}
-${sentences.map((sentence) => html`<p>${text(sentence)}</p>`)}
-${evidence({ claims, checks: entry.checks })}${list(detailsOf(entry), 'problems')}
-${entry.fix && status === 'open' && html`<p class="aside">${text(entry.fix)}</p>`}
-${options.length > 0 && html`<div class="options">${options.map((option) => optionCard(visit, entry, option, extent))}</div>`}
-${answer && html`<p>You answered: ${text(describeAnswer(answer))}</p>`}
-${status === 'open' && otherAnswers(visit, entry)}
-</article>`;
+  const plan = entry.type === 'approval_needed' ? (option?.outward?.[0]?.summary ?? option?.consequence) : undefined;
+  return plan ?? (question && describeQuestion(question)) ?? sentences[0] ?? claims[0]?.text ?? option?.text ?? '';
 }
 
-/** Each is a form of its own, so that Enter in a field sends that answer and no other. */
-function otherAnswers({ base }: Visit, entry: Entry): Fragment {
-  const { ok, no, say } = answersOf(entry);
-  const isGuess = entry.type === 'assumption_made';
-  const form = (inside: Fragment): Fragment =>
-    html`<form class="row" method="post" action="${base}/entries/${entry.id}">${inside}</form>`;
-  return html`<div class="others">
-${ok && !isGuess && form(html`<button name="answer" value="ok">Close it</button>`)}
-${no && form(html`<input name="note" aria-label="Why not" placeholder="Why not? (optional)"><button name="answer" value="no">${isGuess ? 'No, undo it' : 'No'}</button>`)}
-${say && form(html`<input name="say" required aria-label="Your answer in a sentence" placeholder="Or answer in a sentence"><button>Send</button>`)}
-</div>`;
+/** "Jan 4" */
+function shortDate(day: string): string {
+  return new Date(day).toLocaleDateString('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 }

@@ -7,6 +7,7 @@ import { printable } from '../core/words.js';
 import { accountOf } from '../effects/account.js';
 import { countOpenEntries } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
+import type { Notice } from './notice.js';
 
 export type Fragment = ReturnType<typeof html>;
 
@@ -21,13 +22,6 @@ export interface Visit {
 export interface Page {
   title: string;
   body: Fragment | Fragment[];
-}
-
-/** What came of the last POST. */
-export interface Notice {
-  runs?: Run[];
-  lines: string[];
-  isRefusal?: true;
 }
 
 const TABS = { Inbox: '/', History: '/history', Routines: '/routines', Rules: '/rules', Health: '/health' };

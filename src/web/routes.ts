@@ -8,37 +8,31 @@ import type { Agent, Open } from '../agent/agent.js';
 import { dropRoutine } from '../agent/answer/routines.js';
 import { revokeRule } from '../agent/answer/rules.js';
 import { publishViews } from '../agent/publish.js';
-import { reportOf, resolveEntry } from '../agent/resolve.js';
 import { findTask } from '../agent/tasks/find.js';
 import { undoTask } from '../agent/undo.js';
-import { explainError, Refusal } from '../core/refusal.js';
-import { parseSteps, STEPS_ADVICE } from '../core/steps.js';
+import { Refusal } from '../core/refusal.js';
 import { packagePath } from '../home/package.js';
 import { describeRule } from '../memory/rules.js';
 import { setPaused } from '../store/pause.js';
 import { allTasks } from '../store/tasks.js';
+import { answer, closeListedReports } from './answer.js';
+import { entryPage } from './entry-page.js';
 import { healthPage } from './health-page.js';
-import { historyPage } from './history-page.js';
-import { entryPage, inboxPage } from './inbox-page.js';
-import { type Fragment, layout, type Notice, type Page, type Visit } from './layout.js';
+import { historyPage, runPage } from './history-page.js';
+import { inboxPage } from './inbox-page.js';
+import { type Fragment, layout, type Page, type Visit } from './layout.js';
+import { type Notice, noticeOf } from './notice.js';
+import { sharingRepeats } from './once.js';
 import { routinesPage } from './routines-page.js';
 import { rulesPage } from './rules-page.js';
 
-const Words = z.string().optional();
 const Count = z.coerce.number().int().positive();
-const AnswerForm = z.object({
-  answer: Words,
-  /** The option to choose and make a rule of. */
-  always: Words,
-  say: Words,
-  note: Words,
-  except: z.union([z.string(), z.array(z.string())]).default([]),
-});
 const MOST_NOTICES = 50;
 
 export function routes(base: string, open: Open): Hono {
   const notices = new Map<number, Notice>();
   let lastNotice = 0;
+  const once = sharingRepeats<Notice>(({ isRefusal }) => !isRefusal);
 
   const showing = (page: (visit: Visit, context: Context) => Page | Promise<Page>) => (context: Context) =>
     open(async (agent): Promise<Fragment> => {
@@ -49,10 +43,15 @@ export function routes(base: string, open: Open): Hono {
   const doing =
     (then: string, act: (agent: Agent, form: unknown, id: number) => Promise<Notice>) => async (context: Context) => {
       const form = await context.req.parseBody({ all: true });
-      const notice = await open((agent) => act(agent, form, Number(context.req.param('id')))).catch(noticeOf);
+      const id = Number(context.req.param('id'));
+      const work = (): Promise<Notice> => open((agent) => act(agent, form, id)).catch(noticeOf);
+      // A form with no fields, such as Pause, may well be meant a second time.
+      const isRepeatable = Object.keys(form).length === 0 && Number.isNaN(id);
+      const notice = await (isRepeatable ? work() : once(JSON.stringify([context.req.path, form]), work));
       notices.set(++lastNotice, notice);
       notices.delete(lastNotice - MOST_NOTICES);
-      return context.redirect(`${base}${then}?said=${lastNotice}`, 303);
+      const query = new URLSearchParams({ ...notice.leadsTo?.query, said: String(lastNotice) });
+      return context.redirect(`${base}${notice.leadsTo?.path ?? then}?${query}`, 303);
     };
 
   return new Hono({ strict: false })
@@ -62,14 +61,19 @@ export function routes(base: string, open: Open): Hono {
     .get('/', showing(inboxPage))
     .get(
       '/entries/:id{[0-9]+}',
-      showing((visit, context) => entryPage(visit, Number(context.req.param('id')))),
+      showing((visit, context) => entryPage(visit, Number(context.req.param('id')), context.req.queries())),
     )
     .get('/history', showing(historyPage))
+    .get(
+      '/runs/:id{[0-9]+}',
+      showing((visit, context) => runPage(visit, Number(context.req.param('id')))),
+    )
     .get('/routines', showing(routinesPage))
     .post('/routines/forget', doing('/routines', forget))
     .get('/rules', showing(rulesPage))
     .get('/health', showing(healthPage))
     .post('/entries/:id{[0-9]+}', doing('/', answer))
+    .post('/reports/close', doing('/', closeListedReports))
     .post('/runs/:id{[0-9]+}/undo', doing('/history', undo))
     .post('/rules/:id{[0-9]+}/revoke', doing('/rules', revoke))
     .post('/pause', doing('/health', pausing(true)))
@@ -84,27 +88,6 @@ export function routes(base: string, open: Open): Hono {
       const status = error instanceof Refusal && error.exitCode === 2 ? 404 : 500;
       return context.html(layout(base, { title: 'That did not work', body: [] }, noticeOf(error)), status);
     });
-}
-
-async function answer(agent: Agent, given: unknown, id: number): Promise<Notice> {
-  const form = AnswerForm.parse(given);
-  const typed = [form.except]
-    .flat()
-    .filter((text) => text.trim())
-    .join(',');
-  const except = typed ? parseSteps(typed) : undefined;
-  if (typed && !except)
-    throw new Refusal({ reason: `"${typed}" names no steps.`, prevented: 'Nothing was changed.', fix: STEPS_ADVICE });
-  const reply = {
-    answer: form.always ?? form.answer,
-    always: form.always !== undefined,
-    say: form.say,
-    note: form.note?.trim() || undefined,
-    except,
-  };
-  const resolution = await resolveEntry(agent, id, reply, { via: 'page', mayApprove: true });
-  const { shown, remarks } = reportOf(agent, resolution);
-  return { runs: shown, lines: [...remarks, ...resolution.warnings] };
 }
 
 async function undo(agent: Agent, form: unknown, runId: number): Promise<Notice> {
@@ -127,16 +110,5 @@ function pausing(paused: boolean): (agent: Agent) => Promise<Notice> {
   return async ({ store, now }) => {
     setPaused(store, paused, now());
     return { lines: [paused ? 'Paused, after the step in flight.' : 'Resumed. The next pass carries on.'] };
-  };
-}
-
-function noticeOf(error: unknown): Notice {
-  if (error instanceof Refusal)
-    return { isRefusal: true, lines: [error.text.reason, `${error.text.prevented} ${error.text.fix}`] };
-  return {
-    isRefusal: true,
-    lines: [
-      error instanceof z.ZodError ? 'That form was not understood. Nothing was changed.' : `${explainError(error)}.`,
-    ],
   };
 }

@@ -1,20 +1,10 @@
-import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { serve, useBrowser } from '../support/browser.js';
 import { makeHome } from '../support/home.js';
 import { expectCleared, fiftyThousand, hostile, monday } from '../support/monday.js';
 import { has } from '../support/receivers.js';
-
-async function serve(home: ReturnType<typeof makeHome>) {
-  const child = home.cli(['ui', '--json']);
-  onTestFinished(async () => {
-    child.kill();
-    expect((await child).exitCode).toBe(0);
-  });
-  return String(JSON.parse(String(await once(child.stdout, 'data'))).url);
-}
 
 async function statusOf(url: string, method = 'GET', headers = {}) {
   const form = method === 'POST' && { 'content-type': 'application/x-www-form-urlencoded' };
@@ -66,59 +56,29 @@ test('a scanner that fetches every link and every form, with answers in the addr
 });
 
 describe.skipIf(!has('chromium'))('in a browser (needs chromium)', () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: execSync('command -v chromium').toString().trim() });
-  }, 60_000);
-  afterAll(() => browser.close());
-
-  async function visit(home, options = {}) {
-    const page = await browser.newPage(options);
-    const faults = [];
-    page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    page.on('console', (message) => faults.push(message.text()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    });
-    await page.goto(await serve(home));
-    const press = async (within: string, name: string, index = 0) => {
-      await Promise.all([
-        page.waitForEvent('load'),
-        page.locator(within).getByRole('button', { name, exact: true }).nth(index).click(),
-      ]);
-    };
-    return {
-      page,
-      press,
-      tab: (name: string) =>
-        page
-          .getByRole('link', { name })
-          .first()
-          .click()
-          .then(() => page.waitForLoadState()),
-    };
-  }
+  const visit = useBrowser();
 
   test('ten mixed entries are cleared; then a run is undone, a rule revoked and work paused', async () => {
     const home = await monday();
-    const { page, press, tab } = await visit(home);
+    const { page, press, tab, openEntry } = await visit(home);
+    await openEntry(9);
     expect(await page.locator('#entry-9 .added').textContent()).toBe('+Open until 18:00\n');
+    await openEntry(1);
     await press('#entry-1', 'Yes, do this', 1);
     expect(await page.getByRole('status').textContent()).toContain('Archived 2 files');
     await page.locator('#entry-2').getByLabel('Why not').fill('Still needed');
     expect(await page.locator('#entry-2 button.primary').isVisible()).toBe(false);
     await press('#entry-2', 'No');
-    await page.getByLabel('Leave out step 1: delete a.log').check();
+    await page.getByLabel('Step 1: delete a.log').uncheck();
     for (const [id, name] of [
       [3, 'Yes, do this'],
       [4, 'Yes, and stop asking'],
       [5, 'No'],
-      [6, 'Keep it'],
-      [7, 'Close it'],
-      [8, 'Close it'],
       [9, 'Yes, do this'],
       [10, 'Yes, do this'],
+      [8, 'Close it'],
+      [6, 'Keep it'],
+      [7, 'Close it'],
     ])
       await press(`#entry-${id}`, name);
     await page.reload();
@@ -139,7 +99,8 @@ describe.skipIf(!has('chromium'))('in a browser (needs chromium)', () => {
   test('by keyboard: Enter on a tick box approves nothing, and on the button it does', async () => {
     const home = makeHome('- Delete *.tmp files', { 'a.tmp': 1, 'b.tmp': 1 });
     await home.pass();
-    const { page } = await visit(home);
+    const { page, openEntry } = await visit(home);
+    await openEntry(1);
     const posts = [];
     page.on('request', (sent) => sent.method() === 'POST' && posts.push(sent.postData()));
     const tabTo = async (selector: string) => {
@@ -151,11 +112,12 @@ describe.skipIf(!has('chromium'))('in a browser (needs chromium)', () => {
     await page.keyboard.press('Space');
     await tabTo('button.primary');
     await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
-    expect([posts, home.files()]).toEqual([['except=1&answer=yes'], ['a.tmp']]);
+    expect([posts, home.files()]).toEqual([['do.yes=2&shown.yes=1-2&answer=yes'], ['a.tmp']]);
   });
 
   test('options stand side by side on a desk, and no page is wider than a phone; dark is dark', async () => {
-    const { page, tab } = await visit(await monday());
+    const { page, tab, openEntry } = await visit(await monday());
+    await openEntry(1);
     const tops = () =>
       page.locator('#entry-1 .option').evaluateAll((cards) => new Set(cards.map((card) => card.offsetTop)).size);
     const background = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
@@ -170,26 +132,29 @@ describe.skipIf(!has('chromium'))('in a browser (needs chromium)', () => {
   });
 
   test('a plan of 50,000 files is summarised, and can be paged through', async () => {
-    const { page, tab } = await visit(await fiftyThousand());
+    const { page, press, openEntry } = await visit(await fiftyThousand());
+    await openEntry(1);
     expect(await page.locator('main').textContent()).toMatch(/50,000 files.*By folder: host\d+\/ 1,000/s);
     expect((await page.content()).length).toBeLessThan(10_000);
-    await tab('See all 50,000 steps');
-    await tab('Next');
+    await press('main', 'See all 50,000 steps');
+    await press('main', 'Next');
     expect((await page.locator('.n').allTextContents()).map(Number)).toEqual(
       Array.from({ length: 200 }, (_, index) => 201 + index),
     );
   }, 180_000);
 
   test('HTML and escapes in names and tasks stay text', async () => {
-    const { page, press, tab } = await visit(await hostile());
-    const expectText = async () => {
+    const { page, press, tab, openEntry } = await visit(await hostile());
+    const [name, task] = ['<img src=x onerror=alert(1)>\\u001b]0;owned', '<script>alert(2)</script>'];
+    const expectText = async (...texts: string[]) => {
       expect(await page.locator('img, script').count()).toBe(0);
-      expect(await page.locator('main').textContent()).toContain('<img src=x onerror=alert(1)>\\u001b]0;owned');
-      expect(await page.locator('main').textContent()).toContain('<script>alert(2)</script>');
+      for (const text of texts) expect(await page.locator('main').textContent()).toContain(text);
     };
-    await expectText();
+    await expectText(task);
+    await openEntry(1);
+    await expectText(name);
     await press('#entry-1', 'Yes, do this');
     await tab('History');
-    await expectText();
+    await expectText(name, task);
   });
 });

@@ -2,10 +2,12 @@
 
 import type { Entry, Option } from '../../core/entry.js';
 import { findPlan, itemsOf, measureItems, type Plan } from '../../effects/plan.js';
+import { withTheirUnits } from '../../effects/together.js';
 import { mandateFor } from '../../fence/mandate-for.js';
 import { permissionFrom } from '../../memory/permissions.js';
 import { recordRejection } from '../../memory/rejections.js';
 import { describeRule, type Rule, type RuleBody } from '../../memory/rules.js';
+import { entryById } from '../../outbox/entries.js';
 import { scopeOf } from '../../recipes/places.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
@@ -25,6 +27,9 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
   const folders = mandate.folders;
   const plan = typeof answer === 'string' || answer.planId === undefined ? undefined : findPlan(store, answer.planId);
   const isPermission = entry.type === 'approval_needed' && plan !== undefined;
+  const struck = entryById(store, entry.id)?.answer?.except ?? [];
+  if (plan && struck.length > 0 && new Set(withTheirUnits(plan.effects, struck)).size >= plan.effects.length)
+    return { rules: [], remarks: ['No rule was made: you left out every step.'] };
   const bodies = isPermission
     ? [permissionFrom(plan, record, { folders, keepDays: agent.settings.keepDays }) ?? []].flat()
     : meaningsOf(

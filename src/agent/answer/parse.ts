@@ -24,6 +24,12 @@ const NARROWS =
 /** Yes, no or a key, padded out. As free text it would send the task round, which is the opposite of what was meant. */
 const IN_OTHER_WORDS =
   /^(option \w+|[a-z]\W+(please|thanks)|((yes|yeah|yep|no|nope|ok|okay|sure|please|thanks|thank you|go ahead|do it|looks|sounds|that's|is|all|good|fine|great|right)\W*)+)\W*$/;
+/** A reply that has one of these words, and otherwise only filler, gives a verdict and no instruction. */
+const AGREES =
+  /^(yes|yeah|yep|yup|ok|okay|sure|fine|good|great|perfect|correct|agreed?|approved?|lgtm|alright|nice|works)$/;
+const OTHER_VERDICTS = /^(no|nope|not|wrong|thanks|thank|cheers|ahead|right|undo)$/;
+const FILLER =
+  /^(that|that's|thats|this|it|it's|its|is|was|all|looks|sounds|seems|please|you|go|do|so|very|much|many|just|really|for|with|by|to|me|i|job|problem|worries)$/;
 
 export function interpret(entry: Entry, reply: Reply): Meaning {
   const meaning = meaningOf(entry, reply);
@@ -77,7 +83,7 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   const allowed = answersOf(entry);
   const [onlyInforms, isQuestion] = [!allowed.no, !allowed.ok];
   if (onlyInforms && (say !== undefined || word !== 'ok')) throw refusal(entry, `Entry ${entry.id} only informs.`);
-  if (say !== undefined) return { means: 'say', text };
+  if (say !== undefined) return meaningOfSentence(entry, text);
 
   const [only, second] = entry.options;
   const option =
@@ -87,11 +93,46 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   if (word === 'no' || (word === 'ok' && allowed.ok)) return { means: word };
   if (word === 'yes') throw refusal(entry, `"yes" does not say which option of entry ${entry.id} you mean.`);
   if (word === 'ok') throw refusal(entry, `Entry ${entry.id} is a question, and "ok" does not answer it.`);
-  if (!/\s/.test(word) || IN_OTHER_WORDS.test(word)) {
-    const fix = `Answer just ${joinWords(answersTo(entry).slice(0, -1), 'or')}, or a whole sentence in quotes. To have "${text}" taken as it stands, use --say.`;
+  if (!/\s/.test(word) || IN_OTHER_WORDS.test(word) || verdictOf(word)) {
+    const asItStands =
+      takesShortReplies(entry) || !isBareAnswer(entry, word) ? ` To have "${text}" taken as it stands, use --say.` : '';
+    const fix = `Answer just ${joinWords(answersTo(entry).slice(0, -1), 'or')}, or a whole sentence in quotes.${asItStands}`;
     throw refusal(entry, `"${text}" is not an answer that entry ${entry.id} offers.`, fix);
   }
   return { means: 'say', text };
+}
+
+/** A sentence undoes a guess and has the task planned again, which nobody means by "yes" or "that is fine". */
+function meaningOfSentence(entry: Entry, text: string): Meaning {
+  const word = text.toLowerCase();
+  if (takesShortReplies(entry) || !isBareAnswer(entry, word)) return { means: 'say', text };
+  if (entry.type === 'assumption_made' && verdictOf(word) === 'agrees') return { means: 'ok' };
+  throw refusal(
+    entry,
+    `"${text}" does not say what to do differently, and a sentence has the task planned again.`,
+    `Choose ${joinWords(answersTo(entry).slice(0, -1), 'or')}, or say what should change. Entry ${entry.id} stays open.`,
+  );
+}
+
+/** Claude asked, and reads the reply beside its question, so "yes" can be all that it needs. */
+function takesShortReplies({ type, questions = [], options }: Entry): boolean {
+  return type === 'clarification_needed' && (questions.length > 0 || options.some(({ reading }) => reading));
+}
+
+function isBareAnswer({ options }: Entry, text: string): boolean {
+  const key = text.replace(/^option |\W+(please|thanks)\W*$|\W+$/g, '');
+  return (
+    verdictOf(text) !== undefined ||
+    /^(do it|keep it|leave it|y|n|👍)\W*$/u.test(text) ||
+    options.some((option) => option.key === key)
+  );
+}
+
+function verdictOf(text: string): 'agrees' | 'other' | undefined {
+  const words = (text.replaceAll('’', "'").match(/[\p{L}\p{N}']+/gu) ?? []).filter((word) => !FILLER.test(word));
+  if (words.length === 0 || !words.every((word) => AGREES.test(word) || OTHER_VERDICTS.test(word))) return undefined;
+  const isDoubtful = /\?|\b(no|nope|not|wrong|undo)\b/.test(text);
+  return !isDoubtful && words.some((word) => AGREES.test(word)) ? 'agrees' : 'other';
 }
 
 function answersTo(entry: Entry): string[] {

@@ -1,21 +1,33 @@
 // What `review` and the page show of an entry.
 
-import { extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { answersOf } from '../../core/answers.js';
 import type { Entry, Option } from '../../core/entry.js';
+import { localDay } from '../../core/wall-clock.js';
 import { formatBytes, formatCount } from '../../core/words.js';
 import type { Item } from '../../effects/kind.js';
-import { describeEffects, filesOf, findPlan, type Plan, shortPath } from '../../effects/plan.js';
-import { isOutward } from '../../effects/registry.js';
+import { describeEffects, filesOf, findPlan, folderOf, type Plan, shortPath } from '../../effects/plan.js';
+import { type Effect, isOutward } from '../../effects/registry.js';
 import { openEntries } from '../../outbox/entries.js';
+import { type RankedEntry, rankEntries } from '../../outbox/order.js';
 import type { Agent } from '../agent.js';
 import { maskedDiff } from '../entries/question.js';
+
+export interface Step {
+  number: number;
+  line: string;
+  /** The file that it is about, or else the whole line. */
+  name: string;
+  /** What happens to that file, such as "move to archive/". */
+  action?: string;
+  canStrike: boolean;
+}
 
 export interface Preview {
   /** The folder that the steps' paths start from, if they have any. */
   base: string | undefined;
   total: number;
-  steps: { number: number; line: string; canStrike: boolean }[];
+  steps: Step[];
   lineOf(number: number): string | undefined;
   /** The shape of a plan that has more steps than are shown. */
   summary: string[];
@@ -24,18 +36,13 @@ export interface Preview {
 }
 
 const MOST_GROUPS = 4;
-const URGENCY: Entry['type'][] = [
-  'alert',
-  'clarification_needed',
-  'approval_needed',
-  'blocked',
-  'assumption_made',
-  'report',
-];
 
-/** What holds work up comes first. */
-export function inboxOf({ store }: Agent): Entry[] {
-  return openEntries(store).toSorted((a, b) => URGENCY.indexOf(a.type) - URGENCY.indexOf(b.type));
+export function rankedInbox(agent: Agent): RankedEntry[] {
+  return rankEntries(openEntries(agent.store), agent.readQueue().tasks, localDay(agent.now(), agent.settings.timezone));
+}
+
+export function inboxOf(agent: Agent): Entry[] {
+  return rankedInbox(agent).map(({ entry }) => entry);
 }
 
 export function previewOf(
@@ -54,11 +61,12 @@ export function previewOf(
     return isOpen && effect !== undefined && (!plan.coupled || isOutward(effect));
   };
   return {
-    base: !plan.found && plan.effects.every(isOutward) ? undefined : plan.base,
+    base: folderOf(plan),
     total,
     steps: describeEffects(part).map((line, index) => ({
       number: skip + index + 1,
       line,
+      ...nameAndAction(plan.base, part.effects[index], line),
       canStrike: canStrike(skip + index),
     })),
     lineOf: (number) => describeEffects({ ...plan, effects: plan.effects.slice(number - 1, number) })[0],
@@ -66,6 +74,18 @@ export function previewOf(
     diff: maskedDiff(agent, plan),
     canStrike: plan.effects.some((_effect, index) => canStrike(index)),
   };
+}
+
+function nameAndAction(base: string, effect: Effect | undefined, line: string): Pick<Step, 'name' | 'action'> {
+  if (!effect || isOutward(effect)) return { name: line };
+  const name = shortPath(base, effect.path);
+  if ('to' in effect) {
+    const keepsName = basename(effect.to) === basename(effect.path);
+    const destination = keepsName ? `${shortPath(base, dirname(effect.to))}/` : shortPath(base, effect.to);
+    return { name, action: `${effect.kind} to ${destination}` };
+  }
+  const start = [`${name}/`, name].find((each) => line.startsWith(`${effect.kind} ${each}`));
+  return start ? { name: start, action: effect.kind + line.slice(`${effect.kind} ${start}`.length) } : { name: line };
 }
 
 function summaryOf(plan: Plan): string[] {

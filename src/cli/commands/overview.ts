@@ -1,11 +1,13 @@
+import { rankedInbox } from '../../agent/views/inbox.js';
 import { unfinishedTasks } from '../../agent/views/tasks.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { roughly } from '../../core/time.js';
+import { localDay } from '../../core/wall-clock.js';
 import { needsYou, plural } from '../../core/words.js';
 import { statusOf } from '../../health/status.js';
 import { tildePath } from '../../home/paths.js';
-import { openEntries } from '../../outbox/entries.js';
 import { filesKeptAside } from '../../outbox/file.js';
+import { describeTiming } from '../../outbox/order.js';
 import { entryView } from '../../outbox/view.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
@@ -13,7 +15,8 @@ import { INDENT, printEntry } from '../print-entry.js';
 
 export function overview(out: Output): Promise<void> {
   return looking(out, (agent) => {
-    const entries = openEntries(agent.store);
+    const inbox = rankedInbox(agent);
+    const entries = inbox.map(({ entry }) => entry);
     const assumed = entries.filter(({ type }) => type === 'assumption_made');
     const needed = entries.filter(({ type }) => type !== 'assumption_made');
     const unfinished = unfinishedTasks(agent);
@@ -46,7 +49,9 @@ export function overview(out: Output): Promise<void> {
     out.line(`${pass}. ${plural(agent.readQueue().tasks.length, 'task')} in ${tildePath(agent.home.queue)}; ${needs}.`);
     for (const warning of warnings) out.line(styled('yellow', warning));
     for (const remark of remarks) out.line(styled('dim', remark));
-    for (const entry of [...needed, ...assumed]) printEntry(out, entry, agent.now());
+    const today = localDay(agent.now(), agent.settings.timezone);
+    for (const ranked of inbox)
+      printEntry(out, ranked.entry, agent.now(), undefined, { timing: describeTiming(ranked, today) });
     out.gap();
     if (unfinished.length > 0) out.line(styled('bold', 'Unfinished'));
     for (const { task, why } of unfinished) out.line(INDENT, task, '  ', styled('dim', why));

@@ -1,9 +1,11 @@
 import { type Agent, type Open, withAgent } from '../../agent/agent.js';
-import { inboxOf, type Preview, previewOf } from '../../agent/views/inbox.js';
+import { inboxOf, type Preview, previewOf, rankedInbox } from '../../agent/views/inbox.js';
 import type { Entry } from '../../core/entry.js';
 import { Refusal } from '../../core/refusal.js';
+import { localDay } from '../../core/wall-clock.js';
 import { formatCount, plural } from '../../core/words.js';
 import { tildePath } from '../../home/paths.js';
+import { describeTiming } from '../../outbox/order.js';
 import { lastingStore } from '../../store/database.js';
 import { stopSignal } from '../open.js';
 import { type Output, styled } from '../output.js';
@@ -57,6 +59,10 @@ export async function review(out: Output): Promise<void> {
 }
 
 async function consider(out: Output, open: Open, entry: Entry, title: string): Promise<Exclude<Decision, 'more'>> {
+  const timing = await open((agent) => {
+    const ranked = rankedInbox(agent).find((each) => each.entry.id === entry.id);
+    return ranked && describeTiming(ranked, localDay(agent.now(), agent.settings.timezone));
+  });
   // The question and its menu should fit on the screen together.
   const room = Math.floor((process.stdout.rows - ROWS_BESIDE) / Math.max(1, entry.options.length)) - ROWS_AN_OPTION;
   for (let most = Math.min(STEPS.first, Math.max(STEPS.least, room)); ; most += STEPS.more) {
@@ -69,15 +75,13 @@ async function consider(out: Output, open: Open, entry: Entry, title: string): P
       Date.now(),
       (_out, { key, consequence, reading }, indent) => {
         const preview = previews.get(key);
-        if (preview) printPreview(out, preview, consequence ?? '', most, indent);
+        if (preview) printPreview(out, entry, preview, consequence ?? '', most, indent);
         else if (reading?.contract && entry.type !== 'report')
           out.line(indent, styled('dim', `Not built yet. ${reading.contract.changes}`));
       },
-      { withCommands: false },
+      { withCommands: false, timing },
     );
-    const hasMore = [...previews.values()].some(
-      (each) => each && (each.total > most || each.diff.length > most * DIFF_LINES_A_STEP),
-    );
+    const hasMore = [...previews.values()].some((each) => each && (each.total > most || isDiffCut(each.diff, most)));
     try {
       const decision = await decide(entry, previews, title, hasMore);
       if (decision !== 'more') return decision;
@@ -90,6 +94,7 @@ async function consider(out: Output, open: Open, entry: Entry, title: string): P
 
 function printPreview(
   out: Output,
+  { id }: Entry,
   { base, total, steps, summary, diff }: Preview,
   consequence: string,
   most: number,
@@ -110,12 +115,22 @@ function printPreview(
   if (total > steps.length) out.line(indent, styled('dim', `and ${formatCount(total - steps.length)} more`));
   const shown = diff
     .slice(0, most * DIFF_LINES_A_STEP)
-    .map((line) => (line.length > DIFF_COLUMNS ? `${line.slice(0, DIFF_COLUMNS)}...` : line));
+    .map((line) => (isLineCut(line, most) ? `${line.slice(0, DIFF_COLUMNS)}...` : line));
   printDiff(
     out,
     diff.length > shown.length ? [...shown, `and ${plural(diff.length - shown.length, 'more line')}`] : shown,
     indent,
   );
+  if (isDiffCut(diff, most)) out.line(indent, 'Press v for more, or read all: ', out.command(`demur show ${id}`));
+}
+
+function isDiffCut(diff: readonly string[], most: number): boolean {
+  return diff.length > most * DIFF_LINES_A_STEP || diff.some((line) => isLineCut(line, most));
+}
+
+/** After "view more", lines are whole. */
+function isLineCut(line: string, most: number): boolean {
+  return most <= STEPS.first && line.length > DIFF_COLUMNS;
 }
 
 /** False if it was refused. The entry then comes up again, if it is still open. */
