@@ -11,7 +11,7 @@ const LONG = [
   'test/outward/gitea.test.ts',
   'test/real-folders/whereabouts.test.ts',
   'test/routines/{weeks,fence}.test.ts',
-  'test/web/page.test.ts',
+  'test/web/*.test.ts',
 ];
 
 export default defineConfig({

@@ -1,17 +1,18 @@
 // The digest's facts, from stored state and with no model. Both of its forms are made from these.
 
 import type { Entry } from '../core/entry.js';
+import type { Task } from '../core/task.js';
 import { addDays, DAY_MS, roughly } from '../core/time.js';
 import { localDay, localTime, type Zone } from '../core/wall-clock.js';
 import { formatDollars, needsYou, plural, shellWord } from '../core/words.js';
 import { type Account, accountOf } from '../effects/account.js';
-import { jobOfRun } from '../effects/journal.js';
 import { findPlan, folderOf } from '../effects/plan.js';
 import type { Status } from '../health/status.js';
 import { tildePath } from '../home/paths.js';
 import { commandFor, commandFromAfar, gistOf } from '../notify/wording.js';
 import { openEntries } from '../outbox/entries.js';
 import { describeTiming, type RankedEntry, rankEntries } from '../outbox/order.js';
+import { describeRunFolder } from '../outbox/run-folder.js';
 import type { Queue } from '../queue/read.js';
 import type { HomeContext } from '../services/context.js';
 import { isFarAhead } from '../store/clock.js';
@@ -74,7 +75,8 @@ export function gatherDigest(
   const accounted = (fromMs: number): Accounted[] =>
     runsSince(store, fromMs).map((run) => ({ ...run, ...accountOf(store, run) }));
   const runs = accounted(sinceMs).filter(({ atMs }) => !isFarAhead(atMs, nowMs));
-  const open = rankEntries(openEntries(store), context.readQueue().tasks, today);
+  const { tasks } = context.readQueue();
+  const open = rankEntries(openEntries(store), tasks, today);
   const needed = open.filter(({ entry }) => entry.type !== 'assumption_made');
   const done = runs.filter(({ isWork }) => isWork);
   const healthy = status.troubles.length === 0;
@@ -121,7 +123,7 @@ export function gatherDigest(
       heading: 'Routine work',
       none: 'None.',
       rest: 'demur log',
-      items: routineItems(context, runs.filter(isRoutine)),
+      items: routineItems(context, tasks, runs.filter(isRoutine)),
     },
     ...undoSection(runs),
     ...newRoutinesSection(context, runs),
@@ -205,9 +207,10 @@ function gapItems({ now, settings }: HomeContext, gaps: readonly Gap[]): Item[] 
   });
 }
 
-function routineItems(context: HomeContext, done: readonly Accounted[]): Item[] {
+function routineItems(context: HomeContext, tasks: readonly Task[], done: readonly Accounted[]): Item[] {
   const latest = new Map(done.map((run) => [run.taskKey, run]));
-  return [...latest.values()].map(({ id, taskKey, body, undoneSince }) => {
+  return [...latest.values()].map((last) => {
+    const { taskKey, body, undoneSince } = last;
     const own = done.filter((run) => run.taskKey === taskKey);
     const missed = own.reduce((sum, run) => sum + (run.body.missedSlots ?? 0), 0);
     const count =
@@ -216,7 +219,7 @@ function routineItems(context: HomeContext, done: readonly Accounted[]): Item[] 
         : '';
     return {
       title: `${body.task}: ${count}${body.summary}${undoneSince ? ' Part of that has been undone.' : ''}`,
-      lines: folderLines(context, jobOfRun(context.store, id)?.planId),
+      lines: [describeRunFolder(context, last, tasks) ?? []].flat(),
     };
   });
 }

@@ -1,14 +1,15 @@
 import { html } from 'hono/html';
 import { maskedDiff } from '../agent/entries/question.js';
 import { whereaboutsOf } from '../agent/tasks/whereabouts.js';
+import type { Task } from '../core/task.js';
 import { localTime } from '../core/wall-clock.js';
 import { formatDollars, plural } from '../core/words.js';
 import { accountOf } from '../effects/account.js';
 import { jobOfRun, stepResults } from '../effects/journal.js';
-import { describeEffects, findPlan, folderOf } from '../effects/plan.js';
+import { describeEffects, findPlan } from '../effects/plan.js';
 import { shifted } from '../effects/site.js';
 import { canBeUndone } from '../effects/undo.js';
-import { tildePath } from '../home/paths.js';
+import { describeRunFolder } from '../outbox/run-folder.js';
 import { latestRuns, type Run, runById } from '../store/runs.js';
 import { runSpend } from '../store/spend.js';
 import { badge, empty, type Fragment, list, type Page, pager, runLines, text, type Visit } from './layout.js';
@@ -20,21 +21,26 @@ const MOST_DIFF_LINES = 200;
 
 export function historyPage(visit: Visit): Page {
   const runs = latestRuns(visit.agent.store, visit.page * RUNS_A_PAGE + 1).slice((visit.page - 1) * RUNS_A_PAGE);
+  const { tasks } = visit.agent.readQueue();
   const body = html`${runs.length === 0 && empty('Nothing has run yet.', 'Start a pass with `demur run`.')}
-${runs.slice(0, RUNS_A_PAGE).map((run) => runCard(visit, run, MOST_DIFF_LINES))}${pager(visit, '/history', runs.length > RUNS_A_PAGE)}`;
+${runs.slice(0, RUNS_A_PAGE).map((run) => runCard(visit, run, tasks, MOST_DIFF_LINES))}${pager(visit, '/history', runs.length > RUNS_A_PAGE)}`;
   return { title: 'History', body };
 }
 
 /** One run, with all of its diff. */
 export function runPage(visit: Visit, id: number): Page {
-  return { title: `Run ${id}`, body: runCard(visit, runById(visit.agent.store, id), Infinity) };
+  return {
+    title: `Run ${id}`,
+    body: runCard(visit, runById(visit.agent.store, id), visit.agent.readQueue().tasks, Infinity),
+  };
 }
 
-function runCard(visit: Visit, run: Run, diffLines: number): Fragment {
+function runCard(visit: Visit, run: Run, tasks: readonly Task[], diffLines: number): Fragment {
   const { store, settings } = visit.agent;
   const { task, answer, assumed, reading } = run.body;
   const { dollars, calls } = runSpend(store, run.id);
   const facts = [
+    describeRunFolder(visit.agent, run, tasks),
     answer && `You answered: ${answer}`,
     reading && reading !== task && `${assumed ? 'Assumed' : 'Read as'}: ${reading}`,
     calls === 0 && run.body.routine && 'Free: its routine ran, with no model.',
@@ -57,11 +63,10 @@ function changes({ agent, base }: Visit, run: Run, diffLines: number): Fragment 
   const more = plan.effects.length > MOST_STEPS ? [`and the rest, in \`demur log ${run.taskId}\``] : [];
   const shifts = whereaboutsOf(agent, plan, job.intent.signature);
   const canUndo = Array.isArray(shifts) && canBeUndone(agent.home, job, shifted(plan, shifts), results);
-  const folder = folderOf(plan);
   const diff = maskedDiff(agent, plan);
   const rest =
     diff.length > diffLines &&
     html`<a href="${base}/runs/${run.id}">See ${plural(diff.length - diffLines, 'more line')}</a>`;
-  return html`<details ${diffLines === Infinity && 'open'}><summary>${plural(plan.effects.length, 'step')}${folder && text(` in ${tildePath(folder)}`)}</summary>${list([...steps, ...more], 'steps')}${diffBlock(diff.slice(0, diffLines))}${rest}</details>
+  return html`<details ${diffLines === Infinity && 'open'}><summary>${plural(plan.effects.length, 'step')}</summary>${list([...steps, ...more], 'steps')}${diffBlock(diff.slice(0, diffLines))}${rest}</details>
 ${canUndo && html`<form class="row" method="post" action="${base}/runs/${run.id}/undo"><button name="task" value="${run.taskId}">Undo</button></form>`}`;
 }

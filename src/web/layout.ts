@@ -85,12 +85,13 @@ export function runLines({ body: { summary, problems = [], notes } }: Run): Frag
   return html`<p>${text(summary)}</p>${list([...problems.slice(0, MOST_PROBLEMS), ...more], 'problems')}${list(notes)}`;
 }
 
-/** It takes the focus, so that it is read out, and the next Tab reaches the next entry. */
+/** It takes the focus, so that it is read out, and Tab goes on from there to the next entry. */
 function noticeBox(base: string, { runs = [], lines, isRefusal }: Notice, agent?: Agent): Fragment {
   const accounts = agent ? runs.map((run) => ({ run, ...accountOf(agent.store, run) })) : [];
   const runBox = ({ run, label }: (typeof accounts)[number]): Fragment =>
     html`<p><strong>${text(run.body.task)}</strong> ${badge(label)}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}`;
-  const tone = isRefusal || accounts.some(({ isTrouble }) => isTrouble) ? 'red' : 'green';
+  const isUnsettled = runs.some(({ outcome }) => ['waiting', 'blocked', 'partial'].includes(outcome));
+  const tone = isRefusal || accounts.some(({ isTrouble }) => isTrouble) ? 'red' : isUnsettled ? 'yellow' : 'green';
   return html`<div class="notice ${tone}" role="${isRefusal ? 'alert' : 'status'}" tabindex="-1" autofocus>${accounts.map(runBox)}${lines.map((line) => html`<p>${text(line)}</p>`)}</div>`;
 }
 

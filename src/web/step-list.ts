@@ -19,5 +19,5 @@ export function stepList(key: string, { steps, total, canStrike }: Preview, left
   return html`${sharedAction && html`<p class="shared-action">${text(sharedAction)}</p>`}
 ${steps.length > 0 && html`<ol class="steps">${steps.map(row)}</ol>`}
 ${boxed.length > 0 && html`<input type="hidden" form="${CHOICE_FORM}" name="shown.${key}" value="${formatSteps(boxed)}">`}
-${canStrike && total > steps.length && html`<label class="aside elsewhere">Also leave out, by number <input form="${CHOICE_FORM}" name="leave.${key}" value="${elsewhere}" placeholder="such as 2,5-9" pattern="\\s*\\d{1,6}(\\s*-\\s*\\d{1,6})?(\\s*,\\s*\\d{1,6}(\\s*-\\s*\\d{1,6})?)*\\s*"></label>`}`;
+${canStrike && total > steps.length && html`<label class="aside elsewhere">Also leave out, by number <input form="${CHOICE_FORM}" name="leave.${key}" value="${elsewhere}" placeholder="2,5-9" pattern="\\s*\\d{1,6}(\\s*-\\s*\\d{1,6})?(\\s*,\\s*\\d{1,6}(\\s*-\\s*\\d{1,6})?)*\\s*"></label>`}`;
 }

@@ -90,10 +90,10 @@ describe.skipIf(!has('chromium')).each(['light', 'dark'])('on a phone, %s (needs
   async function phone(home) {
     const visited = await visit(home, { viewport: { width: 390, height: 844 }, colorScheme });
     const { page } = visited;
-    /** With DEMUR_SCREENSHOTS set to a folder, it also leaves a picture there. */
+    /** With PAGE_SCREENSHOTS set to a folder, it also leaves a picture there. */
     const expectToFit = async (name: string) => {
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-      const folder = process.env.DEMUR_SCREENSHOTS;
+      const folder = process.env.PAGE_SCREENSHOTS;
       if (folder) await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`) });
     };
     return { ...visited, expectToFit, words: (selector = 'main') => page.locator(selector).first().textContent() };
@@ -123,7 +123,8 @@ describe.skipIf(!has('chromium')).each(['light', 'dark'])('on a phone, %s (needs
     await press('main', 'Close 35 reports');
     expect(home.outbox().map(({ type }) => type)).toEqual(Array(24).fill('approval_needed'));
     await tab('History');
-    expect(await page.locator('summary').allTextContents()).toEqual([expect.stringContaining('client50')]);
+    await expectToFit('history');
+    expect(await words('article')).toMatch(/Count PDFs.*In .*client35/s);
   }, 120_000);
 
   test('a file that is unticked under one option stays when another is chosen', async () => {
@@ -218,7 +219,10 @@ describe.skipIf(!has('chromium')).each(['light', 'dark'])('on a phone, %s (needs
 
   test('the inbox shows a pause and every trouble, and the Routines tab fits', async () => {
     const home = makeHome('- {task: Watch the stock, routine: stock.js, every: daily}');
-    writeFileSync(join(home.dir, 'stock.js'), 'demur.memory.stock = { bolts: 120, nuts: 80 };\n');
+    writeFileSync(
+      join(home.dir, 'stock.js'),
+      'export default function (demur) {\n  demur.memory.stock = { bolts: 120, nuts: 80 };\n}\n',
+    );
     await home.pass();
     await home.cli(['pause']);
     const { page, tab, words, expectToFit } = await phone(home);
@@ -227,6 +231,7 @@ describe.skipIf(!has('chromium')).each(['light', 'dark'])('on a phone, %s (needs
     await tab('Routines');
     await page.getByText('Memory', { exact: true }).click();
     await expectToFit('routines');
+    expect(await words('details[open]')).toContain('"bolts": 120');
     home.setSettings('keep_days: soon\nreview: perhaps');
     await tab('Inbox');
     await expectToFit('paused');
