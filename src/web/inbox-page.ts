@@ -63,7 +63,15 @@ function gistOf(entry: Entry): string {
   const [question] = entry.questions ?? [];
   const { sentences, claims } = wordsOf(entry);
   const plan = entry.type === 'approval_needed' ? (option?.outward?.[0]?.summary ?? option?.consequence) : undefined;
-  return plan ?? (question && describeQuestion(question)) ?? sentences[0] ?? claims[0]?.text ?? option?.text ?? '';
+  return (
+    plan ??
+    (question && describeQuestion(question)) ??
+    sentences[0] ??
+    claims[0]?.text ??
+    option?.consequence ??
+    option?.text ??
+    ''
+  );
 }
 
 /** "Jan 4" */

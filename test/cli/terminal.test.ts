@@ -34,7 +34,8 @@ describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
     for (const id of [8, 6, 7]) await person.at(`#${id},`, 'o');
     await person.waitFor(/10 entries answered. Nothing needs you.\nexit 0/);
     expect(person.keystrokes).toBeLessThanOrEqual(35);
-    expect(person.screen('-e')).toContain('\x1b[32m+Open until 18:00');
+    expect(person.screen('-e')).toContain('\x1b[32m+Open until ');
+    expect(person.screen('-e')).toMatch(/\[7m(.\[39m)?18/);
     await expectCleared(home);
   });
 

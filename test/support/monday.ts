@@ -50,7 +50,7 @@ export async function monday() {
   let queue = QUEUE;
   for (const more of [
     '- {id: hours, task: We now close at six, in: ../work/site, review: always}\n',
-    '- {id: remind, task: Send a reminder for invoice 1042, allow: mail}\n',
+    '- {id: remind, task: Send a reminder for invoice 1042, in: ../work/scans, allow: mail}\n',
   ]) {
     queue += more;
     home.setQueue(queue);
