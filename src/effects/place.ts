@@ -22,6 +22,7 @@ import {
 import { copyFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { errorCode } from '../core/refusal.js';
+import { isOnlyInCloud } from '../home/cloud.js';
 import { below, namesIn, type RawPath } from '../home/raw-names.js';
 import { copyExtendedAttributes } from './extended-attributes.js';
 import { type Fingerprint, hashOf, inspect } from './fingerprint.js';
@@ -147,6 +148,8 @@ export function setTimes(path: RawPath, atimeMs: number, mtimeMs: number): void 
 
 export async function haveSameContent(one: RawPath, other: RawPath): Promise<boolean> {
   const [a, b] = [inspect(one), inspect(other)];
+  // To compare a placeholder would be to download it.
+  if (a && b && (isOnlyInCloud(String(one), a) || isOnlyInCloud(String(other), b))) return false;
   if (a?.isFile() && b?.isFile()) return a.size === b.size && (await hashOf(one)) === (await hashOf(other));
   if (a?.isSymbolicLink() && b?.isSymbolicLink()) return readlinkSync(one) === readlinkSync(other);
   if (!a?.isDirectory() || !b?.isDirectory()) return false;

@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import * as z from 'zod';
 import { Reading } from '../core/assessment.js';
 import { Caution, type Harm } from '../core/caution.js';
 import type { Outgoing } from '../core/entry.js';
 import { Check, Claim, Question } from '../core/evidence.js';
-import { hashOfData, shortHashOf } from '../core/hash.js';
+import { shortHashOf } from '../core/hash.js';
 import { Premise } from '../core/premise.js';
 import { News, Remaking, TaskMemory } from '../core/routine.js';
 import { Shortfall } from '../core/shortfall.js';
@@ -13,7 +14,9 @@ import type { Redact } from '../fence/redact.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import type { Blobs } from '../store/blobs.js';
 import { json, type Store } from '../store/database.js';
+import { inPieces, jsonInPieces, PIECE_ITEMS, pack, unpack } from '../store/pieces.js';
 import { Fingerprint } from './fingerprint.js';
+import { eachFound, FoundFile, MoreFound, sizeOf, type Tally, tallyOf } from './found.js';
 import type { Item, Scope } from './kind.js';
 import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
 import { Site } from './site.js';
@@ -51,7 +54,9 @@ export const Plan = z.object({
   /** Claude has just written or repaired its routine. */
   routineWas: z.enum(['written', 'repaired']).optional(),
   /** For a task that only asks: the files that answer it. */
-  found: z.array(z.object({ path: z.string(), was: z.object({ type: z.string(), bytes: z.number() }) })).optional(),
+  found: z.array(FoundFile).optional(),
+  /** The rest of a long answer. `eachFound` reads both. */
+  moreFound: MoreFound.optional(),
   /** What the task asks for and this plan can't do, so that applying it is at best partial. */
   shortfalls: z.array(z.string()),
   /** What is left alone on purpose. */
@@ -68,12 +73,23 @@ export const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
+const StoredPlan = Plan.extend({ moreEffects: z.array(z.string()).optional() }).transform(
+  ({ moreEffects = [], ...plan }): Plan => {
+    for (const piece of moreEffects) plan.effects.push(...unpack(Effect, piece));
+    return plan;
+  },
+);
+
+/** Effects past the first piece are packed. Those of a plan that sends are not, since `sentEffects` reads them in SQL. */
 export function savePlan(store: Store, plan: Plan): number {
-  return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(plan));
+  const isLong = plan.effects.length > PIECE_ITEMS && !plan.effects.some(isOutward);
+  const [effects, ...rest] = isLong ? inPieces(plan.effects) : [plan.effects];
+  const body = { ...plan, effects, ...(isLong && { moreEffects: rest.map(pack) }) };
+  return store.run('INSERT INTO plans (body) VALUES (?)', JSON.stringify(body));
 }
 
 export function findPlan(store: Store, id: number): Plan | undefined {
-  return store.get(z.object({ body: json(Plan) }), 'SELECT body FROM plans WHERE id = ?', id)?.body;
+  return store.get(z.object({ body: json(StoredPlan) }), 'SELECT body FROM plans WHERE id = ?', id)?.body;
 }
 
 export function loadPlan(store: Store, id: number): Plan {
@@ -82,8 +98,13 @@ export function loadPlan(store: Store, id: number): Plan {
   return plan;
 }
 
-export function planHash({ effects, found }: Plan): string {
-  return hashOfData([effects, found]);
+/** That of `[effects, found]` as JSON. Open entries are recognised by it, so it must not change. */
+export function planHash({ effects, found, moreFound }: Plan): string {
+  const hash = createHash('sha256').update('[');
+  for (const text of jsonInPieces(effects)) hash.update(text);
+  hash.update(`,${JSON.stringify(found ?? null)}]`);
+  for (const piece of moreFound?.pieces ?? []) hash.update(piece);
+  return hash.digest('hex');
 }
 
 /** Equal for steps that would do the same, though they were staged at different times. */
@@ -115,11 +136,16 @@ export function writtenPaths({ effects }: Pick<Plan, 'effects'>): string[] {
   return effects.flatMap((effect) => kindOf(effect).writes(effect));
 }
 
+/** Of a long answer, only the first piece. `tallyOfPlan` counts it all. */
 export function itemsOf({ found, effects }: Pick<Plan, 'found' | 'effects'>): readonly Item[] {
   return (
     found ??
     effects.flatMap((effect): Item | Item[] => kindOf(effect).items?.(effect) ?? ('was' in effect ? effect : []))
   );
+}
+
+export function tallyOfPlan(plan: Plan): Tally {
+  return tallyOf(itemsOf(plan), plan.moreFound?.tally);
 }
 
 /** Secrets are masked in the whole contents, since a hunk alone might show a part of one. */
@@ -165,11 +191,25 @@ export function shortPath(base: string, path: string): string {
   return base !== '/' && isWithin(base, path) ? relative(base, path) || '.' : tildePath(path);
 }
 
-/** One line for each effect, in the order that `--except` counts. */
-export function describeEffects(plan: Plan): string[] {
+/** One line for each effect, in the order that `--except` counts, or for each file of an answer. */
+export function* eachStepLine(plan: Plan): Generator<string> {
   const show = (path: string): string => shortPath(plan.base, path);
-  if (plan.found) return plan.found.map(({ path, was }) => `${show(path)}  ${formatBytes(was.bytes)}`);
-  return plan.effects.map((effect) => kindOf(effect).describe(effect, show));
+  for (const { path, was } of eachFound(plan)) yield `${show(path)}  ${formatBytes(was.bytes)}`;
+  for (const effect of plan.effects) yield kindOf(effect).describe(effect, show);
+}
+
+export function describeEffects(plan: Plan, { skip = 0, most = Infinity } = {}): string[] {
+  const lines: string[] = [];
+  let index = 0;
+  for (const line of eachStepLine(plan)) {
+    if (lines.length >= most) break;
+    if (index++ >= skip) lines.push(line);
+  }
+  return lines;
+}
+
+export function countSteps(plan: Plan): number {
+  return plan.found ? sizeOf(tallyOfPlan(plan)) : plan.effects.length;
 }
 
 export function totalBytes(items: readonly Item[]): number {
@@ -178,13 +218,17 @@ export function totalBytes(items: readonly Item[]): number {
 
 /** "3 files, 1 folder and 1 mail" */
 export function countItems(items: readonly Item[]): string {
+  return countTally(tallyOf(items));
+}
+
+export function countTally(tally: Tally): string {
   const counts = new Map([
     ['file', 0],
     ['folder', 0],
   ]);
-  for (const { was } of items) {
-    const noun = was.type === 'link' || was.type === 'special' ? 'file' : was.type;
-    counts.set(noun, (counts.get(noun) ?? 0) + 1);
+  for (const [type, count] of Object.entries(tally.counts)) {
+    const noun = type === 'link' || type === 'special' ? 'file' : type;
+    counts.set(noun, (counts.get(noun) ?? 0) + count);
   }
   const words = [...counts].flatMap(([noun, count]) =>
     count > 0 ? plural(count, noun, noun === 'branch' ? 'branches' : undefined) : [],
@@ -194,7 +238,11 @@ export function countItems(items: readonly Item[]): string {
 
 /** "3 files, 1.2 MB" */
 export function measureItems(items: readonly Item[]): string {
-  return totalBytes(items) > 0 ? `${countItems(items)}, ${formatBytes(totalBytes(items))}` : countItems(items);
+  return measureTally(tallyOf(items));
+}
+
+export function measureTally(tally: Tally): string {
+  return tally.bytes > 0 ? `${countTally(tally)}, ${formatBytes(tally.bytes)}` : countTally(tally);
 }
 
 /** An effect as --json gives it. */

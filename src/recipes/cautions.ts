@@ -11,7 +11,7 @@ import { takesAway } from '../effects/together.js';
 import { nearestExisting } from '../home/disks.js';
 import { companionName } from '../units/companions.js';
 import type { Found } from '../units/units.js';
-import { linksBrokenBy } from './links.js';
+import { fatesOf, linksBrokenBy } from './links.js';
 import type { Surroundings } from './walk.js';
 
 type World = Pick<Surroundings, 'mandate' | 'snapshot'>;
@@ -45,12 +45,13 @@ export function cautionsOf(plan: Plan, world: World, keepAt: string | undefined)
 
 /** Each companion with the owner that it would no longer lie beside. */
 function partedBy(effects: readonly Effect[], { snapshot }: World): [string, string][] {
-  const fates = new Map(
-    effects.filter(takesAway).map((effect) => [effect.path, 'to' in effect ? effect.to : undefined]),
-  );
+  const folders = new Set<string>();
+  for (const effect of effects) if (takesAway(effect)) folders.add(dirname(effect.path));
+  const companions = [...folders].flatMap((folder) => [...snapshot.familiesIn(folder).asCompanion.values()]);
+  const related = new Set(companions.flatMap(({ path, owner }) => [path, owner.path]));
+  const fates = fatesOf(effects.filter(({ path }) => related.has(path)));
   const after = (path: string): string | undefined => (fates.has(path) ? fates.get(path) : path);
-  return [...new Set([...fates.keys()].map(dirname))]
-    .flatMap((folder) => [...snapshot.familiesIn(folder).asCompanion.values()])
+  return companions
     .filter((companion) => {
       const owner = after(companion.owner.path);
       return after(companion.path) !== (owner && `${dirname(owner)}/${companionName(companion, basename(owner))}`);

@@ -10,11 +10,9 @@ const OUT_OF_THE_WAY = /\/(\.[^/]*|te?mp|junk|old|bak|backups?|caches?|deleted[^
 
 /** The surplus copies among `files`, each pointing at the one that stays. Empty files are not copies of each other. */
 export async function surplusCopies(files: readonly Selected[], walk: Walk, world: Surroundings): Promise<Selected[]> {
-  const { snapshot, mandate } = world;
-  const sizes = new Map<number, number>();
-  for (const { stats } of files) sizes.set(stats.size, (sizes.get(stats.size) ?? 0) + 1);
-  const candidates = files.filter(({ stats }) => stats.size > 0 && sizes.get(stats.size) !== 1);
-  const linked = new Set(candidates.length > 0 ? linksIn(world).map(({ target }) => target) : []);
+  const { mandate } = world;
+  const sets = await identicalSets(files, walk, world);
+  const linked = new Set(sets.length > 0 ? linksIn(world).map(({ target }) => target) : []);
 
   const inTask = (path: string): string => path.slice(mandate.folders.find((root) => isWithin(root, path))?.length);
   /** Something other than the person counts on this very copy. */
@@ -31,22 +29,45 @@ export async function surplusCopies(files: readonly Selected[], walk: Walk, worl
     file.stats.mtimeMs,
     file.path.length,
   ];
-  const ranked = candidates
-    .map((file) => ({ file, rank: rankOf(file) }))
-    .sort((a, b) => a.rank.map((value, index) => value - (b.rank[index] ?? 0)).find(Boolean) ?? 0);
+  const ranked = (copies: readonly Selected[]): Selected[] =>
+    copies
+      .map((file) => ({ file, rank: rankOf(file) }))
+      .sort((a, b) => a.rank.map((value, index) => value - (b.rank[index] ?? 0)).find(Boolean) ?? 0)
+      .map(({ file }) => file);
 
-  const originals = new Map<string, Selected>();
   const surplus: Selected[] = [];
-  for (const { file } of ranked) {
-    const hash = await snapshot.hash(file.path).catch((error) => {
-      walk.fallShort(file.path, { why: `can't be read: ${errorWords(error)}` });
-    });
-    if (!hash) continue;
-    const original = originals.get(hash);
-    const why = original && (isSameEntry(file.path, original.path) ? 'one file by two paths' : whyNeeded(file));
-    if (why) walk.passOver(file.path, why);
-    else if (original) surplus.push({ ...file, original });
-    else originals.set(hash, file);
+  for (const [original, ...copies] of sets.map(ranked)) {
+    for (const file of copies) {
+      const why = original && isSameEntry(file.path, original.path) ? 'one file by two paths' : whyNeeded(file);
+      if (why) walk.passOver(file.path, why);
+      else surplus.push({ ...file, original });
+    }
   }
   return surplus.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** Each test is dearer than the one before, and is put only to the files that are still alike. */
+async function identicalSets(files: readonly Selected[], walk: Walk, world: Surroundings): Promise<Selected[][]> {
+  const { snapshot, progress } = world;
+  const tests: [activity: string, keyOf: (file: Selected) => number | Promise<string>][] = [
+    ['Comparing sizes', ({ stats }) => stats.size],
+    ['Comparing first blocks', ({ path }) => snapshot.hashOfFirstBlock(path)],
+    ['Comparing', ({ path }) => snapshot.hash(path)],
+  ];
+  let sets = [files.filter(({ stats }) => stats.size > 0)];
+  for (const [activity, keyOf] of tests) {
+    const candidates = sets.flat();
+    const alike = new Map<string, Selected[]>();
+    for (const [index, file] of candidates.entries()) {
+      progress(activity, index, candidates.length);
+      try {
+        const key = `${file.stats.size} ${await keyOf(file)}`;
+        if (!alike.get(key)?.push(file)) alike.set(key, [file]);
+      } catch (error) {
+        walk.fallShort(file.path, { why: `can't be read: ${errorWords(error)}` });
+      }
+    }
+    sets = [...alike.values()].filter((set) => set.length > 1);
+  }
+  return sets;
 }

@@ -2,6 +2,7 @@
 
 import { dirname, extname } from 'node:path';
 import type { Selector } from '../core/recipe.js';
+import { isOnlyInCloud, mayBeSynced, ONLY_IN_CLOUD } from '../home/cloud.js';
 import { includesTracked } from '../sandbox/repository.js';
 import type { Found, Unit } from '../units/units.js';
 import { isMountPoint, onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
@@ -59,6 +60,7 @@ export function leftAloneBy(
     }
     if (isPlaceholder(file)) return 'unfinished download';
     if (!respectsUnits) return undefined;
+    if (isOnlyInCloud(file.path, file.stats)) return ONLY_IN_CLOUD;
     if (unit?.handling === 'repository') return deletes ? unit.what : undefined;
     if (unit && isFixture(unit)) {
       const mayGo = isNamed(file, unit) || (deletes && unit.handling === 'litter' && !select.duplicates);
@@ -74,6 +76,7 @@ export function leftAloneBy(
   };
 
   const forWhatItTakes = (file: Selected): string | undefined => {
+    if (!changes && file.type === 'file' && file.companions.length === 0) return undefined;
     const taken = [file, ...file.companions];
     const inside = taken.flatMap((each) => each.inside);
     if (changes && [...taken, ...inside].some(({ path }) => mandate.isProtected(path))) return 'protected';
@@ -83,6 +86,8 @@ export function leftAloneBy(
     if (deletes && inside.some(({ path }) => archives.has(path))) return 'holds an archive';
     if (changes && [file, ...inside].some(({ type, path }) => type === 'folder' && isMountPoint(path, world)))
       return 'a mount point';
+    const isRemote = ({ path }: Found): boolean => mayBeSynced(path) && isOnlyInCloud(path, snapshot.stat(path));
+    if (respectsUnits && [...file.companions, ...inside].some(isRemote)) return `partly ${ONLY_IN_CLOUD}`;
     const units = inside.flatMap((each) => snapshot.unitOf(each) ?? []);
     if (units.some(({ handling }) => handling === 'unfinished')) return 'holds an unfinished download';
     if (inside.some(({ path }) => (deletes ? mandate.isOffLimits : mandate.isHomeFile)(path)))

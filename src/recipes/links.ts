@@ -23,10 +23,10 @@ export function linksIn({ mandate, snapshot }: World): Link[] {
   const waiting = new Set(mandate.folders);
   let further = 0;
   for (const folder of waiting) {
-    const isKnown = snapshot.isListed(folder);
-    if (!isKnown && further > MOST_FURTHER_ENTRIES) continue;
-    const entries = snapshot.listIfOpen(folder);
-    if (!isKnown) further += entries.length;
+    const known = snapshot.branchesOf(folder);
+    if (!known && further > MOST_FURTHER_ENTRIES) continue;
+    const entries = known ?? snapshot.listIfOpen(folder);
+    if (!known) further += entries.length;
     for (const found of entries) {
       if (found.type === 'file' || mandate.isOffLimits(found.path)) continue;
       if (found.type === 'other') links.push(...linkAt(found.path, snapshot));
@@ -37,20 +37,26 @@ export function linksIn({ mandate, snapshot }: World): Link[] {
 }
 
 export function linksBrokenBy(effects: readonly Effect[], world: World): Link[] {
-  const fates = new Map(
-    effects.filter(takesAway).map((effect) => [effect.path, 'to' in effect ? effect.to : undefined]),
-  );
-  if (fates.size === 0) return [];
+  const links = effects.some(takesAway) ? linksIn(world) : [];
+  if (links.length === 0) return [];
+  const fates = fatesOf(effects);
   const after = (path: string): string | undefined => {
     for (let above = path; above !== '/'; above = dirname(above))
       if (fates.has(above)) return fates.get(above)?.concat(path.slice(above.length));
     return path;
   };
-  return linksIn(world).filter(({ path, text, target }) => {
+  return links.filter(({ path, text, target }) => {
     const [link, aim] = [after(path), after(target)];
     if (link === undefined || (link === path && aim === target)) return false;
     return targetOf(link, text, world.snapshot) !== aim;
   });
+}
+
+/** For each path that is taken away: where it goes, or undefined if it is deleted. */
+export function fatesOf(effects: readonly Effect[]): Map<string, string | undefined> {
+  const fates = new Map<string, string | undefined>();
+  for (const effect of effects) if (takesAway(effect)) fates.set(effect.path, 'to' in effect ? effect.to : undefined);
+  return fates;
 }
 
 function linkAt(path: string, snapshot: World['snapshot']): Link[] {

@@ -6,6 +6,7 @@ import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js
 import type { Shortfall } from '../core/shortfall.js';
 import { abridge } from '../core/words.js';
 import { versionAt } from '../effects/fingerprint.js';
+import { collectFound } from '../effects/found.js';
 import { type Plan, shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { commonFolder, isWithin } from '../home/paths.js';
@@ -19,6 +20,11 @@ import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js
 
 interface Route {
   source: Source;
+  targets: Targets | undefined;
+}
+
+interface Chosen {
+  file: Selected;
   targets: Targets | undefined;
 }
 
@@ -44,14 +50,21 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
 
   const routes = routesOf(recipe, world);
   const chosen = choose(routes, walk, world);
-  const all = [...chosen.values()].map(({ file }) => file);
-  const files = select.duplicates ? await surplusCopies(all, walk, world) : all;
+  const files = select.duplicates ? await narrowed(chosen, (all) => surplusCopies(all, walk, world)) : chosen;
 
+  const answer = onlyAsks(action.verb) ? collectFound(base) : undefined;
+  const [along, staying] = [new Set<string>(), new Set<string>()];
+  let count = 0;
   const effects: Effect[] = [];
   const transfers: Transfers = { base, walk, keepBoth, claimed: new Map(), putBack: [] };
-  for (const [index, file] of onlyAsks(action.verb) ? [] : files.entries()) {
-    world.progress('Planning', index, files.length);
-    const targets = chosen.get(file.path)?.targets;
+  for (const { file, targets } of files) {
+    for (const { path } of file.companions) along.add(path);
+    if (file.original) staying.add(shortPath(base, file.original.path));
+    if (answer) {
+      answer.add(file.path, snapshot.fingerprint(file.path, file.stats));
+      continue;
+    }
+    world.progress('Planning', count++);
     try {
       const copier = action.verb === 'copy' ? undefined : await world.uncopiedBy(file, snapshot);
       if (copier) walk.passOver(file.path, `"${copier}" has not copied it`);
@@ -72,19 +85,15 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
     if (thenRemove === 'source') effects.push(...sourceRemoval(source, effects, world));
   }
 
-  const along = new Set(files.flatMap(({ companions }) => companions.map(({ path }) => path)));
-  const staying = [...new Set(files.flatMap(({ original }) => (original ? shortPath(base, original.path) : [])))];
   return {
     reading,
     base,
     effects,
-    ...(onlyAsks(action.verb) && {
-      found: files.map(({ path, stats }) => ({ path, was: snapshot.fingerprint(path, stats) })),
-    }),
+    ...answer?.finish(),
     shortfalls: obstacles.map(({ sentence }) => sentence),
     notes: [
-      ...(staying.length > 0
-        ? [`The ${staying.length > 1 ? 'copies that stay' : 'copy that stays'}: ${abridge(staying)}`]
+      ...(staying.size > 0
+        ? [`The ${staying.size > 1 ? 'copies that stay' : 'copy that stays'}: ${abridge([...staying])}`]
         : []),
       ...notesOn(
         passedOver.filter(({ path }) => !along.has(path)),
@@ -116,21 +125,34 @@ function routesOf(recipe: Recipe, world: Surroundings): Route[] {
   return routes.every(receives) ? routes : routes.filter((route) => !receives(route));
 }
 
-/** By path. A companion that fits by itself is among its owner's, if that is chosen too. */
-function choose(
-  routes: readonly Route[],
-  walk: Walk,
-  world: Surroundings,
-): Map<string, { file: Selected; targets: Targets | undefined }> {
-  const chosen: ReturnType<typeof choose> = new Map();
+/** Each file once, as the walk comes to it. */
+function* choose(routes: readonly Route[], walk: Walk, world: Surroundings): Generator<Chosen> {
   const entered = new Map<string, string>();
-  for (const { source, targets } of routes) {
-    const isDestination = targets?.isDestination ?? walk.isDestination;
-    const files = orBlocked(() => selectIn(source.folder, { ...walk, isDestination }, world, entered));
-    for (const file of files) if (!chosen.has(file.path)) chosen.set(file.path, { file, targets });
+  const met = new Set<string>();
+  const mayBeMetTwice = (path: string): boolean =>
+    routes.length > 1 && routes.filter(({ source }) => isWithin(source.folder, path)).length > 1;
+  try {
+    for (const { source, targets } of routes) {
+      const isDestination = targets?.isDestination ?? walk.isDestination;
+      for (const file of selectIn(source.folder, { ...walk, isDestination }, world, entered)) {
+        if (mayBeMetTwice(file.path)) {
+          if (met.has(file.path)) continue;
+          met.add(file.path);
+        }
+        yield { file, targets };
+      }
+    }
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    throw new Blocked(`${explainError(error)}.`, 'Make the folder readable. The task then runs by itself.');
   }
-  for (const { file } of chosen.values()) for (const { path } of file.companions) chosen.delete(path);
-  return chosen;
+}
+
+/** For a choice that has to see all the files before it can take any. */
+async function narrowed(chosen: Iterable<Chosen>, narrow: (all: Selected[]) => Promise<Selected[]>): Promise<Chosen[]> {
+  const all = [...chosen];
+  const targets = new Map(all.map((each) => [each.file.path, each.targets]));
+  return (await narrow(all.map(({ file }) => file))).map((file) => ({ file, targets: targets.get(file.path) }));
 }
 
 function notesOn(passedOver: readonly { path: string; why: string }[], base: string, verb: Walk['verb']): string[] {
@@ -142,13 +164,4 @@ function notesOn(passedOver: readonly { path: string; why: string }[], base: str
   return hasRepository && verb === 'delete'
     ? [...notes, 'To work inside a repository, give it as the task\'s "in".']
     : notes;
-}
-
-function orBlocked<T>(look: () => T): T {
-  try {
-    return look();
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    throw new Blocked(`${explainError(error)}.`, 'Make the folder readable. The task then runs by itself.');
-  }
 }

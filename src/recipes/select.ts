@@ -11,21 +11,30 @@ import { nameMatcher } from './kinds.js';
 import { type LeftAlone, leftAloneBy } from './left-alone.js';
 import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
-/** `entered` has the path under which each folder was first walked, since a bind mount can show one under two. */
-export function selectIn(top: string, walk: Walk, world: Surroundings, entered: Map<string, string>): Selected[] {
+/**
+ * Yields each file as it is found, and keeps none. `entered` has the path under which each folder was first walked,
+ * since a bind mount can show one under two.
+ */
+export function selectIn(
+  top: string,
+  walk: Walk,
+  world: Surroundings,
+  entered: Map<string, string>,
+): Iterable<Selected> {
   const { select } = walk;
   const { snapshot, mandate } = world;
   const nameTests = select.names.map(nameMatcher);
   const fitsTime = timeMatcher(select, world);
   const isExcepted = exceptionTest(select);
   const rules: LeftAlone = leftAloneBy(walk, world, isExcepted);
-  const selected: Selected[] = [];
 
   const listAll = (folder: string): Found[] =>
     snapshot.list(folder).flatMap((each) => [...(each.type === 'folder' ? listAll(each.path) : []), each]);
 
   const examine = (found: Found): Selected => ({
-    ...found,
+    path: found.path,
+    name: found.name,
+    type: found.type,
     stats: snapshot.stat(found.path),
     inside: found.type === 'folder' ? listAll(found.path) : [],
     companions: [],
@@ -63,50 +72,71 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
     return fitsTime(stats.mtimeMs) && fitsTime(newestMs);
   };
 
-  /** True if it was taken, or passed over, whole. */
-  const consider = (found: Found): boolean => {
-    if (!isOfWantedType(found) || !nameTests.every((test) => test(found.name))) return false;
-    if (found.type === 'folder' && select.empty && (snapshot.unitOf(found) || !isEmpty(found.path))) return false;
+  /** Undefined unless it fits the task's words. */
+  const match = (found: Found): Selected | undefined => {
+    if (!isOfWantedType(found) || !nameTests.every((test) => test(found.name))) return undefined;
+    if (found.type === 'folder' && select.empty && (snapshot.unitOf(found) || !isEmpty(found.path))) return undefined;
     const file = examine(found);
     const fits =
       found.type === 'folder' ? fitsFolder(file) : fitsTime(file.stats.mtimeMs) && fitsSize(select, file.stats.size);
-    if (!fits) return false;
+    if (!fits) return undefined;
     file.unit = snapshot.unitOf(found);
     const companions = onlyAsks(walk.verb)
       ? []
       : (snapshot.familiesIn(dirname(found.path)).companionsOf.get(found.path) ?? []);
     file.companions = companions.map((companion) => ({ ...companion, ...examine(companion) }));
+    return file;
+  };
+
+  const isInSight = (found: Found): boolean =>
+    found.type !== 'other' &&
+    (select.hidden || !found.name.startsWith('.')) &&
+    !mandate.isOffLimits(found.path) &&
+    !isExcepted(found);
+
+  /** A companion that fits by itself is among its owner's, if that is selected too. */
+  const goesWithOwner = ({ path }: Found, mayBeTaken: (found: Found) => boolean): boolean => {
+    const owner = onlyAsks(walk.verb) ? undefined : snapshot.familiesIn(dirname(path)).asCompanion.get(path)?.owner;
+    const file = owner && isInSight(owner) && mayBeTaken(owner) && match(owner);
+    return file ? !rules.whyLeft(file) && !snapshot.hasRawName(file.path) : false;
+  };
+
+  /** If it is not, the person is told why. */
+  const isFree = (file: Selected): boolean => {
     const why = rules.whyLeft(file);
-    if (why) walk.passOver(found.path, why);
-    else if (snapshot.hasRawName(found.path)) walk.fallShort(found.path, { why: 'has a name that is not UTF-8' });
-    else selected.push(file);
-    return true;
+    if (why) walk.passOver(file.path, why);
+    else if (snapshot.hasRawName(file.path)) walk.fallShort(file.path, { why: 'has a name that is not UTF-8' });
+    else return true;
+    return false;
   };
 
   /** `within` is a repository that is entered only for the fixtures that the task names. */
-  const enter = (found: Found, depth: number, within: Unit | undefined): void => {
+  function* enter(found: Found, depth: number, within: Unit | undefined): Generator<Selected> {
     const unit = snapshot.unitOf(found);
     const why = rules.whyNotEntered(found, unit);
     if (why && !(unit && rules.isSearchedForFixtures(unit))) walk.passOver(found.path, why);
-    else visit(found.path, depth + 1, why ? unit : within);
-  };
+    else yield* visit(found.path, depth + 1, why ? unit : within);
+    snapshot.release(found.path);
+  }
 
-  const visit = (folder: string, depth: number, within?: Unit): void => {
+  function* visit(folder: string, depth: number, within?: Unit): Generator<Selected> {
     const identity = snapshot.placeOf(folder) === folder ? identityOf(snapshot.stat(folder)) : folder;
     if ((entered.get(identity) ?? folder) !== folder) {
       walk.passOver(folder, 'one folder by two paths');
       return;
     }
     entered.set(identity, folder);
+    const mayBeTaken = (found: Found): boolean =>
+      depth >= (select.minDepth ?? 1) && (!within || rules.isNamedFixture(found));
     for (const found of snapshot.list(folder)) {
-      if (found.type === 'other' || (!select.hidden && found.name.startsWith('.'))) continue;
-      if (mandate.isOffLimits(found.path) || isExcepted(found)) continue;
+      if (!isInSight(found)) continue;
       const isFolder = found.type === 'folder';
       try {
         if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
-        const mayBeTaken = depth >= (select.minDepth ?? 1) && (!within || rules.isNamedFixture(found));
-        if (mayBeTaken && consider(found)) continue;
-        if (isFolder && depth < (select.maxDepth ?? Infinity)) enter(found, depth, within);
+        const file = mayBeTaken(found) && match(found);
+        if (file) {
+          if (isFree(file) && !goesWithOwner(file, mayBeTaken)) yield file;
+        } else if (isFolder && depth < (select.maxDepth ?? Infinity)) yield* enter(found, depth, within);
         else if (isFolder && looksLikeAFile(found)) walk.passOver(found.path, 'a package');
       } catch (error) {
         if (errorCode(error) === undefined) throw error;
@@ -114,10 +144,9 @@ export function selectIn(top: string, walk: Walk, world: Surroundings, entered: 
           walk.fallShort(found.path, { why: `can't be read: ${errorWords(error)}` });
       }
     }
-  };
+  }
 
-  visit(top, 1);
-  return selected;
+  return visit(top, 1);
 }
 
 function exceptionTest({ except, exceptFolders = [] }: Selector): (found: Found) => boolean {

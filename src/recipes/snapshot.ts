@@ -1,12 +1,13 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import type { Progress } from '../core/progress.js';
-import { type Fingerprint, fingerprintOf, hashOf, inspect } from '../effects/fingerprint.js';
+import { type Fingerprint, fingerprintOf, inspect } from '../effects/fingerprint.js';
 import { type Writers, watchWriters } from '../effects/writers.js';
 import { lookAtMounts, type Mounts, nearestExisting } from '../home/disks.js';
 import { realPath } from '../home/paths.js';
 import { below, type RawPath } from '../home/raw-names.js';
 import { type Families, familiesAmong } from '../units/companions.js';
 import type { Found, Unit, Units } from '../units/units.js';
+import { FIRST_BLOCK_BYTES, fileHasher } from './digests.js';
 import { Foresight } from './foresight.js';
 
 /** One look at the disk, shared by all the readings of a task, so that they differ only in what they mean. */
@@ -15,12 +16,16 @@ export interface Snapshot extends Mounts, Writers {
   list(folder: string): Found[];
   /** The same, with nothing for a folder that is gone or closed to us. */
   listIfOpen(folder: string): Found[];
-  isListed(folder: string): boolean;
+  /** The folders and links in a folder that has been listed, even if it was released since. */
+  branchesOf(folder: string): Found[] | undefined;
+  /** The walk has left the folder, so its files need not be kept in memory. */
+  release(folder: string): void;
   stat(path: string): Stats;
   /** Undefined if nothing is there. */
   inspect(path: string): Stats | undefined;
   fingerprint(path: string, stats: Stats): Fingerprint;
   hash(path: string): Promise<string>;
+  hashOfFirstBlock(path: string): Promise<string>;
   realPath(folder: string): string;
   /** The path to open. It differs in a dry run. */
   placeOf(path: string): string;
@@ -30,8 +35,14 @@ export interface Snapshot extends Mounts, Writers {
   familiesIn(folder: string): Families;
 }
 
+/**
+ * A shared snapshot keeps this many files, and looks again at the rest. If one of those changes meanwhile, the readings
+ * differ, and the gate treats that as it does any doubt.
+ */
+const MOST_SHARED_FILES = 10_000;
+
 interface Options {
-  /** Unless it is shared, it keeps no file's times, which would be most of the cost of a large walk. */
+  /** Unless it is shared, it keeps no file's times and no released listing, which are most of a large walk's memory. */
   isShared?: boolean;
   foresight?: Foresight;
 }
@@ -41,7 +52,10 @@ export function takeSnapshot(
   units: Units,
   { isShared = true, foresight = new Foresight() }: Options = {},
 ): Snapshot {
-  let [seen, stats] = [0, 0];
+  let [seen, stats, keptEntries] = [0, 0, 0];
+  const mostKept = isShared ? MOST_SHARED_FILES : 0;
+  const keptStats = new Map<string, Stats>();
+  const keptFolders = new Set<string>();
   const look = (activity: string, count: number): void => {
     seen += count;
     progress(activity, seen);
@@ -49,12 +63,14 @@ export function takeSnapshot(
   const rawPaths = new Map<string, RawPath>();
   const placeOf = (path: string): string =>
     foresight.willBeMade(path) ? nearestExisting(path) : (foresight.placeOf(path) ?? path);
-  const toOpen = (path: string): RawPath => rawPaths.get(path) ?? placeOf(path);
+  const toOpen = (path: string): RawPath => (rawPaths.size > 0 && rawPaths.get(path)) || placeOf(path);
   const inspectAt = (path: string): Stats | undefined =>
     foresight.willBeMade(path) || foresight.placeOf(path) ? inspect(toOpen(path)) : undefined;
   const stat = (path: string): Stats => {
     if (++stats % 256 === 0) look('Looking', 0);
-    return lstatSync(toOpen(path));
+    const known = keptStats.get(path) ?? lstatSync(toOpen(path));
+    if (keptStats.size < mostKept) keptStats.set(path, known);
+    return known;
   };
   const found = (folder: string, name: string, entry: Pick<Dirent, 'isFile' | 'isDirectory'>): Found => ({
     path: folder === '/' ? `/${name}` : `${folder}/${name}`,
@@ -73,6 +89,8 @@ export function takeSnapshot(
     return entries;
   };
   const listings = new Map<string, Found[]>();
+  const branches = new Map<string, Found[]>();
+  const hashFile = fileHasher();
   const list = remember((folder) => {
     const today = foresight.willBeMade(folder) ? [] : readToday(folder);
     const changing = foresight.namesChangingIn(folder);
@@ -82,7 +100,12 @@ export function takeSnapshot(
       if (then) entries.push(found(folder, name, then));
     }
     look('Looking', entries.length);
-    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    branches.set(
+      folder,
+      entries.filter(({ type }) => type !== 'file'),
+    );
+    return entries;
   }, listings);
   const listIfOpen = (folder: string): Found[] => {
     try {
@@ -97,18 +120,22 @@ export function takeSnapshot(
     ...watchWriters(),
     list,
     listIfOpen,
-    isListed: (folder) => listings.has(folder),
-    stat: isShared ? remember(stat) : stat,
+    branchesOf: (folder) => branches.get(folder),
+    release(folder) {
+      if (keptFolders.has(folder)) return;
+      keptEntries += listings.get(folder)?.length ?? 0;
+      if (keptEntries < mostKept) keptFolders.add(folder);
+      else listings.delete(folder);
+    },
+    stat,
     inspect: inspectAt,
     fingerprint: (path, known) =>
       foresight.willBeMade(path) ? { type: 'folder', bytes: 0, mtimeMs: 0 } : fingerprintOf(toOpen(path), known),
     realPath: remember(realPath),
     placeOf,
     hasRawName: (path) => rawPaths.has(path),
-    hash: remember((path) => {
-      look('Comparing', 0);
-      return hashOf(toOpen(path));
-    }),
+    hash: remember((path) => hashFile(toOpen(path))),
+    hashOfFirstBlock: remember((path) => hashFile(toOpen(path), FIRST_BLOCK_BYTES)),
     unitOf: (each) => units.of(each, listIfOpen),
     familiesIn: remember((folder) => familiesAmong(listIfOpen(folder), units)),
   };
@@ -116,8 +143,11 @@ export function takeSnapshot(
 
 function remember<T>(read: (path: string) => T, known = new Map<string, T>()): (path: string) => T {
   return (path) => {
-    const value = known.get(path) ?? read(path);
-    known.set(path, value);
+    let value = known.get(path);
+    if (value === undefined) {
+      value = read(path);
+      known.set(path, value);
+    }
     return value;
   };
 }

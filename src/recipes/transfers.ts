@@ -7,6 +7,7 @@ import { haveSameContent, isOtherSpelling } from '../effects/place.js';
 import { shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { IN_USE } from '../effects/writers.js';
+import { isOnlyInCloud, ONLY_IN_CLOUD } from '../home/cloud.js';
 import { isWithin } from '../home/paths.js';
 import { companionName } from '../units/companions.js';
 import { unitAround } from '../units/units.js';
@@ -81,6 +82,9 @@ export async function transferOf(
     const taken = legs.filter(
       (leg) => claimed.has(leg.to) || (snapshot.inspect(leg.to) && !isOtherSpelling(leg.file.path, leg.to)),
     );
+    const there = taken.length > 0 && snapshot.inspect(to);
+    if (there && there.size === file.stats.size && isOnlyInCloud(to, there))
+      return passOver(`what has its name there is ${ONLY_IN_CLOUD}`);
     const differing = await firstThatDiffers(taken, claimed, world);
     const isThere = differing === undefined;
     if (taken.length === 0 || (isThere && kind === 'copy')) {

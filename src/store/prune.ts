@@ -1,7 +1,8 @@
 // Which old rows may go, and which files the rest still need.
 
 import * as z from 'zod';
-import type { Store } from './database.js';
+import { json, type Store } from './database.js';
+import { textOfPiece } from './pieces.js';
 import { HAS_LEFT, WAS_EFFECTIVE } from './step-conditions.js';
 
 const Id = z.object({ id: z.number() }).transform(({ id }) => id);
@@ -52,9 +53,14 @@ export function pruneRecords(store: Store, undoableMs: number, rememberedMs: num
 /** Any hash that a plan mentions counts, so that no new kind of effect can lose its contents by being forgotten here. */
 export function hashesInPlans(store: Store): Set<string> {
   const hashes = new Set<string>();
+  const collect = (text: string): void => {
+    for (const [hash] of text.matchAll(/(?<=")[0-9a-f]{64}(?=")/g)) hashes.add(hash);
+  };
   for (const id of store.all(Id, 'SELECT id FROM plans')) {
-    const body = store.get(z.object({ body: z.string() }), 'SELECT body FROM plans WHERE id = ?', id)?.body ?? '';
-    for (const [hash] of body.matchAll(/(?<=")[0-9a-f]{64}(?=")/g)) hashes.add(hash);
+    const sql = "SELECT body, ifnull(body -> 'moreEffects', '[]') AS pieces FROM plans WHERE id = ?";
+    const plan = store.get(z.object({ body: z.string(), pieces: json(z.array(z.string())) }), sql, id);
+    collect(plan?.body ?? '');
+    for (const piece of plan?.pieces ?? []) collect(textOfPiece(piece));
   }
   return hashes;
 }

@@ -1,7 +1,7 @@
 // What an answer teaches: rules, when it comes with --always, and a rejection, when it turns something down.
 
 import type { Entry, Option } from '../../core/entry.js';
-import { findPlan, itemsOf, measureItems, type Plan } from '../../effects/plan.js';
+import { findPlan, measureTally, type Plan, tallyOfPlan } from '../../effects/plan.js';
 import { withTheirUnits } from '../../effects/together.js';
 import { mandateFor } from '../../fence/mandate-for.js';
 import { permissionFrom } from '../../memory/permissions.js';
@@ -95,7 +95,7 @@ export interface TurnedDown {
 export function learnRejection(agent: Agent, { task, plans, unbuilt = [], reason, note, instead }: TurnedDown): void {
   const readings = [...plans.map(({ reading }) => reading.text), ...unbuilt];
   const attempt =
-    [...plans.map((plan) => `${plan.reading.text} (${measureItems(itemsOf(plan))})`), ...unbuilt].join('; or ') ||
+    [...plans.map((plan) => `${plan.reading.text} (${measureTally(tallyOfPlan(plan))})`), ...unbuilt].join('; or ') ||
     'a question';
   const unwanted = `"${readings.join('", or "') || task}"`;
   const lesson = instead

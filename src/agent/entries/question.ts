@@ -5,16 +5,17 @@ import { OPTION_DIFF_COLUMNS, type Option } from '../../core/entry.js';
 import { type Claim, describeQuestion } from '../../core/evidence.js';
 import type { Premise } from '../../core/premise.js';
 import { joinWords, plural } from '../../core/words.js';
+import { sizeOf, tallyOf } from '../../effects/found.js';
 import {
-  countItems,
+  countTally,
   diffOf,
   filesOf,
   itemsOf,
-  measureItems,
+  measureTally,
   outgoingOf,
   type Plan,
   shortPath,
-  totalBytes,
+  tallyOfPlan,
 } from '../../effects/plan.js';
 import { isOutward } from '../../effects/registry.js';
 import { describeRule } from '../../memory/rules.js';
@@ -49,7 +50,8 @@ export function ambiguityOf({ assessment, offers, options }: Staged): string | u
     const rivals = rivalsOver(doubt, offers);
     if (!rivals) return [];
     const takes = rivals.map(
-      ({ reading, plan }) => `${reading.choices[doubt.term]} takes ${countItems(plan ? itemsOf(plan) : [])}`,
+      ({ reading, plan }) =>
+        `${reading.choices[doubt.term]} takes ${countTally(plan ? tallyOfPlan(plan) : tallyOf([]))}`,
     );
     return `${doubt.question}: ${takes.join(', ')}.`;
   });
@@ -143,19 +145,20 @@ function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommend
 export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const outward = outgoingOf(plan);
   const items = itemsOf(plan);
+  const tally = tallyOf(items, plan.moreFound?.tally);
   const shortfalls = plan.shortfalls
     .slice(0, SAMPLE_SIZE)
     .map((shortfall) => (plan.reading.recipe === undefined ? shortfall : `Not included: ${shortfall}`));
   const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, OPTION_DIFF_COLUMNS));
   return {
-    count: items.length,
-    bytes: totalBytes(items),
+    count: sizeOf(tally),
+    bytes: tally.bytes,
     sample: (outward.length > 0 ? filesOf(plan) : items)
       .slice(0, SAMPLE_SIZE)
       .map(({ path }) => shortPath(plan.base, path)),
     ...(outward.length > 0 && { outward, facts: plan.premises && factsOf(plan.premises) }),
-    consequence: measureItems(items),
+    consequence: measureTally(tally),
     ...(notes.length > 0 && { notes }),
     ...(plan.checks?.length && { checks: plan.checks }),
     ...(diff.length > 0 && {

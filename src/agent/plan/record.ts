@@ -8,7 +8,15 @@ import type { PlanningEvent } from '../../core/lifecycle.js';
 import type { Outcome } from '../../core/task.js';
 import type { Remembered, TaskRecord } from '../../core/task-record.js';
 import { queueJob } from '../../effects/journal.js';
-import { itemsOf, loadPlan, measureItems, type Plan, planHash, savePlan, shortfallsOf } from '../../effects/plan.js';
+import {
+  loadPlan,
+  measureTally,
+  type Plan,
+  planHash,
+  savePlan,
+  shortfallsOf,
+  tallyOfPlan,
+} from '../../effects/plan.js';
 import { destroys } from '../../effects/registry.js';
 import { allRules, countUse, describeRule } from '../../memory/rules.js';
 import { liveEntries } from '../../outbox/entries.js';
@@ -106,7 +114,7 @@ function recordQuestion(agent: Agent, assessed: Assessed, { staged, words, evide
     routine,
     urgent: plan?.news?.urgent && !plan.news.lines.length ? true : undefined,
   });
-  const summary = words.ambiguity ?? (plan ? `${reading.text}: ${measureItems(itemsOf(plan))}.` : reading.text);
+  const summary = words.ambiguity ?? (plan ? `${reading.text}: ${measureTally(tallyOfPlan(plan))}.` : reading.text);
   // A routine that has been paid for is kept while its first plan waits.
   const keeps = reading.routine && staged.verdict === 'approve' ? readingToKeep(queued, staged) : undefined;
   const event = { type: 'asked', slotMs: slotTaken(agent, queued), question, keeps } as const;
@@ -207,8 +215,9 @@ function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): 
   return rules.length > 0 ? rules.map((rule) => `Rule ${rule.id}: ${describeRule(rule)}`) : undefined;
 }
 
-function nothingChanged({ found, reading, shortfalls, notes, news }: Plan): string {
-  if (found) return `Found ${measureItems(found)}.`;
+function nothingChanged(plan: Plan): string {
+  const { found, reading, shortfalls, notes, news } = plan;
+  if (found) return `Found ${measureTally(tallyOfPlan(plan))}.`;
   if (news !== undefined && shortfalls.length > 0) return 'Not all of it could be checked.';
   if (news !== undefined) return news ? (news.lines[0] ?? 'Answered, in a report.') : 'Nothing new.';
   if (reading.contract && shortfalls.length > 0) return 'Not all of it could be done; the report has what was found.';

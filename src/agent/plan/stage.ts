@@ -3,7 +3,8 @@
 import type { Assessment, Reading } from '../../core/assessment.js';
 import type { Check } from '../../core/evidence.js';
 import type { Task } from '../../core/task.js';
-import { filePaths, isReversible, itemsOf, type Plan, planHash, writtenPaths } from '../../effects/plan.js';
+import { sizeOf } from '../../effects/found.js';
+import { filePaths, isReversible, type Plan, planHash, tallyOfPlan, writtenPaths } from '../../effects/plan.js';
 import { foldersOf, requireMounted, siteOf } from '../../effects/site.js';
 import type { Mandate } from '../../fence/mandate.js';
 import { commonFolder } from '../../home/paths.js';
@@ -97,7 +98,7 @@ async function stageRecipes(
     if (!plan) return unbuilt(reading, index, task);
     // Which of a model's recipes is the narrowest is counted, not taken on trust.
     const breadth =
-      reading.fromModel && areAllRecipes ? itemsOf(plan).length + reading.breadth / plans.length : reading.breadth;
+      reading.fromModel && areAllRecipes ? sizeOf(tallyOfPlan(plan)) + reading.breadth / plans.length : reading.breadth;
     return { ...classify(plan, mandate, assessment, explicit), breadth };
   });
 }

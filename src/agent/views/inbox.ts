@@ -5,8 +5,9 @@ import { answersOf } from '../../core/answers.js';
 import type { Entry, Option } from '../../core/entry.js';
 import { localDay } from '../../core/wall-clock.js';
 import { formatBytes, formatCount } from '../../core/words.js';
+import { eachFound } from '../../effects/found.js';
 import type { Item } from '../../effects/kind.js';
-import { describeEffects, filesOf, findPlan, folderOf, type Plan, shortPath } from '../../effects/plan.js';
+import { countSteps, describeEffects, filesOf, findPlan, folderOf, type Plan, shortPath } from '../../effects/plan.js';
 import { type Effect, isOutward } from '../../effects/registry.js';
 import { openEntries } from '../../outbox/entries.js';
 import { type RankedEntry, rankEntries } from '../../outbox/order.js';
@@ -53,8 +54,7 @@ export function previewOf(
 ): Preview | undefined {
   const plan = option.planId === undefined ? undefined : findPlan(agent.store, option.planId);
   if (!plan || !option.consequence) return undefined;
-  const part = { ...plan, effects: plan.effects.slice(skip, skip + most), found: plan.found?.slice(skip, skip + most) };
-  const total = (plan.found ?? plan.effects).length;
+  const total = countSteps(plan);
   const isOpen = entry.status === 'open' && answersOf(entry).options.includes(option) && total > 1;
   const canStrike = (index: number): boolean => {
     const effect = plan.effects[index];
@@ -63,10 +63,10 @@ export function previewOf(
   return {
     base: folderOf(plan),
     total,
-    steps: describeEffects(part).map((line, index) => ({
+    steps: describeEffects(plan, { skip, most }).map((line, index) => ({
       number: skip + index + 1,
       line,
-      ...nameAndAction(plan.base, part.effects[index], line),
+      ...nameAndAction(plan.base, plan.effects[skip + index], line),
       canStrike: canStrike(skip + index),
     })),
     lineOf: (number) => describeEffects({ ...plan, effects: plan.effects.slice(number - 1, number) })[0],
@@ -89,7 +89,7 @@ function nameAndAction(base: string, effect: Effect | undefined, line: string): 
 }
 
 function summaryOf(plan: Plan): string[] {
-  const items = filesOf(plan);
+  const items = plan.found ? [...eachFound(plan)] : filesOf(plan);
   const largest = items.reduce(
     (most: Item | undefined, item) => (item.was.bytes > (most?.was.bytes ?? 0) ? item : most),
     undefined,

@@ -5,7 +5,7 @@ import { alertWithoutDatabase } from '../../agent/watchdog.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { Refusal } from '../../core/refusal.js';
 import { plural } from '../../core/words.js';
-import { describeEffects, effectView } from '../../effects/plan.js';
+import { countSteps, describeEffects, effectView } from '../../effects/plan.js';
 import { countOpenEntries } from '../../outbox/entries.js';
 import { optionView } from '../../outbox/view.js';
 import { isPaidPlannerReady } from '../../planners/ask.js';
@@ -101,10 +101,9 @@ function printRehearsal(out: Output, { task, outcome, remark, options, claims }:
       [option.text, option.consequence].filter(Boolean).join(': '),
       mark,
     );
-    const steps = plan ? describeEffects(plan) : [];
-    const more = steps.length > STEPS_SHOWN ? [`and ${steps.length - STEPS_SHOWN} more (all are in --json)`] : [];
-    for (const line of [...steps.slice(0, STEPS_SHOWN), ...more, ...(option.notes ?? [])])
-      out.line(INDENT, '   ', styled('dim', line));
+    const [steps, total] = plan ? [describeEffects(plan, { most: STEPS_SHOWN }), countSteps(plan)] : [[], 0];
+    const more = total > STEPS_SHOWN ? [`and ${total - STEPS_SHOWN} more (all are in --json)`] : [];
+    for (const line of [...steps, ...more, ...(option.notes ?? [])]) out.line(INDENT, '   ', styled('dim', line));
     printDiff(out, option.diff ?? [], `${INDENT}   `);
     printOutgoing(out, option.outward, `${INDENT}   `);
     printEvidence(out, option, `${INDENT}   `);

@@ -3,7 +3,8 @@ import { findEntry } from '../../agent/answer/save.js';
 import { maskedDiff } from '../../agent/entries/question.js';
 import { describeContract } from '../../core/assessment.js';
 import type { Option } from '../../core/entry.js';
-import { describeEffects, effectView, findPlan, type Plan } from '../../effects/plan.js';
+import { eachFound } from '../../effects/found.js';
+import { countSteps, eachStepLine, effectView, findPlan, type Plan } from '../../effects/plan.js';
 import { isOutward } from '../../effects/registry.js';
 import { tildePath } from '../../home/paths.js';
 import { entryView } from '../../outbox/view.js';
@@ -40,10 +41,10 @@ export function show(out: Output, id: number): Promise<void> {
           ? option.consequence
           : `${option.consequence}, in ${tildePath(plan.base)}`,
       );
-      const steps = describeEffects(plan);
-      const width = String(steps.length).length;
-      for (const [index, step] of steps.entries())
-        out.line(indent, styled('dim', String(index + 1).padStart(width)), '  ', step);
+      const width = String(countSteps(plan)).length;
+      let number = 0;
+      for (const step of eachStepLine(plan))
+        out.line(indent, styled('dim', String(++number).padStart(width)), '  ', step);
       printDiff(out, maskedDiff(agent, plan), indent);
       const unsaid = plan.shortfalls.filter((shortfall) => !option.notes?.some((note) => note.endsWith(shortfall)));
       for (const shortfall of unsaid) out.line(indent, styled('dim', `Not included: ${shortfall}`));
@@ -56,7 +57,7 @@ function planView(agent: Agent, plan: Plan | undefined): object | undefined {
     plan && {
       effects: plan.effects.map((effect, index) => ({ number: index + 1, ...effectView(effect) })),
       diff: maskedDiff(agent, plan),
-      found: plan.found?.map(({ path, was }) => ({ path, bytes: was.bytes })),
+      found: plan.found && Array.from(eachFound(plan), ({ path, was }) => ({ path, bytes: was.bytes })),
     }
   );
 }

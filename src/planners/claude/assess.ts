@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Assessment } from '../../core/assessment.js';
 import { Recipe } from '../../core/recipe.js';
 import { Blocked } from '../../core/refusal.js';
-import { describeEffects, itemsOf, measureItems } from '../../effects/plan.js';
+import { countSteps, describeEffects, measureTally, tallyOfPlan } from '../../effects/plan.js';
 import { Denied, View } from '../../sandbox/view.js';
 import { withServices } from '../../services/used.js';
 import { Outside } from '../../tools/outside.js';
@@ -63,11 +63,11 @@ function previewTool({ preview }: Request): Tool {
       const plan = await preview(recipe).catch((failure) => {
         throw failure instanceof Blocked ? new Denied(failure.reason) : failure;
       });
-      const steps = describeEffects(plan);
+      const total = countSteps(plan);
       const lines = [
-        `It takes ${measureItems(itemsOf(plan))}.`,
-        ...steps.slice(0, MOST_PREVIEWED),
-        ...(steps.length > MOST_PREVIEWED ? [`[cut: ${steps.length - MOST_PREVIEWED} more]`] : []),
+        `It takes ${measureTally(tallyOfPlan(plan))}.`,
+        ...describeEffects(plan, { most: MOST_PREVIEWED }),
+        ...(total > MOST_PREVIEWED ? [`[cut: ${total - MOST_PREVIEWED} more]`] : []),
         ...[...plan.notes, ...plan.shortfalls].slice(0, MOST_PREVIEWED),
       ];
       return { text: lines.join('\n'), source: `preview of "${plan.reading.text}"` };
