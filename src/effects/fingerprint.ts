@@ -51,7 +51,9 @@ export function fingerprintOf(path: RawPath, stats: Stats): Fingerprint {
 
 /** Removing one name of a hard-linked file changes the ctime of its other names, so those go without it. */
 export function strictFingerprintOf(path: string, stats: Stats): Fingerprint {
-  return { ...fingerprintOf(path, stats), ...(stats.nlink === 1 && { ctimeMs: stats.ctimeMs }) };
+  if (stats.nlink !== 1) return fingerprintOf(path, stats);
+  if (stats.isDirectory()) return { ...fingerprintOf(path, stats), ctimeMs: stats.ctimeMs };
+  return { type: typeOf(stats), bytes: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs };
 }
 
 export function fingerprintAt(path: string): Fingerprint | undefined {

@@ -140,8 +140,14 @@ export function writtenPaths({ effects }: Pick<Plan, 'effects'>): string[] {
 export function itemsOf({ found, effects }: Pick<Plan, 'found' | 'effects'>): readonly Item[] {
   return (
     found ??
+    // A long plan of file steps is its own list, and is not copied.
+    (effects.every(isOwnItem) ? effects : undefined) ??
     effects.flatMap((effect): Item | Item[] => kindOf(effect).items?.(effect) ?? ('was' in effect ? effect : []))
   );
+}
+
+function isOwnItem(effect: Effect): effect is Effect & Item {
+  return 'was' in effect && kindOf(effect).items === undefined;
 }
 
 export function tallyOfPlan(plan: Plan): Tally {

@@ -68,7 +68,8 @@ function tiedIn(effects: readonly Effect[], { snapshot }: World): [path: string,
     const isEntered = isDeep && found.type === 'folder' && unit?.handling !== 'fixture';
     return isEntered ? snapshot.listIfOpen(found.path).flatMap((each) => below(each, true)) : [];
   };
-  return effects.filter(takesAway).flatMap((effect) => {
+  return effects.flatMap((effect) => {
+    if (!takesAway(effect)) return [];
     const type = 'was' in effect && effect.was.type === 'folder' ? 'folder' : 'file';
     // A delete has a step for everything in a folder.
     return below({ path: effect.path, name: basename(effect.path), type }, !destroys(effect));

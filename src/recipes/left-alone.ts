@@ -76,7 +76,8 @@ export function leftAloneBy(
   };
 
   const forWhatItTakes = (file: Selected): string | undefined => {
-    if (!changes && file.type === 'file' && file.companions.length === 0) return undefined;
+    if (file.type === 'file' && file.companions.length === 0 && !(changes && mandate.refuseChange(file.path)))
+      return undefined;
     const taken = [file, ...file.companions];
     const inside = taken.flatMap((each) => each.inside);
     if (changes && [...taken, ...inside].some(({ path }) => mandate.isProtected(path))) return 'protected';

@@ -22,7 +22,8 @@ export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | Obst
   if (isInUse(file, snapshot, 'copied')) return { why: IN_USE, cause: 'in use' };
   const keeps = original && { path: original.path, was: strictFingerprintOf(original.path, original.stats) };
   const unit = (file.unit && file.type === 'folder') || companions.length > 0 ? { path: file.path } : undefined;
-  return all.map(({ path }) => ({ ...deletion(path, snapshot), ...(keeps && { keeps }), ...(unit && { unit }) }));
+  const steps = all.map(({ path }) => deletion(path, snapshot, path === file.path ? file.stats : undefined));
+  return keeps || unit ? steps.map((step) => ({ ...step, ...(keeps && { keeps }), ...(unit && { unit }) })) : steps;
 }
 
 /** Removes the folders below the source that hold nothing once `effects` are done. */
@@ -64,8 +65,7 @@ function isLitter(found: Found, { mandate }: Surroundings): boolean {
   return mandate.units.named(found)?.handling === 'litter' && !mandate.refuseChange(found.path);
 }
 
-function deletion(path: string, snapshot: Snapshot): Extract<Effect, { kind: 'delete' }> {
-  const stats = snapshot.stat(path);
+function deletion(path: string, snapshot: Snapshot, stats = snapshot.stat(path)): Extract<Effect, { kind: 'delete' }> {
   if (!stats.isDirectory()) return { kind: 'delete', path, was: strictFingerprintOf(path, stats) };
   return { kind: 'delete', path, was: { type: 'folder', bytes: 0, mtimeMs: stats.mtimeMs }, mode: stats.mode & 0o7777 };
 }

@@ -81,16 +81,16 @@ export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean)
 
 function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
   const held = offers.filter(({ reversible }) => !reversible);
-  const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
+  const has = (wanted: string): boolean => held.some(({ plan }) => plan?.effects.some(({ kind }) => kind === wanted));
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
-  if (kinds.has('delete'))
+  if (has('delete'))
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
       : "Deleting can't be undone.";
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
   const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
-  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+  return has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
 }
 
 function whyElse(

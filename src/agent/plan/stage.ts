@@ -16,6 +16,7 @@ import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
 import type { Surroundings } from '../../recipes/walk.js';
 import { includesTracked } from '../../sandbox/repository.js';
 import { sparedPaths } from '../../store/left-alone.js';
+import { inPieces } from '../../store/pieces.js';
 import type { Agent } from '../agent.js';
 import { awaited } from '../tasks/after.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
@@ -66,7 +67,9 @@ export async function propose(
 /** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
 function situated({ home, store, settings }: Agent, plan: Plan, { mandate }: Request, world: Surroundings): Plan {
   const { recipe } = plan.reading;
-  const touched = foldersOf([...filePaths(plan.effects), ...writtenPaths(plan)]);
+  const touched = Array.from(inPieces(plan.effects), (effects) =>
+    foldersOf([...filePaths(effects), ...writtenPaths({ effects })]),
+  ).flat();
   const folders = [...touched, ...(recipe ? foldersOfRecipe(recipe, world) : [])];
   requireMounted(store, folders);
   const keepAt = settings.keepDays > 0 ? `${home.keptDir}/file` : undefined;
