@@ -16,6 +16,8 @@ const APART = [
   'execa',
   'plist',
   'image-size',
+  'imapflow',
+  'postal-mime',
   '@jitl/*',
   'quickjs-emscripten-core',
 ];

@@ -33,6 +33,7 @@ export async function printTask(out: Output, agent: Agent, state: TaskState): Pr
   row('needs', declined && !hasRoutine && `Claude; the built-in planner declined it: ${declined}.`);
   row('blocked', blocked);
   row('allowed', task.allow.join(', '));
+  row('unasked', task.preapproved.join(', '));
   row('after', task.after.join(', '));
   row('review', (task.review || agent.settings.review) && 'always');
   row(

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Claim, Question } from './evidence.js';
 import { Premise } from './premise.js';
 import { Recipe } from './recipe.js';
-import { Routine } from './routine.js';
+import { Cursors, Routine } from './routine.js';
 
 /** What open-ended work promises, recorded before it starts. */
 export const Contract = z.object({
@@ -61,6 +61,7 @@ export type Doubt = z.infer<typeof Doubt>;
 /** How reading outside sources went. A failure with `missingFrom` was a 404 from that host. */
 export const Sources = z.object({
   reached: z.array(z.string()),
+  cursors: Cursors.optional(),
   failures: z.array(
     z.object({
       source: z.string(),

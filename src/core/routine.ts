@@ -11,6 +11,10 @@ export const Routine = z.discriminatedUnion('origin', [
 ]);
 export type Routine = z.infer<typeof Routine>;
 
+/** How far each source of "new since the last run" has been read. */
+export const Cursors = z.record(z.string(), z.unknown());
+export type Cursors = z.infer<typeof Cursors>;
+
 /** What a task carries from one run to the next. It is saved only with a run that has worked. */
 export const TaskMemory = z.object({
   routine: z
@@ -24,6 +28,7 @@ export const TaskMemory = z.object({
       sinceMs: z.number().optional(),
     })
     .optional(),
+  cursors: Cursors.optional(),
   /** The rest is for runs that Claude does. */
   lastReport: z.object({ atMs: z.number(), lines: z.array(z.string()) }).optional(),
   assumptions: z.array(z.string()).optional(),
@@ -40,6 +45,7 @@ export const Remaking = z.object({
   /** The memory and the time that it was made with. */
   json: z.string(),
   atMs: z.number(),
+  cursors: Cursors.optional(),
   /** A hash of the code that made it. */
   code: z.string(),
   /** Hashes of steps that were sent or struck out before this part of the plan, and must not come back. */

@@ -19,6 +19,7 @@ export interface Task {
   in: string[];
   read: string[];
   allow: string[];
+  preapproved: string[];
   guide: string[];
   after: string[];
   review: boolean;

@@ -125,6 +125,7 @@ export function gatherDigest(
       rest: 'demur log',
       items: routineItems(context, tasks, runs.filter(isRoutine)),
     },
+    ...preapprovedSection(runs),
     ...undoSection(runs),
     ...newRoutinesSection(context, runs),
     { heading: 'Spend', none: 'Nothing was spent.', items: spendItems(context, sinceMs, today) },
@@ -148,6 +149,13 @@ export function gatherDigest(
 
 function isRoutine({ isWork, outcome, tookBack, undoneSince, body }: Accounted): boolean {
   return isWork || (outcome === 'partial' && !tookBack && undoneSince !== 'all' && body.reading !== undefined);
+}
+
+function preapprovedSection(runs: readonly Run[]): Section[] {
+  const items = runs.flatMap(({ body }) =>
+    (body.preapproved ?? []).map((step) => ({ title: `${body.task}: ${step}` })),
+  );
+  return items.length > 0 ? [{ heading: 'Sent unasked, as preapproved', none: '', rest: 'demur log', items }] : [];
 }
 
 /** Most weeks have none. */

@@ -30,10 +30,8 @@ export interface Fence {
 
 export function guardOf(mandate: Mandate): Guard {
   return (effect) => {
-    if (isOutward(effect)) {
-      const grant = kindOf(effect).grant(effect);
-      return mandate.allows(grant) ? undefined : `needs ${grant}, which the task is not allowed`;
-    }
+    const grant = kindOf(effect).grant?.(effect);
+    if (grant) return mandate.allows(grant) ? undefined : `needs ${grant}, which the task is not allowed`;
     const kind = kindOf(effect);
     if (kind.reads?.(effect).some((path) => !mandate.mayRead(path))) return "is outside the task's folders";
     for (const path of [...kind.writes(effect), ...(kind.covers?.(effect) ?? [])]) {
@@ -85,7 +83,7 @@ export async function applyJob(context: HomeContext, queued: Job, plan: Plan, fe
       effect,
     };
     if (earlier?.state === 'started') return settle(sending, earlier.said);
-    const reason = job.intent.approved ? guard(effect) : 'has had no yes';
+    const reason = job.intent.approved || job.intent.isPreapproved ? guard(effect) : 'has had no yes';
     return reason ? { state: 'skipped', reason } : send(sending);
   };
   const noting = async (numbered: Numbered, step: Step): Promise<StepResult> => {
@@ -113,7 +111,7 @@ async function applyLocal(effect: LocalEffect, step: Step, guard: Guard, resumin
       if (refusal) throw new Skip(refusal);
       await kind.apply(effect, step);
     }
-    const receipt = kind.readBack(effect, step);
+    const receipt = await kind.readBack(effect, step);
     return receipt
       ? { state: 'done', receipt }
       : { state: 'failed', reason: `can't be seen to be ${kind.past(effect)}` };

@@ -15,6 +15,8 @@ const Intent = z.object({
   approved: z.boolean(),
   /** The standing permission that the gate let it through on. */
   permission: z.number().optional(),
+  /** The gate let it through on the task's `preapproved`. */
+  isPreapproved: z.boolean().optional(),
   /** Effects that the person struck out, counted from 1. */
   except: z.array(z.number()),
   /** For how long what it deletes is kept. */

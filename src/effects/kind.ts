@@ -23,6 +23,8 @@ export interface Step {
   keepAt: string | undefined;
   blobs: Blobs;
   writers: Writers;
+  /** Something that all steps of the plan use, such as a connection. It is made once, and closed after the last. */
+  shared<T extends { close(): Promise<void> }>(name: string, make: (context: ServiceContext) => T): T;
   /** Extended attributes that a disk refuses may be dropped: the person was told so, or this is an undo. */
   mayDropAttributes: boolean;
 }
@@ -52,6 +54,8 @@ export interface Described<E> {
   writes(effect: E): string[];
   /** Paths that the mandate must allow it to change, although it leaves them as they are on disk. */
   covers?(effect: E): string[];
+  /** What the task must be allowed, for an effect at a service. */
+  grant?(effect: E): string;
   /** The paths that it only reads. */
   reads?(effect: E): string[];
   /** What the person should know about it, beside its one line. */
@@ -69,7 +73,7 @@ export interface EffectKind<E> extends Described<E> {
   /** After a crash: finishes or rolls back a half-done step. True if the effect has happened. */
   recover(effect: E, step: Step): Promise<boolean>;
   /** Undefined unless the world shows that the effect has happened. */
-  readBack(effect: E, step: Step): Receipt | undefined;
+  readBack(effect: E, step: Step): Receipt | undefined | Promise<Receipt | undefined>;
   /** Where the effect has put the file, which undo needs to find as it was left. Null: nowhere. */
   leftAt?(effect: E, step: Pick<Step, 'keepAt'>): string | null | undefined;
   /** Safe to repeat after a crash. Throws Skip rather than touch something that has changed since. */
@@ -100,6 +104,12 @@ export interface OutwardKind<E> extends Described<E> {
   holds?(effect: E, context: ReadContext): Promise<boolean | undefined>;
   /** Whether the premise may differ because the effect has gone. */
   alters?(effect: E, premise: Premise): boolean;
+  /** What is left to do once it has gone, if a crash came between. It is safe to repeat. */
+  complete?(effect: E, context: SendContext): Promise<void>;
+  /** The same as a step, for when only the person can say that it has gone. */
+  sequel?(effect: E): Addressed;
+  /** What `preapproved` must cover, all of it. Without this, nothing can. */
+  targets?(effect: E): string[];
   /** Where the other side can be asked whether it happened: what it says, if it did. */
   recognise?(effect: E, context: SendContext): Promise<string | undefined>;
 }

@@ -15,7 +15,7 @@ import type { Blobs } from '../store/blobs.js';
 import { json, type Store } from '../store/database.js';
 import { Fingerprint } from './fingerprint.js';
 import type { Item, Scope } from './kind.js';
-import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
+import { describeOutward, Effect, isAddressed, isOutward, kindOf } from './registry.js';
 import { Site } from './site.js';
 
 /** A step as it was staged: its `stepHash` and its address. */
@@ -88,7 +88,12 @@ export function planHash({ effects, found }: Plan): string {
 
 /** Equal for steps that would do the same, though they were staged at different times. */
 export function stepHash(effect: Effect): string {
-  return shortHashOf({ ...Effect.parse(effect), key: undefined, wasUnmet: undefined });
+  return shortHashOf({
+    ...Effect.parse(effect),
+    key: undefined,
+    wasUnmet: undefined,
+    ...('letter' in effect && { letter: stepHash(effect.letter) }),
+  });
 }
 
 /** A routine knows nothing of the person's edits, so what it stages again is compared with this. */
@@ -149,7 +154,7 @@ export function outgoingOf({ effects }: Plan): Outgoing[] {
 
 /** The files of a plan, without the addresses that it sends to. */
 export function filesOf({ found, effects }: Pick<Plan, 'found'> & { effects: readonly Effect[] }): readonly Item[] {
-  return itemsOf({ found, effects: effects.filter((effect) => !isOutward(effect)) });
+  return itemsOf({ found, effects: effects.filter((effect) => !isAddressed(effect)) });
 }
 
 export function filePaths(effects: readonly Effect[]): string[] {

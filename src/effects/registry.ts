@@ -12,21 +12,32 @@ import { move } from './kinds/move.js';
 
 const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, move };
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
-const KINDS: Record<string, unknown> = { ...LOCAL, ...OUTWARD };
+const REMOTE = Object.fromEntries(SERVICES.flatMap(({ reversibleEffects = {} }) => Object.entries(reversibleEffects)));
+const KINDS: Record<string, unknown> = { ...LOCAL, ...REMOTE, ...OUTWARD };
 
 type ValueOf<Table> = Table extends unknown ? Table[keyof Table] : never;
 type EffectOf<Kinds> = z.infer<Extract<ValueOf<Kinds>, { schema: unknown }>['schema']>;
 
-export type LocalEffect = EffectOf<typeof LOCAL>;
+/** What can be taken back: on this machine, or at a service such as a mailbox. */
+export type LocalEffect =
+  EffectOf<typeof LOCAL> | EffectOf<Extract<Listed, { reversibleEffects: object }>['reversibleEffects']>;
 export type OutwardEffect = EffectOf<Extract<Listed, { effects: object }>['effects']>;
 export type Effect = LocalEffect | OutwardEffect;
 
 type Tagged = z.ZodObject<{ kind: z.ZodLiteral<string> }>;
-const schemas = Object.values({ ...LOCAL, ...OUTWARD }).map((kind): unknown => kind.schema) as [Tagged, ...Tagged[]];
+const schemas = Object.values({ ...LOCAL, ...REMOTE, ...OUTWARD }).map((kind): unknown => kind.schema) as [
+  Tagged,
+  ...Tagged[],
+];
 export const Effect = z.discriminatedUnion('kind', schemas) as z.ZodType<unknown> as z.ZodType<Effect>;
 
 export function isOutward(effect: Effect): effect is OutwardEffect {
   return effect.kind in OUTWARD;
+}
+
+/** Its `path` is an address, and not a file's. */
+export function isAddressed({ kind }: Effect): boolean {
+  return kind in OUTWARD || kind in REMOTE;
 }
 
 export function kindOf(effect: LocalEffect): EffectKind<Effect>;

@@ -45,6 +45,15 @@ export async function send(sending: Sending): Promise<StepResult> {
 
 /** For a step that a process which has since died left as started. */
 export async function settle(sending: Sending, said: string | undefined): Promise<StepResult> {
+  const { effect, context } = sending;
+  const completing = said === undefined ? undefined : kindOf(effect).complete?.(effect, context);
+  if (
+    await completing?.then(
+      () => true,
+      () => false,
+    )
+  )
+    return record(sending, { state: 'done', receipt: { said } });
   const result = await lookInto(sending, 'demur was stopped before it had the answer');
   const isUnread = said !== undefined && result.state === 'unknown';
   return record(

@@ -52,6 +52,12 @@ export async function runSteps(
     touched.clear();
   };
 
+  const open = new Map<string, { close(): Promise<void> }>();
+  const shared: Step['shared'] = (name, make) => {
+    if (!open.has(name)) open.set(name, make(context));
+    return open.get(name) as ReturnType<typeof make>;
+  };
+
   let [flushedMs, yieldedMs, finished] = [performance.now(), performance.now(), 0];
   for (const numbered of steps) {
     // Taking things back is allowed during a pause, which may well be why the person paused.
@@ -60,7 +66,7 @@ export async function runSteps(
     context.progress(activity, finished, steps.length);
     if (isOutward(effect)) flush();
     const keepAt = keptAt(context.home, job, number);
-    const step = { tag: `${job.runId}-${number}`, keepAt, blobs, writers, mayDropAttributes };
+    const step = { tag: `${job.runId}-${number}`, keepAt, blobs, writers, shared, mayDropAttributes };
     batch.set(number, await perform(numbered, step));
     for (const path of kindOf(effect).writes(effect)) touched.add(dirname(path));
     finished++;
@@ -74,6 +80,7 @@ export async function runSteps(
       yieldedMs = performance.now();
     }
   }
+  await Promise.all([...open.values()].map((each) => each.close()));
   flush();
   return finished === steps.length;
 }

@@ -16,6 +16,7 @@ import { commandFor, gistOf } from './wording.js';
 const INCIDENTS: Record<string, { subject: string; each?: true; mild?: true }> = {
   anthropic: { subject: 'the API key needs you', each: true },
   smtp: { subject: 'the mail login needs you', each: true },
+  mailbox: { subject: 'a mailbox login needs you', each: true },
   github: { subject: 'the GitHub token needs you', each: true },
   web: { subject: 'a web credential needs you', each: true },
   mcp: { subject: 'an MCP server needs you', each: true },

@@ -69,6 +69,7 @@ export interface Request extends Wording {
   wentOut: readonly SentEffect[];
   ledger: Ledger;
   remembers: TaskMemory;
+  cursors: TaskMemory['cursors'];
   /** False once a repair has failed, until the person asks for another try. */
   mayRepair: boolean;
   /** What a recipe would do today. Throws Blocked. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { hashOfData } from '../core/hash.js';
+import { isPattern, PATTERN_FORMS } from '../core/preapproved.js';
 import { parseSchedule } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
 import { Deadline, Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
@@ -16,6 +17,7 @@ export const Item = z.strictObject({
     'needs a schedule that can fire, such as "sunday 03:00", "last day" or "0 3 * * 0"',
   ).optional(),
   allow: OneOrMany.pipe(z.array(z.string().regex(GRANT.pattern, `takes ${GRANT.words}`))).default([]),
+  preapproved: OneOrMany.pipe(z.array(z.string().refine(isPattern, `takes ${PATTERN_FORMS}`))).default([]),
   guide: OneOrMany.default([]),
   done_when: Text.optional(),
   after: OneOrMany.default([]),

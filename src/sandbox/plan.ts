@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { inspect } from '../effects/fingerprint.js';
 import { git } from '../effects/git.js';
-import type { Effect } from '../effects/registry.js';
+import { type Effect, isOutward } from '../effects/registry.js';
 import { boundToCompanions } from '../effects/together.js';
 import type { Blobs } from '../store/blobs.js';
 import type { Repository } from './repository.js';
@@ -34,7 +34,12 @@ export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect
   ];
   const bound = boundToCompanions(effects, view.mandate.units);
   const ofKind = (wanted: Effect['kind']): Effect[] => bound.filter(({ kind }) => kind === wanted);
-  return [...ORDER.flatMap(ofKind), ...outward, ...ofKind('delete')];
+  return [
+    ...ORDER.flatMap(ofKind),
+    ...outward.filter((each) => !isOutward(each)),
+    ...outward.filter(isOutward),
+    ...ofKind('delete'),
+  ];
 }
 
 function fileEffects([path, staged]: Change, view: View, moved: ReadonlySet<unknown>, blobs: Blobs): Effect[] {

@@ -2,7 +2,7 @@ import type { Check, Claim } from '../core/evidence.js';
 import type { Examination } from '../core/health.js';
 import { Blocked } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
-import type { Addressed, OutwardKind } from '../effects/kind.js';
+import type { Addressed, EffectKind, OutwardKind } from '../effects/kind.js';
 import type { Branch } from '../effects/kinds/branch.js';
 import type { View } from '../sandbox/view.js';
 import type { Settings } from '../settings/general.js';
@@ -34,6 +34,8 @@ export interface Service {
   calls?: Record<string, RoutineCall>;
   /** What its tools stage, by the effect's `kind`. */
   effects?: Record<string, OutwardKind<Addressed>>;
+  /** What they stage that can be undone. Each kind has a `grant`. */
+  reversibleEffects?: Record<string, EffectKind<Addressed>>;
   /** `form` is how they are named, such as "mcp:NAME". */
   credentials?: { form: string; of(settings: Settings): Credential[] };
   /** What it runs outside the sandbox. A change to one of these waits for a yes. */
@@ -47,11 +49,14 @@ export interface ServiceTools {
   reading?: Tool[];
   /** Reads that every conversation starts with. Throws Blocked if the work should not begin. */
   opening?(): Call[];
-  staging?(view: View): Tool[];
+  /** `write` is absent where the work may change no files. */
+  staging?(view: View, write?: WriteFile): Tool[];
   /** What is put to the person once the work has been applied, such as pushing its branch. */
   afterwards?(built: Built): { effects: Addressed[]; shortfalls: string[] };
   close?(): Promise<void>;
 }
+
+export type WriteFile = (path: string, content: Buffer) => void;
 
 export interface Built {
   branches: Branch[];

@@ -21,6 +21,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   read: 'Folders that it may only read.',
   every: 'A schedule, such as "sunday 03:00", "6h" or a cron expression.',
   allow: `${GRANT.words}.`,
+  preapproved: 'Outward steps that need no yes, such as "POST api.example.com/issues/*/labels".',
   guide: 'Files of know-how for Claude.',
   done_when: 'A command that must pass, in the sandbox.',
   after: 'Ids of tasks that must be done first.',

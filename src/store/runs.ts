@@ -24,6 +24,8 @@ const RunBody = z.object({
   missedSlots: z.number().optional(),
   /** The rules that it used, each with its number and words. */
   rules: z.array(z.string()).optional(),
+  /** The steps that went with no yes, on the task's `preapproved`. */
+  preapproved: z.array(z.string()).optional(),
   contract: Contract.optional(),
   /** A routine did it, which Claude may have written or repaired in this run. */
   routine: z.enum(['ran', 'written', 'repaired']).optional(),

@@ -9,6 +9,7 @@ import { NotDone } from '../services/network.js';
 import type { Shown, ToolRequest } from './tool.js';
 
 const MOST_STAGED = 50;
+const MOST_CHANGES = 2000;
 const UNREAD = 'Could not be read:';
 
 /** `why` is the cause alone, without the advice for the model. */
@@ -33,6 +34,9 @@ export class Outside {
   /** Calls that were turned down for their arguments, by source: what was called, and in which turn. */
   private readonly rejected = new Map<string, { target: string; turn: number }>();
   private turn = 0;
+  private changes = 0;
+  /** How far each source has been read. It is saved with the task's memory, and so only if the run ends well. */
+  readonly cursors: Record<string, unknown>;
 
   /** `earlier` is from another conversation about the task. */
   constructor(
@@ -41,11 +45,12 @@ export class Outside {
   ) {
     this.failures = new Map(earlier.failures.map((failure) => [failure.source, failure]));
     this.reached = new Set(earlier.reached);
+    this.cursors = { ...request.cursors, ...earlier.cursors };
   }
 
   /** Recorded by code, so that no report can pass over a source that was not there. */
   get sources(): Sources {
-    return { reached: [...this.reached], failures: [...this.failures.values()] };
+    return { reached: [...this.reached], failures: [...this.failures.values()], cursors: this.cursors };
   }
 
   /** A 404 may just mean "there is none". It is a note if its host has answered anything else, or if a yes is to come. */
@@ -104,7 +109,13 @@ export class Outside {
     if (first !== undefined && this.reached.size === 0) throw couldNotRead(first);
   }
 
-  stage<E extends Addressed>(kind: OutwardKind<E>, effect: E): Shown {
+  /** For a change at a service that can be undone. */
+  stageChange<E extends Addressed>(effect: E): void {
+    if (this.changes++ >= MOST_CHANGES) throw new Denied(`At most ${MOST_CHANGES} such changes are made in one run.`);
+    this.staged.push(effect);
+  }
+
+  refuseSecrets<E extends Addressed>(kind: OutwardKind<E>, effect: E): void {
     const { fields, body = '' } = kind.inFull(effect);
     const holdsSecret = ([, text]: [string, string]): boolean => this.request.context.redact(text) !== text;
     const [part] = Object.entries({ address: effect.path, ...fields, body }).find(holdsSecret) ?? [];
@@ -113,9 +124,13 @@ export class Outside {
       this.refusals.add(refusal);
       throw new Denied(`Refused: ${refusal}.`);
     }
+  }
+
+  stage<E extends Addressed>(kind: OutwardKind<E>, effect: E): Shown {
+    this.refuseSecrets(kind, effect);
     const sameness = (each: Addressed): string => JSON.stringify({ ...each, key: '' });
     if (this.staged.some((each) => sameness(each) === sameness(effect))) throw new Denied('That is staged already.');
-    if (this.staged.length >= MOST_STAGED)
+    if (this.staged.length - this.changes >= MOST_STAGED)
       throw new Denied(`At most ${MOST_STAGED} things go out in one run. Name the rest in left_undone.`);
     this.staged.push(effect);
     return { text: `Staged, to go after the person's yes: ${kind.describe(effect, String)}.` };

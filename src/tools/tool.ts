@@ -10,6 +10,8 @@ export interface ToolRequest {
   task: Task;
   mandate: Mandate;
   context: ServiceContext;
+  /** As the last run that ended well left them. */
+  cursors?: Record<string, unknown>;
   /** Told of each file or source whose content a tool hands out. */
   ledger: { sent(source: string): void };
 }
@@ -38,6 +40,8 @@ export interface Shown {
   fact?(): string | Promise<string>;
   /** The same for a call that the model did not ask for, if less must hold then. */
   gist?(): string;
+  /** It moves a cursor, so the same call gives something else in the next run. */
+  isSinceLastRun?: boolean;
   /** Reads that the call amounts to, which become premises. */
   restsOn?: Call[];
   /** Words that the model supplied itself, which prove nothing by coming back. */

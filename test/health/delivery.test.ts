@@ -154,7 +154,7 @@ describe('a task named with markup, escapes, a mention and a line break stays te
     const { mails, setting } = await mailReceiver();
     const home = await told(setting());
     expect(mails).toMatchObject([
-      { subject: expect.stringMatching(/^demur: needs your /), recipients: ['me@example.com'], html: false },
+      { subject: expect.stringMatching(/^demur: [^\n]*$/), recipients: ['me@example.com'], html: false },
       { subject: expect.stringContaining('demur digest'), recipients: ['me@example.com'] },
     ]);
     const [markdown, html] = ['md', 'html'].map((form) =>
@@ -169,7 +169,7 @@ describe('a task named with markup, escapes, a mention and a line break stays te
     const { pushes, setting } = await ntfyServer();
     await told(setting);
     expect(await pushes()).toMatchObject([
-      { title: expect.stringMatching(/^demur: needs your /) },
+      { title: expect.stringMatching(/^demur: [^\n]*$/) },
       { title: expect.stringContaining('demur digest') },
     ]);
     for (const { message, content_type } of await pushes()) {

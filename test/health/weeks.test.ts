@@ -124,14 +124,14 @@ test('ten weeks with sleeps, a key that dies and comes back, and an ignored ques
   expect(digest(home, '2027-02-17')).toContain('6 days, from 2027-02-10 22:00');
   expect(hook.subjects().filter((subject) => !subject.includes('digest'))).toEqual([
     expect.stringMatching(/^demur: needs your /),
-    'demur: 1 thing still waiting for you',
-    'demur: 1 thing still waiting for you',
+    expect.stringMatching(/^demur: still needs your /),
+    expect.stringMatching(/^demur: still needs your /),
     'demur: the API key needs you',
     'demur: the API key needs you, after 1 day',
     'demur: the API key needs you, after 4 days',
     'demur: working again',
-    'demur: 1 thing still waiting for you',
-    'demur: 1 thing still waiting for you',
+    expect.stringMatching(/^demur: still needs your /),
+    expect.stringMatching(/^demur: still needs your /),
   ]);
   expect(hook.texts).toHaveLength(19);
 });

@@ -5,6 +5,7 @@ import { findPlan, itemsOf, measureItems, type Plan } from '../../effects/plan.j
 import { withTheirUnits } from '../../effects/together.js';
 import { mandateFor } from '../../fence/mandate-for.js';
 import { permissionFrom } from '../../memory/permissions.js';
+import { lineToPaste } from '../../memory/preapproved.js';
 import { recordRejection } from '../../memory/rejections.js';
 import { describeRule, type Rule, type RuleBody } from '../../memory/rules.js';
 import { entryById } from '../../outbox/entries.js';
@@ -49,13 +50,16 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
   const made = rules.map(
     (rule) => `Rule ${rule.id}: ${describeRule(rule)} Revoke it with \`demur rules rm ${rule.id}\`.`,
   );
-  if (made.length === 0) return { rules, remarks: [whyNoRule(isPermission, folders.length > 0)] };
+  if (made.length === 0)
+    return { rules, remarks: [whyNoRule(isPermission, folders.length > 0, plan && lineToPaste(task, plan))] };
   if (!isPermission) made.push("It settles meaning only: in later runs, what can't be undone still waits for a yes.");
   else if (task.review || agent.settings.review) made.push('While "review: always" is set, it still asks every time.');
   return { rules, remarks: made };
 }
 
-function whyNoRule(isPermission: boolean, hasFolders: boolean): string {
+function whyNoRule(isPermission: boolean, hasFolders: boolean, line: string | undefined): string {
+  if (isPermission && line)
+    return `This yes is for this plan only, and no rule was made. To let such steps go unasked, give the task this line in queue.yaml:\n  ${line}`;
   if (isPermission)
     return 'This yes is for this plan only. Open-ended work is different every time, so no rule can cover it.';
   return `No rule was made: ${hasFolders ? 'this answer settles no open word' : 'rules belong to folders, and this task has none'}.`;

@@ -14,6 +14,7 @@ import { releaseKeptFiles, undoJob } from '../../effects/undo.js';
 import type { Mandate } from '../../fence/mandate.js';
 import { mandateFor } from '../../fence/mandate-for.js';
 import { redactor } from '../../fence/redactor.js';
+import { coversPlan } from '../../memory/preapproved.js';
 import { allRules } from '../../memory/rules.js';
 import { guardAgainstNewHarm } from '../../recipes/since-planned.js';
 import { readVariables } from '../../settings/env.js';
@@ -175,6 +176,7 @@ function clearanceFor(agent: Agent, job: Job, plan: Plan): Clearance {
   if (task.paused) return approved || hasBegun ? { wait: true } : { stop: 'the task is paused' };
   if (permission !== undefined && !allRules(agent.store).some(({ id }) => id === permission))
     return { stop: 'its rule was revoked' };
+  if (job.intent.isPreapproved && !coversPlan(task, plan)) return { stop: 'it is no longer preapproved' };
   if (!approved && (task.review || settings.review)) return { stop: 'the task is now to be reviewed' };
   if (!hasBegun && !isInPlace(whereabouts)) return { stop: 'its folder is gone' };
   try {

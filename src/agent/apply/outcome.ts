@@ -9,7 +9,7 @@ import { capitalise, joinWords, plural } from '../../core/words.js';
 import { inspect, versionAt } from '../../effects/fingerprint.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, updateJob } from '../../effects/journal.js';
 import { countItems, itemsOf, measureItems, originOf, type Plan, shortfallsOf } from '../../effects/plan.js';
-import { type Effect, isOutward, kindOf } from '../../effects/registry.js';
+import { describeOutward, type Effect, isOutward, kindOf } from '../../effects/registry.js';
 import { hasLeft } from '../../effects/send.js';
 import { IN_USE } from '../../effects/writers.js';
 import { liveEntries, setLaterRuns } from '../../outbox/entries.js';
@@ -73,6 +73,9 @@ export function concludeApplied(
       ...(plan.cautions ?? []).map(({ sentence }) => sentence),
       ...sorted.notes,
       ...(note ? [note] : []),
+      ...(job.intent.isPreapproved && !isHeld
+        ? ['It needed no yes, because the task has it under "preapproved".']
+        : []),
       ...steps.flatMap(({ effect, result }) =>
         result.state === 'outdated'
           ? `${nameOf(plan, effect)} was dropped: the facts have changed since the plan was made.`
@@ -136,8 +139,12 @@ export function concludeApplied(
     } else if (isUnknown) {
       alertOfUnknown(agent, { task: run.body.task, ...followUp.words }, `run-${run.id}`);
     }
+    const preapproved = job.intent.isPreapproved
+      ? steps.filter(({ result }) => hasLeft(result)).map(({ effect }) => describeOutward(effect))
+      : undefined;
     const body = {
       ...run.body,
+      preapproved,
       summary,
       problems,
       notes,

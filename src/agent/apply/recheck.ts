@@ -33,12 +33,15 @@ export type Rechecked =
 
 /** For so long, what was read or shown counts as current. */
 export const SOON_MS = 15 * 60_000;
+const JUST_MADE_MS = 5000;
 export const KEEPS_YES_MS = 6 * 3_600_000;
 
 export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Promise<Rechecked> {
   const { context } = rechecking;
   const unsent = unsentSteps(context, job, plan);
-  if (unsent.length === 0 || !job.intent.approved) return { verdict: 'go', job };
+  const { approved, isPreapproved, checkedMs = 0 } = job.intent;
+  const isJustMade = job.phase === 'queued' && isWithin(context.now(), checkedMs + JUST_MADE_MS, JUST_MADE_MS);
+  if (unsent.length === 0 || !(approved || (isPreapproved && !isJustMade))) return { verdict: 'go', job };
   if (!plan.premises)
     return { verdict: 'go', job, note: 'Its facts were not rechecked: an earlier release made this plan.' };
   const unsure = await dropWhatIsSo(rechecking, job, unsent);
@@ -98,8 +101,8 @@ export async function withOwnChanges(rechecking: Rechecking, job: Job, plan: Pla
 }
 
 /** False also if the clock has been set back. */
-function isWithin(nowMs: number, untilMs: number | undefined): boolean {
-  return untilMs !== undefined && nowMs <= untilMs && nowMs >= untilMs - SOON_MS;
+function isWithin(nowMs: number, untilMs: number | undefined, lengthMs = SOON_MS): boolean {
+  return untilMs !== undefined && nowMs <= untilMs && nowMs >= untilMs - lengthMs;
 }
 
 function unsentSteps({ store }: HomeContext, job: Job, plan: Plan): { number: number; effect: OutwardEffect }[] {

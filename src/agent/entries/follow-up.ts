@@ -7,7 +7,7 @@ import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
 import type { StepResult } from '../../effects/journal.js';
 import { type Plan, savePlan, shortPath } from '../../effects/plan.js';
-import { describeOutward, type Effect, isOutward, kindOf } from '../../effects/registry.js';
+import { describeOutward, type Effect, isAddressed, isOutward, kindOf } from '../../effects/registry.js';
 import { liveEntries } from '../../outbox/entries.js';
 import type { Agent } from '../agent.js';
 import { openEntry } from '../transition.js';
@@ -60,6 +60,7 @@ export function followUpOf(
   const stopped = rest.length > 0 ? ` The rest of the plan, ${plural(rest.length, 'step')}, was stopped.` : '';
   const andRest = rest.length > 0 ? ', and go on with the rest' : '';
   if (stuck.result.state === 'unknown') {
+    const sequel = kindOf(stuck.effect).sequel?.(stuck.effect);
     return {
       type: 'clarification_needed',
       words: {
@@ -67,7 +68,11 @@ export function followUpOf(
         fix: 'demur does not try it again by itself. Look at the other side, then say which it is.',
       },
       choices: [
-        { key: 'happened', text: `It happened: leave it${andRest}`, effects: rest },
+        {
+          key: 'happened',
+          text: `It happened: leave it${andRest}`,
+          effects: [...(sequel ? [sequel as Effect] : []), ...rest],
+        },
         { key: 'again', text: `It did not happen: do it now${andRest}`, effects: withIt },
       ],
     };
@@ -132,5 +137,5 @@ export function unknownOutcomeOf({ store }: Agent, taskKey: number): Entry | und
 
 /** What a step is called in a sentence about how it went. */
 export function nameOf(plan: Plan, effect: Effect): string {
-  return isOutward(effect) ? `[${describeOutward(effect)}]` : shortPath(plan.base, effect.path);
+  return isAddressed(effect) ? `[${describeOutward(effect)}]` : shortPath(plan.base, effect.path);
 }

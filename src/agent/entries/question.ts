@@ -16,7 +16,7 @@ import {
   shortPath,
   totalBytes,
 } from '../../effects/plan.js';
-import { isOutward } from '../../effects/registry.js';
+import { describeOutward, isAddressed, isOutward } from '../../effects/registry.js';
 import { describeRule } from '../../memory/rules.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Agent } from '../agent.js';
@@ -81,6 +81,8 @@ function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessm
   const held = offers.filter(({ reversible }) => !reversible);
   const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
+  if (held.some(({ plan }) => plan?.effects.some((effect) => 'isDelete' in effect && effect.isDelete)))
+    return 'Deleted mail goes to the bin, which the mail server may empty.';
   if (kinds.has('delete'))
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
@@ -151,9 +153,15 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   return {
     count: items.length,
     bytes: totalBytes(items),
-    sample: (outward.length > 0 ? filesOf(plan) : items)
-      .slice(0, SAMPLE_SIZE)
-      .map(({ path }) => shortPath(plan.base, path)),
+    sample: [
+      ...filesOf(plan)
+        .slice(0, SAMPLE_SIZE)
+        .map(({ path }) => shortPath(plan.base, path)),
+      ...plan.effects
+        .filter((effect) => isAddressed(effect) && !isOutward(effect))
+        .slice(0, SAMPLE_SIZE)
+        .map(describeOutward),
+    ].slice(0, SAMPLE_SIZE),
     ...(outward.length > 0 && { outward, facts: plan.premises && factsOf(plan.premises) }),
     consequence: measureItems(items),
     ...(notes.length > 0 && { notes }),

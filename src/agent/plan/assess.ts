@@ -50,13 +50,15 @@ export function requestFor(agent: Agent, { task, record }: Queued, ledger: RunLe
     agent.store,
     writtenFolders(task, settings).map((written) => pathOfWritten(written, home.dir)),
   );
+  const remembers = memoryOf(agent.store, record.key);
   const wording = wordingOf(agent, task, record.answers);
   return {
     ...wording,
     rejections: similarRejections(agent.store, task.text),
     edits: reachesOutside(task) ? latestEdits(agent.store, record.key, MOST_EDITS) : [],
     ledger,
-    remembers: memoryOf(agent.store, record.key),
+    remembers,
+    cursors: remembers.cursors,
     mayRepair: record.status !== 'failed' || record.dueNow || !hasPaidToFail(agent, record.key),
     async preview(recipe) {
       const reading = { text: describeRecipe(recipe), recipe, breadth: 0, choices: {}, fromModel: true } as const;

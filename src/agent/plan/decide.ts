@@ -7,6 +7,7 @@ import type { TaskRecord } from '../../core/task-record.js';
 import { plural } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
 import { type Permission, permissionFor } from '../../memory/permissions.js';
+import { coversPlan } from '../../memory/preapproved.js';
 import { type Rejection, rejectionOfPlan } from '../../memory/rejections.js';
 import type { Request } from '../../planners/planner.js';
 import type { Agent } from '../agent.js';
@@ -30,6 +31,7 @@ export interface Staged {
   safest: Offer;
   /** The standing permission for this recipe, if there is one. It may fall short of the plan. */
   permission?: Permission;
+  isPreapproved: boolean;
   lessons: string[];
 }
 
@@ -79,16 +81,21 @@ export function decide(
           shortOf: `It comes after "${task.after.join('" and "')}", and it is not its turn, so rule ${standing.rule.id} does not cover this run.`,
         }
       : standing;
+  const assumes = assessment.questions?.some(({ assumed }) => assumed);
+  // What rests on a guess can't be sent unseen.
+  const isPreapproved =
+    first?.plan !== undefined && !first.hazard && !assumes && !isOutOfTurn && coversPlan(task, first.plan);
   const decision = gate({
     blocked: assessment.outOfScope !== undefined,
     candidates: offers,
     similarRejections: isMoot ? 0 : rejections.length,
     missingIntent: (missingIntent !== undefined && !isMoot) || wouldGuessAgain,
-    assumes: assessment.questions?.some(({ assumed }) => assumed),
+    assumes,
     review: task.review || agent.settings.review,
-    permitted: permission !== undefined && permission.shortOf === undefined,
+    permitted: isPreapproved || (permission !== undefined && permission.shortOf === undefined),
   });
-  if ('options' in decision) return { ...decision, assessment, offers, permission, lessons: lessonsOf(rejections) };
+  if ('options' in decision)
+    return { ...decision, assessment, offers, permission, isPreapproved, lessons: lessonsOf(rejections) };
 
   const { claims, questions = [], outOfScope = '', remedy } = assessment;
   if (decision.verdict === 'blocked')

@@ -159,6 +159,7 @@ function recordJob(agent: Agent, assessed: Assessed, { staged, words, evidence }
     signature: queued.task.signature,
     approved: false,
     permission: permissionUsed(staged),
+    ...(staged.isPreapproved && { isPreapproved: true, checkedMs: agent.now() }),
     except: [],
     keepDays: settings.keepDays,
   });

@@ -53,6 +53,7 @@ async function buildOnStage(
       const finished = await carryOut(request, toBuild, stage, session);
       if ('recording' in finished) return finished;
       outside.requireSomeSource('finished');
+      finished.cursors = outside.cursors;
       const plan = withAfterwards(planOf(request, toBuild, stage, outside, finished), services);
       const sends = plan.afterwards !== undefined || plan.effects.some(isOutward);
       return {
@@ -110,7 +111,9 @@ async function carryOut(
       ...session.tools,
       ...(changes ? changeTools(stage, toolbox.wholeReads, context.redact, (call) => session.textOf(call)) : []),
       ...(task.allow.includes('shell') && view.roots.length > 0 ? [commands.tool] : []),
-      ...toolbox.services.flatMap((tools) => (sends && tools.staging?.(view)) || []),
+      ...toolbox.services.flatMap(
+        (tools) => (sends && tools.staging?.(view, changes ? stage.write.bind(stage) : undefined)) || [],
+      ),
       ...(writesRoutine ? routineTools(request, toBuild) : []),
       askTool(evidence),
       ...(repair === undefined

@@ -25,6 +25,7 @@ export interface Finished {
   /** For a task that repeats. */
   tell?: 'nothing' | 'report' | 'urgent';
   note?: string;
+  cursors?: Record<string, unknown>;
 }
 
 const MOST_NAMED = 5;

@@ -36,7 +36,7 @@ export function withMemory(
   { task, remembers, context }: Request,
   { assessment }: ContractRequest,
   plan: Plan,
-  { tell, note, claims }: Finished,
+  { tell, note, claims, cursors }: Finished,
 ): Plan {
   if (!task.every) return plan;
   const isReported = tell === undefined ? plan.effects.length === 0 : tell !== 'nothing' || plan.shortfalls.length > 0;
@@ -50,6 +50,7 @@ export function withMemory(
     ...remembers,
     ...(isReported && { lastReport: { atMs: context.now(), lines: claims.map(({ text }) => text) } }),
     assumptions: [...new Set([...known, ...all])].slice(-MOST_ASSUMPTIONS),
+    cursors,
     note: note ?? remembers.note,
   };
   const news = isReported ? { lines: [], urgent: tell === 'urgent' || undefined } : null;

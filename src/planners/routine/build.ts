@@ -48,7 +48,12 @@ export type Worked = Exclude<Ran, Broke>;
 
 /** On the same reads, and the memory that the first run left. */
 export function runAgain(request: Request, run: RoutineRun, { plan, recording }: Worked): Promise<Ran> {
-  return runRoutine(request, { ...run, json: plan.memory?.routine?.json ?? run.json, replay: recording });
+  return runRoutine(request, {
+    ...run,
+    json: plan.memory?.routine?.json ?? run.json,
+    cursors: plan.memory?.cursors,
+    replay: recording,
+  });
 }
 
 /** Writing the same file again is no news. */
@@ -99,7 +104,7 @@ export async function planOfRun(
       plan.news || isReported
         ? { lines: plan.news?.lines ?? [], urgent: plan.news?.urgent || done.news?.urgent }
         : null,
-    memory: shortfalls.length > 0 ? undefined : { ...done.memory, routine: plan.memory?.routine },
+    memory: shortfalls.length > 0 ? undefined : { ...done.memory, ...plan.memory },
   };
 }
 

@@ -67,7 +67,7 @@ export class Calls {
     this.staging = [
       ...(mandate.change.length > 0 ? changeTools(stage, toolbox.wholeReads, context.redact, textOf) : []),
       ...(task.allow.includes('shell') ? [commands.tool] : []),
-      ...toolbox.services.flatMap((tools) => tools.staging?.(stage.view) ?? []),
+      ...toolbox.services.flatMap((tools) => tools.staging?.(stage.view, stage.write.bind(stage)) ?? []),
     ];
   }
 
@@ -120,7 +120,7 @@ export class Calls {
     const shown = await this.toolbox.read(call);
     const value = shown.data?.() ?? (await wholeOf(shown));
     this.last = { source: shown.source ?? call.tool };
-    if (!this.toolbox.readsFiles(call.tool)) this.recording.set(key, value);
+    if (!this.toolbox.readsFiles(call.tool) && !shown.isSinceLastRun) this.recording.set(key, value);
     return value;
   }
 }

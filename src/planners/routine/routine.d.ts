@@ -76,6 +76,29 @@ export interface Demur {
     args?: object,
     options?: { expect?: Expected & { tool: string; arguments: object } },
   ): Promise<string>;
+  /** With `allow: mailbox:NAME`. `new` gives up to 100 that have come since the last run that worked, and takes no filter. */
+  messages(search?: MailSearch): Promise<MessageSummary[]>;
+  message(id: string): Promise<Message>;
+  thread(id: string): Promise<Message[]>;
+  /** Its text. Attachments are counted from 1. */
+  attachment(id: string, number: number): Promise<string>;
+  mailFolders(mailbox?: string): Promise<string[]>;
+  /** These are staged. Filing, flags, drafts and saved files need no yes. */
+  changeMessages(
+    ids: string[],
+    change: { moveTo?: string; delete?: boolean; seen?: boolean; flagged?: boolean; answered?: boolean },
+  ): void;
+  writeMessage(mail: {
+    replyTo?: string;
+    mailbox?: string;
+    to?: string | string[];
+    subject?: string;
+    body: string;
+    attach?: string[];
+    draft?: boolean;
+  }): void;
+  saveAttachment(id: string, number: number, path: string): void;
+  unsubscribe(id: string): void;
   /** The task's ticket and its comments. */
   ticket(): Promise<string>;
 }
@@ -88,6 +111,14 @@ export interface Listed {
   bytes: number;
   modified: string;
 }
+
+export type MailSearch = Partial<
+  Record<'mailbox' | 'folder' | 'from' | 'to' | 'subject' | 'text' | 'since' | 'before', string> &
+    Record<'new' | 'seen' | 'flagged' | 'answered' | 'isList', boolean> & { most: number }
+>;
+export type MessageSummary = Record<'id' | 'from' | 'subject' | 'date', string> &
+  Record<'seen' | 'flagged' | 'answered' | 'isList', boolean> & { to: string[] };
+export type Message = MessageSummary & { text: string; attachments: { name: string; type: string; bytes: number }[] };
 
 export interface Expected {
   fields?: { field: string; equals: string | number | boolean }[];

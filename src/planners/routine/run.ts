@@ -2,7 +2,7 @@
 
 import type { Reading } from '../../core/assessment.js';
 import { shortHashOf } from '../../core/hash.js';
-import type { Routine } from '../../core/routine.js';
+import type { Cursors, Routine } from '../../core/routine.js';
 import { isoTime } from '../../core/wall-clock.js';
 import { capitalise, formatBytes } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
@@ -28,6 +28,8 @@ export interface RoutineRun {
   /** Its memory, and its time. */
   json: string;
   atMs: number;
+  /** If not the task's own. */
+  cursors?: Cursors;
   /** When that memory last changed. */
   sinceMs?: number;
   spared: ReadonlySet<string>;
@@ -48,7 +50,7 @@ const LARGEST_MEMORY_BYTES = 1_000_000;
 
 export async function runRoutine(given: Omit<ToolRequest, 'ledger'>, run: RoutineRun): Promise<Ran> {
   // Nothing that a routine reads goes to a model.
-  const request = { ...given, ledger: { sent() {} } };
+  const request = { ...given, cursors: run.cursors ?? given.cursors, ledger: { sent() {} } };
   const { context, mandate, task } = request;
   const code = codeOf(run.routine, context.home);
   const outside = new Outside(request);
@@ -78,12 +80,15 @@ export async function runRoutine(given: Omit<ToolRequest, 'ledger'>, run: Routin
         claims: [],
         checks: task.doneWhen === undefined || effects.length === 0 ? undefined : [await commands.check(task.doneWhen)],
         premises: sends || handedOver ? await toolbox.keepPremises([]) : undefined,
-        remaking: sends ? { json: run.json, atMs: run.atMs, code: shortHashOf(code), settled: [] } : undefined,
+        remaking: sends
+          ? { json: run.json, atMs: run.atMs, cursors: request.cursors ?? {}, code: shortHashOf(code), settled: [] }
+          : undefined,
         news:
           calls.reports.length > 0
             ? { lines: calls.reports.join('\n').split(/\s*\n/), urgent: calls.isUrgent || undefined }
             : null,
         memory: {
+          cursors: outside.cursors,
           routine: { origin: run.routine.origin, code, json, sinceMs: json === run.json ? run.sinceMs : run.atMs },
         },
         shortfalls: [...outside.sources.failures.map(({ sentence }) => sentence), ...calls.failures],

@@ -21,6 +21,7 @@ export const command: OutwardKind<z.infer<typeof schema>> = {
   schema,
   grant: ({ path }) => path,
   describe: ({ line }) => `run ${line}`,
+  targets: ({ path }) => [path],
   alters: () => true,
   runsIn: ({ folder, line }, repository) => isWithin(repository, realPath(folder)) || line.includes(repository),
   inFull: ({ path, folder }) => ({ fields: { Command: path.slice('command:'.length), In: tildePath(folder) } }),

@@ -2,36 +2,45 @@ import type { SendMailOptions, Transporter } from 'nodemailer';
 import { errorCode, errorWords } from '../../core/refusal.js';
 import type { Settings } from '../../settings/general.js';
 import { isPrivate, NotDone, withinTime } from '../network.js';
+import { loginOf, type Server } from './login.js';
 import { SMTP } from './setting.js';
 
 const CONNECT_MS = 10_000;
 
-export async function mailTransport(settings: Settings): Promise<Transporter> {
-  const [smtp, { limits }] = [SMTP.of(settings), settings];
-  if (!smtp) throw new NotDone('"smtp" is not set in demur.yaml');
-  const url = new URL(smtp.url);
+export async function mailTransport(
+  settings: Settings,
+  server: Server | undefined = SMTP.of(settings),
+): Promise<Transporter> {
+  if (!server) throw new NotDone('"smtp" is not set in demur.yaml');
+  const { limits } = settings;
+  const login = await loginOf(server);
+  const url = Object.assign(new URL(server.url), { username: '', password: '' });
   const connectMs = Math.min(CONNECT_MS, limits.connectorMs);
   const defaults = {
     connectionTimeout: connectMs,
     greetingTimeout: connectMs,
     dnsTimeout: connectMs,
     socketTimeout: limits.connectorMs,
-    // A password never crosses the network in the clear, unless the address itself says that it may.
-    requireTLS: url.password !== '' && !isPrivate(url),
+    // A login never crosses the network in the clear, unless the address itself says that it may.
+    requireTLS: login !== undefined && !isPrivate(url),
   };
   for (const [name, value] of Object.entries(defaults))
     if (!url.searchParams.has(name)) url.searchParams.set(name, String(value));
   // A pool sends a message again when its connection drops.
   url.searchParams.delete('pool');
-  return (await import('nodemailer')).createTransport(url.href);
+  return (await import('nodemailer')).createTransport({
+    url: url.href,
+    auth: login?.accessToken ? { type: 'OAuth2', ...login } : login,
+  });
 }
 
 /** Returns the server's reply, and the recipients that it would not take. */
 export async function sendMail(
   settings: Settings,
   mail: SendMailOptions,
+  server?: Server,
 ): Promise<{ reply: string; refused: string[] }> {
-  const transport = await mailTransport(settings);
+  const transport = await mailTransport(settings, server);
   // nodemailer words a connection that never opened like one that broke after the message, so that is found out first.
   await withinTime(2 * settings.limits.connectorMs, transport.verify()).catch((error) => {
     throw new NotDone(whyNoConnection(error));

@@ -1,13 +1,15 @@
+import type { SendMailOptions } from 'nodemailer';
 import * as z from 'zod';
 import { checkDraft } from '../../core/draft.js';
 import { errorWords } from '../../core/refusal.js';
 import { formatBytes, plural } from '../../core/words.js';
 import { type OutwardKind, outward } from '../../effects/kind.js';
+import type { Blobs } from '../../store/blobs.js';
 import { NotDone } from '../network.js';
 import { sendMail } from './client.js';
 import { AddressList, Body, mailtoOf, Recipients, Subject } from './fields.js';
 
-const schema = z.object({
+export const Mail = z.object({
   kind: z.literal('mail'),
   path: z.string(),
   from: z.string(),
@@ -21,14 +23,15 @@ const schema = z.object({
   /** Makes the Message-ID, by which the person can look for it. */
   key: z.string(),
 });
-type Mail = z.infer<typeof schema>;
+export type Mail = z.infer<typeof Mail>;
 
 const Edited = z.object({ To: Recipients, Cc: AddressList, Bcc: AddressList, Subject, Text: Body });
 
 export const mail: OutwardKind<Mail> = {
   ...outward('mail', 'sent'),
-  schema,
+  schema: Mail,
   grant: () => 'mail',
+  targets: ({ recipients, cc, bcc }) => [...recipients, ...cc, ...bcc].map((address) => `mail:${address}`),
   describe({ recipients, cc, bcc, subject }) {
     const all = [...recipients, ...cc, ...bcc];
     return `mail "${subject}" to ${all.length > 2 ? plural(all.length, 'recipient') : all.join(' and ')}`;
@@ -60,23 +63,30 @@ export const mail: OutwardKind<Mail> = {
       return { ...effect, path: mailtoOf(To), recipients: To, cc: Cc, bcc: Bcc, subject, body };
     },
   },
-  async perform({ from, recipients, cc, bcc, subject, body, attachments, key }, { settings, blobs }) {
-    const saved = attachments.map(({ filename, content }) => {
-      try {
-        return { filename, content: blobs.get(content) };
-      } catch (error) {
-        throw new NotDone(`${filename}: ${errorWords(error)}`);
-      }
-    });
-    const messageId = `<${key}@${/@([\w.-]+)/.exec(from)?.[1] ?? 'localhost'}>`;
-    const message = { from, to: recipients, cc, bcc, subject, text: body, attachments: saved, messageId };
+  async perform(effect, { settings, blobs }) {
+    const message = messageOf(effect, blobs);
     const { reply, refused } = await sendMail(settings, message);
     return {
-      said: `the mail server answered "${reply}" (Message-ID ${messageId})`,
+      said: `the mail server answered "${reply}" (Message-ID ${message.messageId})`,
       ...(refused.length > 0 && { confirm: async () => `the server would not take ${refused.join(', ')}` }),
     };
   },
 };
+
+export function messageOf(
+  { from, recipients, cc, bcc, subject, body, attachments, key }: Omit<Mail, 'kind'>,
+  blobs: Blobs,
+): SendMailOptions & { messageId: string } {
+  const saved = attachments.map(({ filename, content }) => {
+    try {
+      return { filename, content: blobs.get(content) };
+    } catch (error) {
+      throw new NotDone(`${filename}: ${errorWords(error)}`);
+    }
+  });
+  const messageId = `<${key}@${/@([\w.-]+)/.exec(from)?.[1] ?? 'localhost'}>`;
+  return { from, to: recipients, cc, bcc, subject, text: body, attachments: saved, messageId };
+}
 
 function addressesIn(list = ''): string[] {
   return list

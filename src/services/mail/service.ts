@@ -2,14 +2,13 @@ import { routineCall } from '../../tools/tool.js';
 import { notSetUp, type Service } from '../service.js';
 import { smtpLogin } from './credential.js';
 import { mail } from './effect.js';
+import { programsOf, secretsOf } from './login.js';
 import { SMTP } from './setting.js';
 
 export const smtp = {
   setting: SMTP,
-  secrets(settings) {
-    const url = SMTP.of(settings)?.url;
-    return url ? [new URL(url).password] : [];
-  },
+  secrets: (settings) => secretsOf(SMTP.of(settings)),
+  programs: (settings) => programsOf(SMTP.of(settings)),
   addresses: (settings) => [SMTP.of(settings)?.from],
   grant: 'mail',
   require(_task, settings) {

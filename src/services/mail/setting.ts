@@ -1,12 +1,7 @@
-import { MailAddress, section, Text } from '../../home/fields.js';
+import { MailAddress, section } from '../../home/fields.js';
 import { setting } from '../setting.js';
+import { LOGIN, serverAddress } from './login.js';
 
-const Smtp = section({
-  url: Text.refine(
-    (text) => /^smtps?:\/\//.test(text) && URL.canParse(text),
-    'needs the form smtps://user:password@host:465',
-  ),
-  from: MailAddress,
-});
+const Smtp = section({ url: serverAddress('smtp', 'smtps://user:password@host:465'), from: MailAddress, ...LOGIN });
 
 export const SMTP = setting('smtp', 'The mail server.', Smtp.optional());

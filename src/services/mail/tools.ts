@@ -6,7 +6,7 @@ import { Denied, type View } from '../../sandbox/view.js';
 import { blobsOf } from '../../store/blobs.js';
 import { type Outside, refuseMask } from '../../tools/outside.js';
 import { type Tool, tool } from '../../tools/tool.js';
-import { mail } from './effect.js';
+import { type Mail, mail } from './effect.js';
 import { AddressList, Body, mailtoOf, Recipients, Subject } from './fields.js';
 import { SMTP } from './setting.js';
 
@@ -15,40 +15,26 @@ const LARGEST_MAIL_BYTES = 20_000_000;
 const oneOrMany = (list: typeof AddressList): z.ZodType<string[]> =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), list);
 
+export const MailInput = z.object({
+  to: oneOrMany(Recipients),
+  cc: oneOrMany(AddressList).default([]),
+  bcc: oneOrMany(AddressList).default([]),
+  subject: Subject,
+  body: Body,
+  attach: z.array(z.string()).max(20).default([]).describe('Paths of files, which may be staged ones'),
+});
+
 export function mailTool(outside: Outside, view: View): Tool {
-  const { home, settings, redact } = outside.request.context;
+  const { settings } = outside.request.context;
   return tool({
     name: 'mail',
     description:
       "Stages one plain-text mail from the person's address. Its recipients see each other, except those in bcc.",
-    input: z.object({
-      to: oneOrMany(Recipients),
-      cc: oneOrMany(AddressList).default([]),
-      bcc: oneOrMany(AddressList).default([]),
-      subject: Subject,
-      body: Body,
-      attach: z.array(z.string()).max(20).default([]).describe('Paths of files, which may be staged ones'),
-    }),
+    input: MailInput,
     run(input) {
       const { to, cc, bcc, subject, body } = input;
       refuseMask(input);
-      let room = LARGEST_MAIL_BYTES;
-      const attachments = input.attach.map((written) => {
-        const path = view.resolve(written);
-        const node = view.node(path);
-        if (node?.type !== 'file') throw new Denied(`${written} is not a file.`);
-        room -= statSync(node.file).size;
-        if (room < 0) throw new Denied('The attachments come to more than 20 MB.');
-        const content = readFileSync(node.file);
-        if (redact(content.toString()) !== content.toString())
-          throw new Denied(`${written} holds a secret, and is never sent.`);
-        return {
-          filename: basename(path),
-          source: view.name(path),
-          content: blobsOf(home).put(content),
-          bytes: content.length,
-        };
-      });
+      const attachments = attachmentsOf(outside, view, input.attach);
       const from = SMTP.of(settings)?.from ?? '';
       const staged = outside.stage(mail, {
         kind: 'mail',
@@ -64,5 +50,27 @@ export function mailTool(outside: Outside, view: View): Tool {
       });
       return { ...staged, restsOn: input.attach.map((path) => ({ tool: 'inspect', input: { paths: [path] } })) };
     },
+  });
+}
+
+/** Saves a copy of each, so that what goes is what was shown. */
+export function attachmentsOf(outside: Outside, view: View, paths: readonly string[]): Mail['attachments'] {
+  const { home, redact } = outside.request.context;
+  let room = LARGEST_MAIL_BYTES;
+  return paths.map((written) => {
+    const path = view.resolve(written);
+    const node = view.node(path);
+    if (node?.type !== 'file') throw new Denied(`${written} is not a file.`);
+    room -= statSync(node.file).size;
+    if (room < 0) throw new Denied('The attachments come to more than 20 MB.');
+    const content = readFileSync(node.file);
+    if (redact(content.toString()) !== content.toString())
+      throw new Denied(`${written} holds a secret, and is never sent.`);
+    return {
+      filename: basename(path),
+      source: view.name(path),
+      content: blobsOf(home).put(content),
+      bytes: content.length,
+    };
   });
 }

@@ -53,6 +53,7 @@ export const toolCall: OutwardKind<z.infer<typeof schema>> = {
     if (isError) throw isRefused ? new NotDone(said) : new Error(said);
     return { said, confirm: expect && (() => readBack(context, server, expect)) };
   },
+  targets: ({ path }) => [path],
   alters: ({ server }, { tool, input }) => tool === 'mcp_read' && Object(input).server === server,
   holds: async ({ server, expect }, context) => expect && (await readBack(context, server, expect)) === undefined,
 };

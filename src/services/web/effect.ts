@@ -37,6 +37,7 @@ export const request: OutwardKind<z.infer<typeof schema>> = {
     },
     body,
   }),
+  targets: ({ method, path }) => [`${method} ${path}`],
   alters: ({ path }, { source }) => source.startsWith(`GET ${new URL(path).origin}/`),
   async holds({ expect }, { settings, allows }) {
     if (!expect || FIELD.test(expect.url)) return undefined;

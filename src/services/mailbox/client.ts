@@ -1,0 +1,145 @@
+// One IMAP connection. Reading opens a folder read-only, so nothing is marked as read, and nothing is ever expunged.
+
+import type { FetchMessageObject, ImapFlow, SearchObject } from 'imapflow';
+import * as z from 'zod';
+import { shortHashOf } from '../../core/hash.js';
+import { errorWords } from '../../core/refusal.js';
+import type { Settings } from '../../settings/general.js';
+import { loginOf } from '../mail/login.js';
+import { isPrivate, NotDone } from '../network.js';
+import { MAILBOXES } from './setting.js';
+
+/** Enough to find a message again, wherever it has gone and whatever the server has renumbered. */
+export const MessageRef = z.object({
+  uid: z.number(),
+  uidValidity: z.string(),
+  messageId: z.string().optional(),
+  bytes: z.number(),
+  mark: z.string(),
+  /** Its sender and subject, for the person. */
+  label: z.string(),
+});
+export type MessageRef = z.infer<typeof MessageRef>;
+
+export type Special = '\\Sent' | '\\Drafts' | '\\Trash';
+
+export const SUMMARY = {
+  uid: true,
+  envelope: true,
+  flags: true,
+  size: true,
+  internalDate: true,
+  headers: ['list-unsubscribe', 'references'],
+};
+
+export async function connect(settings: Settings, name: string): Promise<ImapFlow> {
+  const mailboxes = MAILBOXES.of(settings);
+  const mailbox = Object.hasOwn(mailboxes, name) ? mailboxes[name] : undefined;
+  if (!mailbox) throw new NotDone(`demur.yaml has no mailbox "${name}"`);
+  const url = new URL(mailbox.url);
+  const secure = url.protocol === 'imaps:';
+  const timeoutMs = settings.limits.connectorMs;
+  const client = new (await import('imapflow')).ImapFlow({
+    host: url.hostname.replace(/^\[|\]$/g, ''),
+    port: Number(url.port || (secure ? 993 : 143)),
+    secure,
+    // A login never crosses the network in the clear.
+    doSTARTTLS: secure ? undefined : !isPrivate(url),
+    auth: await loginOf(mailbox),
+    logger: false,
+    disableAutoIdle: true,
+    connectionTimeout: timeoutMs,
+    greetingTimeout: timeoutMs,
+    socketTimeout: timeoutMs,
+  });
+  // The command in flight fails too, and reports it.
+  client.on('error', () => {});
+  await client.connect().catch((error) => {
+    client.close();
+    throw error.authenticationFailed
+      ? new NotDone('the login was refused', 401)
+      : new NotDone(`no connection (${errorWords(error)})`);
+  });
+  return client;
+}
+
+/** Connections for one piece of work. One that the server has dropped meanwhile is made again. */
+export class Connections {
+  private readonly open = new Map<string, ImapFlow>();
+
+  constructor(private readonly settings: Settings) {}
+
+  async to(name: string): Promise<ImapFlow> {
+    const known = this.open.get(name);
+    const client = known?.usable ? known : await connect(this.settings, name);
+    this.open.set(name, client);
+    return client;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.open.values()].map((client) => client.logout().finally(() => client.close())));
+  }
+}
+
+/** Returns its UIDVALIDITY, or undefined if there is no such folder. */
+export async function select(client: ImapFlow, folder: string, readOnly = true): Promise<string | undefined> {
+  try {
+    return String((await client.mailboxOpen(folder, { readOnly })).uidValidity);
+  } catch (error) {
+    if (Object(error).mailboxMissing) return undefined;
+    throw error;
+  }
+}
+
+/** In the selected folder, oldest first. imapflow gives `false` for a search that failed, which is not "none". */
+export async function uidsOf(client: ImapFlow, query: SearchObject): Promise<number[]> {
+  const uids = await client.search(query, { uid: true });
+  if (!Array.isArray(uids)) throw new Error('the server refused the search');
+  return uids.sort((a, b) => a - b);
+}
+
+export async function summariesOf(client: ImapFlow, uids: readonly number[]): Promise<FetchMessageObject[]> {
+  return uids.length === 0
+    ? []
+    : (await client.fetchAll(uids.join(), SUMMARY, { uid: true })).sort((a, b) => a.uid - b.uid);
+}
+
+export function arrivalMs({ internalDate }: FetchMessageObject): number {
+  return new Date(internalDate ?? 0).getTime();
+}
+
+export function markOf(message: FetchMessageObject): string {
+  return shortHashOf([message.envelope?.messageId, message.size, arrivalMs(message)]);
+}
+
+/** Selects the folder. `isHome`: it is where `ref` was made, so the number counts for as long as it is valid. */
+export async function locate(
+  client: ImapFlow,
+  folder: string,
+  ref: MessageRef,
+  { isHome = false, readOnly = true } = {},
+): Promise<FetchMessageObject | undefined> {
+  const uidValidity = await select(client, folder, readOnly);
+  if (uidValidity === undefined) return undefined;
+  const query = ref.messageId
+    ? { header: { 'message-id': ref.messageId } }
+    : { larger: ref.bytes - 1, smaller: ref.bytes + 1 };
+  const uids = isHome && uidValidity === ref.uidValidity ? [ref.uid] : await uidsOf(client, query);
+  return (await summariesOf(client, uids)).findLast((message) => markOf(message) === ref.mark);
+}
+
+/** Servers name these as they like, and say which is which. */
+export async function specialFolder(client: ImapFlow, use: Special): Promise<string> {
+  return (await client.list()).find(({ specialUse }) => specialUse === use)?.path ?? use.slice(1);
+}
+
+export async function ensureFolder(client: ImapFlow, folder: string): Promise<void> {
+  if ((await select(client, folder)) === undefined) await client.mailboxCreate(folder);
+}
+
+/** Of a message in the selected folder. Without MOVE it would take a copy and an expunge. */
+export async function move(client: ImapFlow, uid: number, to: string): Promise<void> {
+  if (!client.capabilities.has('MOVE') && !client.capabilities.has('IMAP4rev2'))
+    throw new Error('the server has no MOVE command');
+  if (!(await client.messageMove(String(uid), to, { uid: true }))) throw new Error('the server refused');
+}
