@@ -52,8 +52,18 @@ function changeTool(reader: Reader): Tool {
       const before = outside.staged.length;
       for (const id of new Set(ids)) {
         await reader.withMessage(id, async ({ mailbox, folder, ref: message, summary }, client) => {
-          const at = { path: `mailbox:${id}`, mailbox, folder, message };
-          if (outside.staged.some(({ kind, path }) => kind === 'mail_move' && path === at.path))
+          // Not by its number, which changes when it is moved back: a filing that was undone has to be recognised.
+          const at = {
+            path: `mailbox:${mailbox}/${folder}: ${message.label}, ${summary.date}`,
+            mailbox,
+            folder,
+            message,
+          };
+          if (
+            outside.staged.some(
+              (step) => step.kind === 'mail_move' && step.path === at.path && step.message.uid === message.uid,
+            )
+          )
             throw new Denied(`${id} is being moved already. Set flags before or with that.`);
           for (const [name, flag] of Object.entries(FLAGS) as [keyof typeof FLAGS, string][]) {
             const isSet = flags[name];
