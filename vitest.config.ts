@@ -9,6 +9,7 @@ const LONG = [
   'test/effects/crash.test.ts',
   'test/health/{phone,timing,watch,weeks}.test.ts',
   'test/outward/gitea.test.ts',
+  'test/repositories/{remotes,packages}.test.ts',
   'test/real-folders/whereabouts.test.ts',
   'test/routines/{weeks,fence}.test.ts',
   'test/web/page.test.ts',

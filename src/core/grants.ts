@@ -8,8 +8,9 @@ export function grantsOf({ allow }: Pick<Task, 'allow'>, kind: string): string[]
   return allow.filter((grant) => grant.startsWith(`${kind}:`)).map((grant) => grant.slice(kind.length + 1));
 }
 
+/** Whether the task can read from a service or send to one. Commands in the sandbox and local git do neither. */
 export function reachesOutside({ allow, ticket }: Task): boolean {
-  return ticket !== undefined || allow.some((grant) => grant !== 'shell');
+  return ticket !== undefined || allow.some((grant) => !/^(shell|git|packages:.*)$/.test(grant));
 }
 
 /** A form is a word such as "mail", or one with a place for a name, such as "web:HOST". */

@@ -171,7 +171,7 @@ export function countItems(items: readonly Item[]): string {
     counts.set(noun, (counts.get(noun) ?? 0) + 1);
   }
   const words = [...counts].flatMap(([noun, count]) =>
-    count > 0 ? plural(count, noun, noun === 'branch' ? 'branches' : undefined) : [],
+    count > 0 ? plural(count, noun, noun.endsWith('branch') ? `${noun}es` : undefined) : [],
   );
   return joinWords(words) || 'no files';
 }
@@ -182,11 +182,12 @@ export function measureItems(items: readonly Item[]): string {
 }
 
 /** An effect as --json gives it. */
-export function effectView(effect: Effect): { kind: string; path: string; to?: string; branch?: string } {
+export function effectView(effect: Effect): { kind: string; path: string; to?: string; branch?: string; ref?: string } {
   return {
     kind: effect.kind,
     path: effect.path,
     ...('to' in effect && { to: effect.to }),
     ...('name' in effect && { branch: effect.name }),
+    ...('ref' in effect && { ref: effect.ref }),
   };
 }

@@ -7,10 +7,12 @@ import { compress } from './kinds/compress.js';
 import { copy } from './kinds/copy.js';
 import { create } from './kinds/create.js';
 import { remove } from './kinds/delete.js';
+import { deleteBranch } from './kinds/delete-branch.js';
 import { edit } from './kinds/edit.js';
 import { move } from './kinds/move.js';
+import { tag } from './kinds/tag.js';
 
-const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, move };
+const LOCAL = { archive, branch, compress, copy, create, delete: remove, delete_branch: deleteBranch, edit, move, tag };
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
 const KINDS: Record<string, unknown> = { ...LOCAL, ...OUTWARD };
 

@@ -21,9 +21,10 @@ import { everythingIn } from '../home/raw-names.js';
 import { isGranted } from '../services/used.js';
 import type { Settings } from '../settings/general.js';
 import { unitsWith } from '../units/units.js';
+import { isPublicCertificate } from './certificates.js';
 import type { Granted, Mandate } from './mandate.js';
 import { matcher, programMatcher } from './patterns.js';
-import { CONFIG_FILES, isTemplate, NEVER_READ } from './redact.js';
+import { CONFIG_FILES, isTemplate, KEYS_OR_CERTIFICATES, NEVER_READ } from './redact.js';
 
 const GIT_INSIDES = /\/\.git(\/|$)/i;
 
@@ -62,6 +63,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   const isOffLimits = (path: string): boolean => GIT_INSIDES.test(path) || isHomeFile(path);
   const isProtected = matcher(settings.protect, home);
   const isListedSecret = matcher([...NEVER_READ, ...settings.neverRead], home);
+  const mayBeKey = matcher(KEYS_OR_CERTIFICATES, home);
 
   let isProgram: ((path: string) => boolean) | undefined;
   const isListedConfig = matcher([...CONFIG_FILES, ...settings.configFiles], home);
@@ -75,7 +77,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     isHomeFile,
     isOffLimits,
     isProtected,
-    isSecret: (path) => isListedSecret(path) && !isTemplate(path),
+    isSecret: (path) => (isListedSecret(path) || (mayBeKey(path) && !isPublicCertificate(path))) && !isTemplate(path),
     isConfig(path) {
       isProgram ??= programMatcher(home, settings);
       return isListedConfig(path) || isProgram(path);

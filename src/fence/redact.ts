@@ -5,9 +5,12 @@ import { basename } from 'node:path';
 export const NEVER_READ: readonly string[] = [
   ...['.env', '.env.*', '*.env', '.envrc', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials', '.htpasswd'],
   ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.password-store', '.config/gcloud', '.config/gh'],
-  ...['id_rsa*', 'id_dsa*', 'id_ecdsa*', 'id_ed25519*', '*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore'],
+  ...['id_rsa*', 'id_dsa*', 'id_ecdsa*', 'id_ed25519*', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore'],
   ...['*.kdbx', '*.tfstate', 'credentials.json', 'secrets.json', 'secrets.yaml', 'secrets.yml'],
 ];
+
+/** Never read either, unless the file holds only public certificates. */
+export const KEYS_OR_CERTIFICATES: readonly string[] = ['*.pem'];
 
 /** Files that other systems act on by themselves, so that putting one back may come too late. */
 export const CONFIG_FILES: readonly string[] = [

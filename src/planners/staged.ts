@@ -1,7 +1,11 @@
 // What is said of staged work, whether Claude or a routine staged it.
+import type { Task } from '../core/task.js';
 import { localDay } from '../core/wall-clock.js';
-import type { Plan } from '../effects/plan.js';
+import { filePaths, type Plan } from '../effects/plan.js';
 import { describeOutward, type Effect } from '../effects/registry.js';
+import type { Redact } from '../fence/redact.js';
+import type { Commit } from '../sandbox/plan.js';
+import { replacedBranches } from '../sandbox/refs.js';
 import type { View } from '../sandbox/view.js';
 import type { Request } from './planner.js';
 
@@ -18,10 +22,41 @@ export function repeats({ wentOut, context }: Request, staged: readonly Effect[]
   });
 }
 
+/** The commit for a run's changes to a repository. `run` tells its branch from those of the task's other runs. */
+export function commitFor(task: Task, run: number | string, title: string, atMs: number, redact: Redact): Commit {
+  return {
+    name: `demur/${branchStem(task)}-${run}`,
+    message: `${title.replace(/\s+/g, ' ')}\n\nTask: ${redact(task.text)}\n`,
+    atMs,
+  };
+}
+
+/** A recurring task's new branch replaces its untouched ones. No branch that the person has brought back is deleted. */
+export function withBranchesTidied(task: Task, effects: readonly Effect[], spared: ReadonlySet<string>): Effect[] {
+  const isStaged = ({ path, name }: { path: string; name: string }): boolean =>
+    effects.some((effect) => effect.kind === 'delete_branch' && effect.path === path && effect.name === name);
+  return effects
+    .flatMap((effect): Effect[] =>
+      effect.kind === 'branch' && task.every && !task.ticket
+        ? [effect, ...replacedBranches(effect, branchStem(task)).filter((old) => !isStaged(old))]
+        : [effect],
+    )
+    .filter((effect) => effect.kind !== 'delete_branch' || !filePaths([effect]).some((path) => spared.has(path)));
+}
+
 /** Files that were read and are to stay. One of them may be why another can go. */
 export function reliedOn(view: View): Plan['relies'] {
   return [...view.consulted].flatMap((path) => {
     const was = view.seen.get(path);
     return was && !view.staged.has(path) && !view.checkoutOf(path) ? { path, was } : [];
   });
+}
+
+function branchStem({ id, signature, text }: Task): string {
+  const slug = (id === signature ? text : id)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 40)
+    .replace(/^-|-$/g, '');
+  return slug || signature;
 }

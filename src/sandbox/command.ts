@@ -1,5 +1,5 @@
 // Runs one command under the operating system's sandbox. It can write only to the workspace, read only that and the
-// installed programs, and reach no network. Where that can't be arranged, nothing is run.
+// installed programs, and reach no host but the granted ones. Where that can't be arranged, nothing is run.
 
 import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -9,6 +9,7 @@ import { errorWords } from '../core/refusal.js';
 import { shellWord } from '../core/words.js';
 import { isWithin, realPath } from '../home/paths.js';
 import { runProgram } from '../home/program.js';
+import { networkFor } from './network.js';
 import type { Workspace } from './workspace.js';
 
 export type CommandResult = { ran: false; why: string } | { ran: true; exitCode: number | 'timed out'; output: string };
@@ -19,6 +20,7 @@ export interface Confinement {
   folder: string;
   /** Live folders that must stay out of sight even if they lie among the programs. */
   hidden: readonly string[];
+  packageHosts: readonly string[];
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -44,9 +46,10 @@ export async function runConfined(command: string, confinement: Confinement): Pr
   const temporary = mkdtempSync(join(dirname(workspace.top), 'tmp-'));
   const helpers = dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'));
   const writable = [workspace.top, temporary];
+  const network = networkFor(confinement.packageHosts);
   try {
     await sandbox.initialize({
-      network: { allowedDomains: [], deniedDomains: ['*'] },
+      network: network.rules,
       filesystem: {
         denyRead: ['/', ...SYSTEM_SECRETS.filter(existsSync)],
         allowRead: [...programFolders(hidden), helpers, ...workspace.borrowed, ...writable],
@@ -54,7 +57,7 @@ export async function runConfined(command: string, confinement: Confinement): Pr
         denyWrite: ['/tmp/claude'],
       },
     });
-    const script = `export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -o pipefail -c ${shellWord(command)} 2>&1`;
+    const script = `${network.setUp}export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -o pipefail -c ${shellWord(command)} 2>&1`;
     const { argv } = await sandbox.wrapWithSandboxArgv(script);
     const env = { PATH: process.env.PATH, LANG: process.env.LANG, HOME: temporary, CI: 'true', NO_COLOR: '1' };
     const { exitCode, output } = await runProgram(argv, { ...confinement, cwd: workspace.placeOf(folder), env });

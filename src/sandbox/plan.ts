@@ -7,6 +7,7 @@ import { git } from '../effects/git.js';
 import type { Effect } from '../effects/registry.js';
 import { boundToCompanions } from '../effects/together.js';
 import type { Blobs } from '../store/blobs.js';
+import { withOwnCommits } from './refs.js';
 import type { Repository } from './repository.js';
 import type { StagedFile, View } from './view.js';
 
@@ -34,7 +35,7 @@ export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect
   ];
   const bound = boundToCompanions(effects, view.mandate.units);
   const ofKind = (wanted: Effect['kind']): Effect[] => bound.filter(({ kind }) => kind === wanted);
-  return [...ORDER.flatMap(ofKind), ...outward, ...ofKind('delete')];
+  return withOwnCommits([...ORDER.flatMap(ofKind), ...view.refChanges.values(), ...outward, ...ofKind('delete')]);
 }
 
 function fileEffects([path, staged]: Change, view: View, moved: ReadonlySet<unknown>, blobs: Blobs): Effect[] {

@@ -4,6 +4,8 @@
 import { readdirSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fingerprint, fingerprintOf, inspect } from '../effects/fingerprint.js';
+import type { DeleteBranch } from '../effects/kinds/delete-branch.js';
+import type { Tag } from '../effects/kinds/tag.js';
 import type { Mandate } from '../fence/mandate.js';
 import { expandTilde, isWithin, realPath, tildePath } from '../home/paths.js';
 import { type Companion, familiesAmong } from '../units/companions.js';
@@ -39,6 +41,8 @@ export interface StagedFile {
   executable: boolean;
 }
 
+export type RefChange = DeleteBranch | Tag;
+
 export interface Node {
   path: string;
   type: 'file' | 'folder' | 'other';
@@ -51,6 +55,8 @@ export class View {
   readonly checkouts: Checkout[] = [];
   /** Null is a file that has been taken away. */
   readonly staged = new Map<string, StagedFile | null>();
+  /** Branches to delete and tags to make, by `pathOfRef`. */
+  readonly refChanges = new Map<string, RefChange>();
   /** Each file as it was when the model first met it. */
   readonly seen = new Map<string, Fingerprint>();
   /** The files that the model has read, which a delete may rest on. */

@@ -1,9 +1,11 @@
 // A real copy of the staged view, for commands to run in. A command may leave anything at all here, so no link in it is
 // ever followed, and what it changed reaches the stage only through the same checks as the file tools.
+
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inspect } from '../effects/fingerprint.js';
 import { removeTree } from '../effects/place.js';
+import { holdsPrivateKey } from '../fence/certificates.js';
 import { isWithin, realPath } from '../home/paths.js';
 import { ignoredAmong } from './repository.js';
 import type { Stage } from './stage.js';
@@ -20,7 +22,11 @@ export class Workspace {
   private readonly copies = new Map<string, { source: string; stats: fs.Stats }>();
   private readonly roots: string[];
 
-  constructor(private readonly stage: Stage) {
+  /** Commands that install packages borrow none: a package manager would write the links into its lock file. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly installs = false,
+  ) {
     const { roots } = stage.view;
     this.top = fs.mkdtempSync(join(stage.scratch, 'copy-'));
     this.roots = roots.filter((root) => !roots.some((other) => other !== root && isWithin(other, root)));
@@ -45,6 +51,7 @@ export class Workspace {
     }
     for (const root of this.roots) this.makeFolder(this.placeOf(root));
     for (const node of nodes.filter(({ path }) => !this.copies.has(path))) this.copy(node);
+    if (this.installs) return;
     for (const folder of [...this.roots, ...nodes.filter(({ type }) => type === 'folder').map(({ path }) => path)]) {
       for (const name of DEPENDENCIES) this.borrow(join(folder, name));
     }
@@ -114,7 +121,7 @@ export class Workspace {
     const place = this.placeOf(path);
     this.makeFolder(type === 'folder' ? place : dirname(place));
     const stats = inspect(file);
-    if (type === 'folder' || !(stats?.isFile() || stats?.isSymbolicLink())) return;
+    if (type === 'folder' || !(stats?.isFile() || stats?.isSymbolicLink()) || holdsPrivateKey(file)) return;
     removeTree(place);
     if (stats.isSymbolicLink()) {
       fs.symlinkSync(fs.readlinkSync(file), place);

@@ -1,11 +1,13 @@
 import { commands } from './command/service.js';
+import { localGit, remoteGit } from './git/service.js';
 import { github } from './github/service.js';
 import { smtp } from './mail/service.js';
 import { mcp } from './mcp/service.js';
+import { packages } from './packages/service.js';
 import type { Service } from './service.js';
 import { web } from './web/service.js';
 
-const LISTED = [smtp, github, web, commands, mcp] as const;
+const LISTED = [smtp, github, web, commands, mcp, localGit, remoteGit, packages] as const;
 
 /** For the types of their effects. */
 export type Listed = (typeof LISTED)[number];

@@ -15,7 +15,7 @@ import type { Tracker } from './tracker.js';
 
 /** An outside system. To add one, give it a folder with one of these, and list it in registry.ts. */
 export interface Service {
-  setting: Setting;
+  setting?: Setting;
   /** The passwords and tokens in its setting, which are then masked wherever they turn up. */
   secrets(settings: Settings): (string | undefined)[];
   /** Addresses in its setting that are no secret, even if the person keeps them in .env. */

@@ -18,7 +18,9 @@ export const Fields = GeneralFields.extend({
     .unwrap()
     .extend({ expires: Expiries.default({}) })
     .prefault({}),
-  ...(Object.fromEntries(SERVICES.map(({ setting }) => [setting.key, setting.schema])) as object),
+  ...(Object.fromEntries(
+    SERVICES.flatMap(({ setting }) => (setting ? [[setting.key, setting.schema]] : [])),
+  ) as object),
 });
 
 export const AllSettings = Fields.transform(inCodeTerms);

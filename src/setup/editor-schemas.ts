@@ -59,7 +59,9 @@ const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
 function editorSchemas(): Record<'queue' | 'demur', Json> {
   const $schema = 'http://json-schema.org/draft-07/schema#';
   const grant = { type: 'string', pattern: GRANT.pattern.source } as const;
-  const services = Object.fromEntries(SERVICES.map(({ setting }) => [setting.key, setting.about]));
+  const services = Object.fromEntries(
+    SERVICES.flatMap(({ setting }) => (setting ? [[setting.key, setting.about]] : [])),
+  );
   const item = jsonOf(Item, TASK);
   const allow = { description: TASK.allow, anyOf: [grant, { type: 'array', items: grant }] } satisfies Json;
   const task = {

@@ -1,6 +1,8 @@
 // Commands during a build: the model's own, and the task's `done_when`. Their results are recorded by code.
+
 import * as z from 'zod';
 import type { Check } from '../core/evidence.js';
+import { grantsOf } from '../core/grants.js';
 import { hashOfData } from '../core/hash.js';
 import { tildePath } from '../home/paths.js';
 import { type CommandResult, runConfined } from '../sandbox/command.js';
@@ -26,6 +28,8 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
   const { context, ledger } = request;
   const history = new Map<string, { check: Check; state: string }>();
   const state = (): string => hashOfData([...stage.view.staged]);
+  const packageHosts = grantsOf(request.task, 'packages');
+  const installs = packageHosts.length > 0;
   let shared: Workspace | undefined;
 
   const execute = async (command: string, workspace: Workspace): Promise<CommandResult> => {
@@ -42,6 +46,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
       workspace,
       folder: roots[0] ?? '/',
       hidden: [context.home.dir, ...roots],
+      packageHosts,
       timeoutMs,
       signal: context.signal,
     });
@@ -49,7 +54,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
   };
 
   const check = async (command: string): Promise<Check> =>
-    checkOf(command, await execute(command, new Workspace(stage)));
+    checkOf(command, await execute(command, new Workspace(stage, installs)));
 
   return {
     async latest() {
@@ -66,7 +71,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
     check,
     tool: tool({
       name: 'run',
-      description: `Runs a bash command in a copy of the first folder, with no network and no .git. ${keepsChanges ? 'Files that it changes are staged.' : 'What it changes is thrown away.'}`,
+      description: `Runs a bash command in a copy of the first folder, with no network${installs ? ' but the package hosts,' : ''} and no .git. ${keepsChanges ? 'Files that it changes are staged.' : 'What it changes is thrown away.'}`,
       input: z.object({
         command: z.string().min(1),
         is_check: z
@@ -75,7 +80,7 @@ export function commandsFor(stage: Stage, request: ToolRequest, keepsChanges: bo
           .describe('True for a test or linter. It is run again on the finished work, and that result is reported'),
       }),
       async run({ command, is_check }) {
-        shared ??= new Workspace(stage);
+        shared ??= new Workspace(stage, installs);
         const result = await execute(command, shared);
         const refused = result.ran && keepsChanges ? shared.harvest() : [];
         if (is_check) history.set(command, { check: checkOf(command, result), state: state() });

@@ -1,7 +1,7 @@
 // What a conversation starts with.
 
 import { readFileSync } from 'node:fs';
-import { reachesOutside } from '../../core/grants.js';
+import { grantsOf, reachesOutside } from '../../core/grants.js';
 import { shortHashOf } from '../../core/hash.js';
 import { describeMoment, localDay } from '../../core/wall-clock.js';
 import { describeOutward } from '../../effects/registry.js';
@@ -48,7 +48,7 @@ export function briefing({ task, answers, mandate, context, ledger, rejections, 
     ...servicesOf(task)
       .flatMap((service) => service.describe(task, context.settings))
       .map((line) => `allowed: ${line}`),
-    `Commands may be run while carrying it out: ${task.allow.includes('shell') ? 'yes, with no network' : 'no'}`,
+    `Commands may be run while carrying it out: ${task.allow.includes('shell') ? `yes, with no network${grantsOf(task, 'packages').length > 0 ? ' but the package hosts' : ''}` : 'no'}`,
     task.doneWhen && `Must pass before anything is applied: ${task.doneWhen}`,
     task.every && `It repeats: ${task.every.text}`,
     `Now: ${describeMoment(context.now(), context.settings.timezone)}`,

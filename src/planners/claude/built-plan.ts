@@ -13,7 +13,7 @@ import type { ServiceTools } from '../../services/service.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Outside } from '../../tools/outside.js';
 import type { ContractRequest, Request } from '../planner.js';
-import { reliedOn, repeats } from '../staged.js';
+import { commitFor, reliedOn, repeats, withBranchesTidied } from '../staged.js';
 import { unfinished } from './conversation.js';
 
 export interface Finished {
@@ -31,25 +31,17 @@ const MOST_NAMED = 5;
 
 export function planOf(
   request: Request,
-  { reading, contract, assessment }: ContractRequest,
+  { reading, contract, assessment, spared }: ContractRequest,
   stage: Stage,
   outside: Outside,
   finished: Finished,
 ): Plan {
   const { task, context, ledger } = request;
   const { claims, checks } = finished;
-  const slug = (task.id === task.signature ? task.text : task.id)
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .slice(0, 40)
-    .replace(/^-|-$/g, '');
   const staged = outside.staged as OutwardEffect[];
   const { outward, held } = apartFromBranches(stage.view, staged);
-  const effects = stagedEffects(stage.view, blobsOf(context.home), outward, {
-    name: `demur/${slug || task.signature}-${ledger.open() ?? 'dry-run'}`,
-    message: `${finished.title.replace(/\s+/g, ' ')}\n\nTask: ${context.redact(task.text)}\n`,
-    atMs: context.now(),
-  });
+  const commit = commitFor(task, ledger.open() ?? 'dry-run', finished.title, context.now(), context.redact);
+  const effects = withBranchesTidied(task, stagedEffects(stage.view, blobsOf(context.home), outward, commit), spared);
   const refusals = [...stage.refusals, ...outside.refusals];
   if ((contract.gives === 'changes' || finished.tell === 'nothing') && effects.length === 0)
     requireReasonToStop(refusals, finished);
@@ -135,5 +127,6 @@ function requireReasonToStop(refusals: readonly string[], { claims, checks }: Fi
 
 function beyondContract(effects: Effect[], proposed: readonly string[], first: string): string[] {
   const folders = proposed.map((path) => resolve(first, expandTilde(path).replace(/[^/]*[*?].*$/, '')));
-  return filePaths(effects).filter((path) => !folders.some((folder) => isWithin(folder, path)));
+  const onFiles = effects.filter(({ kind }) => kind !== 'tag' && kind !== 'delete_branch');
+  return filePaths(onFiles).filter((path) => !folders.some((folder) => isWithin(folder, path)));
 }

@@ -35,6 +35,7 @@ const TOOL_CALLS: Record<string, RoutineCall> = {
 export const CALLS = [
   ...Object.entries(TOOL_CALLS).map(([name, { reads }]) => ({ name, reads })),
   { name: 'exists', reads: true },
+  { name: 'commit', reads: false },
   { name: 'report', reads: false },
   { name: 'handOver', reads: false },
 ];
@@ -48,6 +49,8 @@ export class Calls {
   /** Calls that failed, apart from the outside reads, which the toolbox has. */
   readonly failures = new Set<string>();
   isUrgent = false;
+  /** Set once the routine has asked for its changes to go to a branch. */
+  commitTitle: string | undefined;
   /** The last call that read something, and whether its source was out of reach. */
   last: { source: string; error?: string; isUnreachable?: boolean } | undefined;
   private count = 0;
@@ -98,6 +101,7 @@ export class Calls {
       return add(this.reports, args[0], LONGEST_REPORT, context.redact);
     }
     if (name === 'handOver') return add(this.handedOver, args[0], LONGEST_HANDOVER, context.redact);
+    if (name === 'commit') return this.beginCommit(args[0]);
     if (name === 'exists') {
       const path = stage.view.resolve(String(args[0]));
       await toolbox.restOn([{ tool: 'list', input: { path: stage.view.name(dirname(path)), glob: basename(path) } }]);
@@ -112,6 +116,18 @@ export class Calls {
     const shown = (await tool.call(call.input)) as Shown;
     await toolbox.restOn(shown.restsOn);
     return shown.data?.() ?? '';
+  }
+
+  private beginCommit(given: unknown): null {
+    const { mandate, context } = this.toolbox.outside.request;
+    const title = z.string().trim().min(1).safeParse(given).data;
+    if (!mandate.allows('git')) throw new Denied(`The task's "allow" does not have git.`);
+    if (title === undefined) throw new Denied('It needs a message.');
+    if (this.stage.view.isAltered) throw new Denied('Call it once, before any file is changed.');
+    this.stage.checkOut([], false);
+    if (this.stage.view.checkouts.length === 0) throw new Denied('No folder that the task may change is under git.');
+    this.commitTitle = context.redact(title);
+    return null;
   }
 
   private async read(call: Call): Promise<unknown> {

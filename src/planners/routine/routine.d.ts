@@ -40,6 +40,23 @@ export interface Demur {
   /** With `allow: shell`. It runs in a copy of the files, and what it changes is staged. */
   shell(command: string): Promise<{ exit: number | 'timed out'; output: string }>;
 
+  /** With `allow: git`. `isInUse`: it is checked out, and can't be deleted. */
+  branches(
+    path?: string,
+  ): Promise<{ name: string; commit: string; date: string; isMain: boolean; isMerged: boolean; isInUse: boolean }[]>;
+  deleteBranch(name: string, options?: { path?: string }): void;
+  /** Call it first. Files then show HEAD, and changes to them become one commit on a new branch. */
+  commit(message: string): void;
+  /** With no `at`, a tag or a push is of this run's commit, or else of HEAD. */
+  tag(name: string, options?: { message?: string; at?: string; path?: string }): void;
+  /** With `allow: push:REMOTE`. All but the first are staged. */
+  remoteRefs(
+    options?: Remote,
+  ): Promise<{ name: string; type: 'branch' | 'tag'; object: string; isMain: boolean; isMerged: boolean }[]>;
+  pushTag(name: string, options?: Remote): void;
+  pushBranch(name: string, options?: Remote & { at?: string }): void;
+  deleteRemoteBranch(name: string, options?: Remote): void;
+
   /** With `allow: web:HOST`. `text` is a page as text. It throws unless the status is 2xx. */
   get(url: string): Promise<{ status: number; headers: Record<string, string>; body: string; text: string }>;
   /** A page's words without links, or those of one part: a heading's words, #id or .class. */
@@ -87,6 +104,12 @@ export interface Listed {
   type: 'file' | 'folder' | 'other';
   bytes: number;
   modified: string;
+}
+
+/** By default, origin of the first folder. */
+export interface Remote {
+  remote?: string;
+  path?: string;
 }
 
 export interface Expected {

@@ -3,7 +3,7 @@
 import type { Reading } from '../../core/assessment.js';
 import { shortHashOf } from '../../core/hash.js';
 import type { Routine } from '../../core/routine.js';
-import { isoTime } from '../../core/wall-clock.js';
+import { isoTime, localDay } from '../../core/wall-clock.js';
 import { capitalise, formatBytes } from '../../core/words.js';
 import type { Plan } from '../../effects/plan.js';
 import { destroys, isOutward, kindOf, type OutwardEffect } from '../../effects/registry.js';
@@ -18,7 +18,7 @@ import { Outside } from '../../tools/outside.js';
 import { commandsFor } from '../../tools/shell.js';
 import type { ToolRequest } from '../../tools/tool.js';
 import { Toolbox } from '../../tools/toolbox.js';
-import { reliedOn } from '../staged.js';
+import { commitFor, reliedOn, withBranchesTidied } from '../staged.js';
 import { CALLS, Calls, type Recording, TooManyCalls } from './calls.js';
 import { codeOf, nameOfRoutine } from './source.js';
 
@@ -64,7 +64,10 @@ export async function runRoutine(given: Omit<ToolRequest, 'ledger'>, run: Routin
       if ('error' in ending) return broke(run.routine, ending, calls, context.redact);
 
       const json = context.redact(String(ending.value));
-      const effects = stagedEffects(stage.view, blobsOf(context.home), outside.staged as OutwardEffect[]);
+      const day = localDay(run.atMs, context.settings.timezone).replace(/\D/g, '');
+      const commit = calls.commitTitle ? commitFor(task, day, calls.commitTitle, run.atMs, context.redact) : undefined;
+      const staged = stagedEffects(stage.view, blobsOf(context.home), outside.staged as OutwardEffect[], commit);
+      const effects = withBranchesTidied(task, staged, run.spared);
       const handedOver = calls.handedOver.join('\n\n') || undefined;
       const fault = faultIn(json, handedOver !== undefined && effects.length > 0);
       if (fault) return broke(run.routine, { error: fault }, undefined, context.redact);

@@ -1,0 +1,82 @@
+// Lists branches, and stages the changes to a repository that stay on this machine.
+import * as z from 'zod';
+import { git } from '../../effects/git.js';
+import { configOf, deleteBranch } from '../../effects/kinds/delete-branch.js';
+import { tag } from '../../effects/kinds/tag.js';
+import { branchesInUse, isAncestor, objectAt, pathOfRef } from '../../effects/refs.js';
+import { Denied, type RefChange, View } from '../../sandbox/view.js';
+import { mainBranch } from '../../tools/git.js';
+import { refuseMask } from '../../tools/outside.js';
+import { Offset, partOf, type Shown, type Tool, type ToolRequest, tool } from '../../tools/tool.js';
+import { At, Folder, RefName, refNamed, targetOf, topOf } from './names.js';
+
+export function branchesTool({ mandate, context }: ToolRequest): Tool {
+  return tool({
+    name: 'git_branches',
+    description: 'Lists local branches as JSON: commit, date, and whether each is main, merged into main, or in use.',
+    input: z.object({ path: Folder, offset: Offset }),
+    run({ path, offset }) {
+      const top = topOf(new View(mandate), path, 'read');
+      const [main, inUse] = [mainBranch(top), branchesInUse(top)];
+      const list = (...options: string[]): string[] =>
+        git(top, ['for-each-ref', ...options, 'refs/heads'])
+          .split('\n')
+          .filter(Boolean);
+      const merged = new Set(list(`--merged=${objectAt(top, `refs/heads/${main}`) ?? 'HEAD'}`, '--format=%(refname)'));
+      const branches = list('--format=%(refname) %(objectname) %(committerdate:iso-strict)').map((line) => {
+        const [ref = '', commit, date] = line.split(' ');
+        const name = context.redact(ref.slice('refs/heads/'.length));
+        const isMain = name === main;
+        return { name, commit, date, isMain, isMerged: !isMain && merged.has(ref), isInUse: inUse.has(name) };
+      });
+      const text = branches.map((each) => JSON.stringify(each)).join('\n');
+      return { ...partOf(text, offset), source: `the branches in ${path}`, data: () => branches };
+    },
+  });
+}
+
+export function deleteBranchTool(view: View): Tool {
+  return tool({
+    name: 'git_delete_branch',
+    description: 'Stages deleting a local branch. It can be undone. One that is not merged waits for a yes.',
+    input: z.object({ name: RefName, path: Folder }),
+    run({ name, path: written }) {
+      const path = topOf(view, written, 'change');
+      const ref = refNamed(path, 'heads', name);
+      const [commit, main] = [objectAt(path, ref), mainBranch(path)];
+      if (!commit) throw new Denied(`There is no branch called ${name}.`);
+      if (name === main) throw new Denied(`${name} is the main branch.`);
+      if (branchesInUse(path).has(name)) throw new Denied(`${name} is checked out.`);
+      const mergedInto = isAncestor(path, commit, `refs/heads/${main}`) ? main : undefined;
+      const effect = { kind: 'delete_branch', path, name, commit, mergedInto, config: configOf(path, name) } as const;
+      return stage(view, ref, effect, deleteBranch.describe(effect, String));
+    },
+  });
+}
+
+export function tagTool(view: View, { context }: ToolRequest): Tool {
+  return tool({
+    name: 'git_tag',
+    description: 'Stages a new annotated tag in the local repository. It can be undone.',
+    input: z.object({ name: RefName, message: z.string().trim().min(1).optional(), at: At, path: Folder }),
+    run({ name, message = name, at, path: written }) {
+      refuseMask([name, message]);
+      if ([name, message].some((text) => context.redact(text) !== text))
+        throw new Denied('Refused: the tag holds a secret.');
+      const path = topOf(view, written, 'change');
+      const ref = refNamed(path, 'tags', name);
+      if (objectAt(path, ref)) throw new Denied(`The tag ${name} exists already, and a tag is never moved.`);
+      const effect = { kind: 'tag', path, ref, message, target: targetOf(view, path, at) } as const;
+      return stage(view, ref, effect, at ? tag.describe(effect, String) : `tag ${name}`);
+    },
+  });
+}
+
+function stage(view: View, ref: string, effect: RefChange, words: string): Shown {
+  const key = pathOfRef(effect.path, ref);
+  const refusal = view.mandate.refuseChange(key);
+  if (refusal) throw new Denied(`${ref} ${refusal}.`);
+  if (view.refChanges.has(key)) throw new Denied('That is staged already.');
+  view.refChanges.set(key, effect);
+  return { text: `Staged: ${words}.` };
+}
