@@ -48,17 +48,18 @@ export async function runConfined(command: string, confinement: Confinement): Pr
   const writable = [workspace.top, temporary];
   const network = networkFor(confinement.packageHosts);
   try {
-    await sandbox.initialize({
-      network: network.rules,
-      filesystem: {
-        denyRead: ['/', ...SYSTEM_SECRETS.filter(existsSync)],
-        allowRead: [...programFolders(hidden), helpers, ...workspace.borrowed, ...writable],
-        allowWrite: writable,
-        denyWrite: ['/tmp/claude'],
-      },
-    });
+    const filesystem = {
+      denyRead: ['/', ...SYSTEM_SECRETS.filter(existsSync)],
+      allowRead: [...programFolders(hidden), helpers, ...workspace.borrowed, ...writable],
+      allowWrite: writable,
+      denyWrite: ['/tmp/claude'],
+    };
+    await sandbox.initialize({ network: network.rules, filesystem });
+    // On Linux the filtering proxy is behind a socket file, which is hidden like any other file unless it is named.
+    const proxy = confinement.packageHosts.length > 0 ? sandbox.getLinuxHttpSocketPath() : undefined;
+    const allowRead = [...filesystem.allowRead, ...(proxy ? [proxy] : [])];
     const script = `${network.setUp}export TMPDIR=${shellWord(temporary)}; printf %s ${shellWord(STARTED)}; exec bash -o pipefail -c ${shellWord(command)} 2>&1`;
-    const { argv } = await sandbox.wrapWithSandboxArgv(script);
+    const { argv } = await sandbox.wrapWithSandboxArgv(script, undefined, { filesystem: { ...filesystem, allowRead } });
     const env = { PATH: process.env.PATH, LANG: process.env.LANG, HOME: temporary, CI: 'true', NO_COLOR: '1' };
     const { exitCode, output } = await runProgram(argv, { ...confinement, cwd: workspace.placeOf(folder), env });
     // Without this line, the exit code is the sandbox's own and says nothing about the command.

@@ -74,7 +74,8 @@ export class Toolbox {
     const read = { ...call, byGist, atMs: context.now() };
     if (!reachesOutside(task) || this.premises.has(read)) return;
     const isLive = !(this.readsFiles(call.tool) && this.view.isAltered);
-    const reading = (isLive && given) || use(this.unseenTools(new View(mandate)), call);
+    const ofServices = this.services.flatMap(({ reading = [] }) => reading);
+    const reading = (isLive && given) || use([...this.unseenTools(new View(mandate)), ...ofServices], call);
     const fact = await factOf(reading, byGist).catch((error) =>
       error instanceof Unread ? { source: error.source, text: UNREADABLE } : orNothing(error),
     );

@@ -22,7 +22,7 @@ test.runIf(HAS_SANDBOX)(
   async () => {
     const [granted, other] = [await registry(), await registry()];
     const run = (command: string) => call('run', { command, is_check: false });
-    const check = `npm ci --registry ${granted.url} && grep new node_modules/pad/index.js`;
+    const check = `npm ci --fetch-retries 0 --registry ${granted.url} && grep new node_modules/pad/index.js`;
     const home = await claudeHome(
       `- {id: t, task: Bump pad, allow: [shell, "packages:${granted.host}"], done_when: "${check}"}`,
       {
@@ -34,7 +34,7 @@ test.runIf(HAS_SANDBOX)(
         assessed([work('Bump it')]),
         together(
           run(
-            `npm install pad@latest --registry ${granted.url} && ls node_modules/pad && cat node_modules/pad/index.js`,
+            `npm install pad@latest --fetch-retries 0 --registry ${granted.url} && ls node_modules/pad && cat node_modules/pad/index.js`,
           ),
           run(`npm view pad --fetch-retries 0 --registry ${other.url}`),
         ),
