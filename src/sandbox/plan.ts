@@ -7,6 +7,7 @@ import { git } from '../effects/git.js';
 import { type Effect, isOutward } from '../effects/registry.js';
 import { boundToCompanions } from '../effects/together.js';
 import type { Blobs } from '../store/blobs.js';
+import { withOwnCommits } from './refs.js';
 import type { Repository } from './repository.js';
 import type { StagedFile, View } from './view.js';
 
@@ -34,12 +35,13 @@ export function stagedEffects(view: View, blobs: Blobs, outward: readonly Effect
   ];
   const bound = boundToCompanions(effects, view.mandate.units);
   const ofKind = (wanted: Effect['kind']): Effect[] => bound.filter(({ kind }) => kind === wanted);
-  return [
+  return withOwnCommits([
     ...ORDER.flatMap(ofKind),
+    ...view.refChanges.values(),
     ...outward.filter((each) => !isOutward(each)),
     ...outward.filter(isOutward),
     ...ofKind('delete'),
-  ];
+  ]);
 }
 
 function fileEffects([path, staged]: Change, view: View, moved: ReadonlySet<unknown>, blobs: Blobs): Effect[] {

@@ -10,7 +10,7 @@ export const HAS_DOVECOT = has('dovecot') || has('/usr/sbin/dovecot');
 
 /** Starts one server for the file. Returns a function that makes an empty account on it, with a server to send by. */
 export function mailboxes() {
-  let server;
+  let server = null;
   beforeAll(async () => {
     server = HAS_DOVECOT && (await startDovecot());
   });

@@ -31,6 +31,7 @@ export function stagingTools(reader: Reader, view: View, write: WriteFile | unde
 
 function changeTool(reader: Reader): Tool {
   const { outside } = reader;
+  const moving = new Set<string>();
   return tool({
     name: 'mailbox_change',
     description:
@@ -59,12 +60,7 @@ function changeTool(reader: Reader): Tool {
             folder,
             message,
           };
-          if (
-            outside.staged.some(
-              (step) => step.kind === 'mail_move' && step.path === at.path && step.message.uid === message.uid,
-            )
-          )
-            throw new Denied(`${id} is being moved already. Set flags before or with that.`);
+          if (moving.has(id)) throw new Denied(`${id} is being moved already. Set flags before or with that.`);
           for (const [name, flag] of Object.entries(FLAGS) as [keyof typeof FLAGS, string][]) {
             const isSet = flags[name];
             if (isSet !== undefined && isSet !== summary[name])
@@ -82,7 +78,9 @@ function changeTool(reader: Reader): Tool {
             Boolean(deletes) ||
             EMPTIED.includes(known?.specialUse ?? '') ||
             /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(into ?? '');
-          if (into !== undefined && into !== folder) outside.stageChange({ kind: 'mail_move', ...at, into, isDelete });
+          if (into === undefined || into === folder) return;
+          outside.stageChange({ kind: 'mail_move', ...at, into, isDelete });
+          moving.add(id);
         });
       }
       return { text: `Staged: ${plural(outside.staged.length - before, 'change')}.` };
