@@ -64,6 +64,8 @@ type FromElsewhere =
   | { type: 'meaning changed' }
   /** What it asked or reported may no longer hold. `entryId` is an entry that must not be answered meanwhile. */
   | { type: 'outdated'; entryId?: number }
+  /** `entryId` is the question that was asked on it. */
+  | { type: 'ticket closed'; entryId: number }
   | { type: 'credential recovered'; nowMs: number }
   | { type: 'clock set back'; nowMs: number }
   | { type: 'clock returned'; slotMs: number; seenMs: number };
@@ -126,6 +128,8 @@ export function nextOfEntry(
       return when(entry.id === event.entryId, 'answered');
     case 'outdated':
       return when(entry.id === event.entryId, 'superseded');
+    case 'ticket closed':
+      return when(entry.id === event.entryId, 'withdrawn');
     default:
       return entry.status;
   }
@@ -238,6 +242,9 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return { remembered: undefined };
     case 'outdated':
       return { dueNow: true };
+    case 'ticket closed':
+      // Planning finds it closed, at no cost, and blocks the task until it is reopened.
+      return task.status === 'waiting' ? replanned : {};
     case 'credential recovered':
       return { backoff: task.backoff && { ...task.backoff, untilMs: event.nowMs } };
     case 'clock set back':

@@ -17,6 +17,8 @@ const INCIDENTS: Record<string, { subject: string; each?: true; mild?: true }> =
   anthropic: { subject: 'the API key needs you', each: true },
   smtp: { subject: 'the mail login needs you', each: true },
   github: { subject: 'the GitHub token needs you', each: true },
+  jira: { subject: 'the Jira token needs you', each: true },
+  linear: { subject: 'the Linear key needs you', each: true },
   web: { subject: 'a web credential needs you', each: true },
   mcp: { subject: 'an MCP server needs you', each: true },
   tickets: { subject: 'a ticket could not be reached', mild: true },

@@ -1,4 +1,3 @@
-import { markdownText } from '../core/words.js';
 import type { Settings } from '../settings/general.js';
 import type { ServiceContext } from './context.js';
 
@@ -6,35 +5,48 @@ import type { ServiceContext } from './context.js';
 export interface Tracker {
   /** Such as owner/repo#212. */
   example: string;
+  /** What to check when the tracker refuses to show a ticket. */
+  accessAdvice: string;
   /** The ticket's name, if this is one of its tickets or the address of one. */
   nameOf(written: string): string | undefined;
   /** How often the daemon looks for replies. */
   pollMs(settings: Settings): number;
-  open(context: ServiceContext, ticket: string): Promise<TicketThread>;
+  read(context: ServiceContext, ticket: string): Promise<Ticket>;
+  /** Posts one comment that holds the question's id, and gives its `order`. It never tries twice. */
+  ask(context: ServiceContext, ticket: string, question: TicketQuestion): Promise<number>;
 }
 
-export interface TicketThread {
-  /** Those whose replies count as answers, in small letters. */
-  trusted: string[];
+export interface Ticket {
+  title: string;
+  body: string;
+  author: TicketAuthor;
+  isClosed: boolean;
   /** Oldest first. */
-  comments(): Promise<TicketComment[]>;
-  post(markdown: string): Promise<TicketComment>;
+  comments: TicketComment[];
+}
+
+export interface TicketAuthor {
+  /** Empty if the account is gone. */
+  name: string;
+  /** Whether `answers_from` has the account. */
+  isListed: boolean;
 }
 
 export interface TicketComment {
-  id: number;
-  user: string;
+  /**
+   * Greater for a later comment: its id on GitHub, and the time of its creation where ids are in no order. It tells
+   * replies from earlier remarks even after the question's own comment has been deleted.
+   */
+  order: number;
+  author: TicketAuthor;
+  /** Quoted lines start with ">". */
   body: string;
 }
 
-/** A model's words for a ticket: no markup, no link that loads or is followed by itself, and nobody mentioned. */
-export function inertText(text: string): string {
-  return markdownText(text.replace(/\s+/g, ' ')).replace(/@|#(?=\d)|:(?=\/\/)/g, '$&\u200b');
-}
-
-export const QUESTION_MARK = '<!-- demur question ';
-
-/** demur posts under the token's login, which is often a listed one. A reply that quotes it has the mark after a ">". */
-export function isOwnComment(body: string): boolean {
-  return body.split('\n').some((line) => line.startsWith(QUESTION_MARK));
+/** In plain text. Each tracker puts it into its own format. */
+export interface TicketQuestion {
+  /** A UUID. */
+  id: string;
+  questions: string[];
+  choices: { key: string; text: string }[];
 }

@@ -2,6 +2,7 @@
 import { oneOfForms } from '../core/grants.js';
 import { Blocked } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
+import { joinWords } from '../core/words.js';
 import type { Settings } from '../settings/general.js';
 import type { Outside } from '../tools/outside.js';
 import { SERVICES } from './registry.js';
@@ -11,7 +12,10 @@ import type { Tracker } from './tracker.js';
 const TRACKERS = SERVICES.flatMap(({ tracker }) => tracker ?? []);
 
 export const GRANT = oneOfForms(['shell', ...SERVICES.flatMap(({ grant }) => grant ?? [])]);
-export const TICKET_FORMS = oneOfForms(TRACKERS.map(({ example }) => example)).words;
+export const TICKET_FORMS = joinWords(
+  TRACKERS.map(({ example }) => example),
+  'or',
+);
 
 export function servicesOf({ allow, ticket }: Task): Service[] {
   const kindOf = (grant?: string): string | undefined => grant?.split(':')[0];

@@ -31,7 +31,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   paused: 'Keeps the task, and applies nothing.',
   urgent: 'Whatever it has to say goes at once, even in quiet hours.',
   routine: 'A JavaScript file of your own that does the task, relative to the home.',
-  ticket: 'An issue to work on: owner/repo#212.',
+  ticket: 'An issue to work on: owner/repo#212, jira:SHOP-12 or linear:SHOP-12.',
 };
 
 const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {

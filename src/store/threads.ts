@@ -4,9 +4,10 @@ import { maybe, type Store } from './database.js';
 
 const Thread = z.object({
   entryId: z.number(),
-  /** Hidden in the comment, and saved before it is posted, so that a crash can't lead to a second one. */
+  /** Holds the id that the comment carries. It is saved before that is posted, so that a crash can't lead to a second one. */
   marker: z.string(),
-  commentId: maybe(z.number()),
+  /** The `order` of the comment, once it is known to be posted. On GitHub that is its id. */
+  commentOrder: maybe(z.number()),
   triedMs: z.number(),
   error: maybe(z.string()),
 });
@@ -14,18 +15,18 @@ export type Thread = z.infer<typeof Thread>;
 
 /** Those whose question is still open. */
 export function openThreads(store: Store): Thread[] {
-  const sql = `SELECT entry_id AS entryId, marker, comment_id AS commentId, tried_ms AS triedMs, error
+  const sql = `SELECT entry_id AS entryId, marker, comment_id AS commentOrder, tried_ms AS triedMs, error
     FROM threads JOIN entries ON entries.id = entry_id WHERE status = 'open'`;
   return store.all(Thread, sql);
 }
 
 export function saveThread(store: Store, thread: Thread): Thread {
-  const { entryId, marker, commentId, triedMs, error } = thread;
+  const { entryId, marker, commentOrder, triedMs, error } = thread;
   store.run(
     'INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?, ?)',
     entryId,
     marker,
-    commentId ?? null,
+    commentOrder ?? null,
     triedMs,
     error ?? null,
   );

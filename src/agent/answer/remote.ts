@@ -1,15 +1,18 @@
-// A ticket's questions go to the ticket as one comment, and a reply there from a listed login is the answer.
+// A ticket's questions go to the ticket as one comment, and a reply there from a listed account is the answer.
+// Closing the ticket withdraws them.
 
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
 import { errorWords, Refusal } from '../../core/refusal.js';
 import { openEntries, setAlert } from '../../outbox/entries.js';
-import { inertText, isOwnComment, QUESTION_MARK, type TicketComment, type Tracker } from '../../services/tracker.js';
+import { hiddenMark, questionIdIn } from '../../services/tickets/question.js';
+import type { TicketComment, TicketQuestion, Tracker } from '../../services/tracker.js';
 import { trackerOf } from '../../services/used.js';
 import { openThreads, saveThread, type Thread } from '../../store/threads.js';
 import type { Agent } from '../agent.js';
 import type { Queued } from '../tasks/sync-queue.js';
+import { transition } from '../transition.js';
 import { saveAnswer } from './save.js';
 
 const LONGEST_REPLY = 4000;
@@ -32,8 +35,8 @@ export async function pollTicketReplies(
     let thread = threads.find(({ entryId }) => entryId === entry.id);
     thread ??= saveThread(store, {
       entryId: entry.id,
-      marker: `${QUESTION_MARK}${randomUUID()} -->`,
-      commentId: undefined,
+      marker: hiddenMark(randomUUID()),
+      commentOrder: undefined,
       triedMs: 0,
       error: undefined,
     });
@@ -67,20 +70,34 @@ async function exchange(
   thread: Thread,
 ): Promise<Thread> {
   try {
-    const { trusted, ...onTicket } = await tracker.open(agent, ticket);
-    const comments = await onTicket.comments();
-    const posted = thread.commentId ?? comments.find(({ body }) => body.includes(thread.marker))?.id;
-    const commentId = posted ?? (await onTicket.post(agent.redact(commentOf(entry, thread, trusted)))).id;
-    const isReply = ({ id, user, body }: TicketComment): boolean =>
-      id > commentId && trusted.includes(user.toLowerCase()) && !isOwnComment(body);
+    const { isClosed, comments } = await tracker.read(agent, ticket);
+    if (isClosed) {
+      withdraw(agent, entry);
+      return { ...thread, error: undefined };
+    }
+    const id = questionIdIn(thread.marker) ?? thread.marker;
+    const commentOrder =
+      thread.commentOrder ??
+      comments.find(({ body }) => body.includes(id))?.order ??
+      (await tracker.ask(agent, ticket, questionOf(agent, entry, id)));
+    const isReply = ({ order, author, body }: TicketComment): boolean =>
+      order > commentOrder && author.isListed && questionIdIn(body) === undefined;
     answer(agent, queued, entry, comments.filter(isReply));
-    return { ...thread, commentId, error: undefined };
+    return { ...thread, commentOrder, error: undefined };
   } catch (error) {
     if (error instanceof Refusal && error.exitCode === 1) throw error;
     // The entry was answered in another way meanwhile.
     if (error instanceof Refusal) return thread;
     return { ...thread, error: `${ticket}: ${agent.redact(errorWords(error))}` };
   }
+}
+
+function withdraw(agent: Agent, { id, taskKey }: Entry): void {
+  agent.store.transaction(() => {
+    // It may have been answered in another way while the ticket was being read.
+    const isOpen = openEntries(agent.store).some((entry) => entry.id === id);
+    if (isOpen && taskKey !== undefined) transition(agent, taskKey, { type: 'ticket closed', entryId: id });
+  });
 }
 
 function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: readonly TicketComment[]): void {
@@ -91,24 +108,19 @@ function answer(agent: Agent, queued: readonly Queued[], entry: Entry, replies: 
     .join('\n');
   if (said === '') return;
   const option = entry.options.find(({ key }) => key === said.toLowerCase().replace(/^option |[^a-z\d]/g, ''));
-  const who = [...new Set(replies.map(({ user }) => user))].join(' and ');
+  const who = [...new Set(replies.map(({ author }) => author.name))].join(' and ');
   const words = option ? { answer: option.key } : { say: agent.redact(said).slice(0, LONGEST_REPLY) };
   const reply = { ...words, note: `on the ticket, from ${who}` };
   saveAnswer(agent, queued, entry.id, reply, { via: 'ticket', who, mayApprove: false });
 }
 
-function commentOf({ questions = [], options }: Entry, { marker }: Thread, trusted: readonly string[]): string {
-  const choices = options.map(
-    ({ key, text, recommended }) =>
-      `- **${key}**: ${inertText(text)}${recommended && options.length > 1 ? ' (recommended)' : ''}`,
-  );
-  const paragraphs = [
-    `demur needs ${questions.length > 1 ? 'these answers' : 'an answer'} before it works on this.`,
-    questions.map((question, index) => `${index + 1}. ${inertText(describeQuestion(question))}`).join('\n'),
-    choices.length > 0 && `Ways to go:\n\n${choices.join('\n')}`,
-    trusted.length > 0 &&
-      `A reply from ${trusted.map((login) => `@${login}`).join(' or ')} counts as the answer: ${choices.length > 0 ? 'a letter, or ' : ''}a sentence.`,
-    marker,
-  ];
-  return paragraphs.filter(Boolean).join('\n\n');
+function questionOf({ redact }: Agent, { questions = [], options }: Entry, id: string): TicketQuestion {
+  return {
+    id,
+    questions: questions.map((question) => redact(describeQuestion(question))),
+    choices: options.map(({ key, text, recommended }) => ({
+      key,
+      text: `${redact(text)}${recommended && options.length > 1 ? ' (recommended)' : ''}`,
+    })),
+  };
 }

@@ -6,6 +6,9 @@ import { NotDone } from '../network.js';
 import { openForge } from './issues.js';
 import { GITHUB } from './setting.js';
 
+/** Fine-grained tokens have been reported to give the time of the request as their expiry. One so near is ignored. */
+const NEAREST_EXPIRY_MS = 10 * 60_000;
+
 export const githubToken: Credential = {
   name: 'github',
   hash({ settings }) {
@@ -17,7 +20,8 @@ export const githubToken: Credential = {
       const { expiry = '' } = await (await openForge(context)).request(z.object({ login: z.string() }), 'GET /user');
       // "2027-01-31 12:00:00 UTC", or with an offset such as "-0500". A token that never expires has none.
       const expiresMs = Date.parse(expiry.replace(/^(\S+) (\S+) /, '$1T$2').replace(/UTC$/, 'Z'));
-      return { state: 'ok', ...(expiresMs > 0 && { expires: localDay(expiresMs, context.settings.timezone) }) };
+      const isCredible = expiresMs > context.now() + NEAREST_EXPIRY_MS;
+      return { state: 'ok', ...(isCredible && { expires: localDay(expiresMs, context.settings.timezone) }) };
     } catch (error) {
       // A token that may not read its own account is known all the same. An unknown one gets 401.
       return error instanceof NotDone && error.status === 403

@@ -17,7 +17,10 @@ const Author = z
 const Comment = z.object({ id: z.number(), user: Author, body: Body, html_url: z.string().optional() });
 type Comment = z.infer<typeof Comment>;
 const Issue = z.object({ title: z.string(), body: Body, user: Author, state: z.string() });
-const Repository = z.object({ clone_url: z.url(), default_branch: z.string() });
+type Issue = z.infer<typeof Issue>;
+/** `full_name` is its owner/repo today, whatever name it was asked for by. */
+const Repository = z.object({ full_name: z.string().optional(), clone_url: z.url(), default_branch: z.string() });
+export type Repository = z.infer<typeof Repository>;
 const PullRequest = z.object({
   number: z.number(),
   html_url: z.string(),
@@ -26,21 +29,18 @@ const PullRequest = z.object({
 });
 type PullRequest = z.infer<typeof PullRequest>;
 
-export interface Ticket extends z.infer<typeof Issue> {
-  comments: Comment[];
-  repository: z.infer<typeof Repository>;
-}
-
 /** Octokit is slow to load, so it is imported only once there is work for it. */
 export async function openForge(context: ServiceContext): Promise<Forge> {
   return (await import('./client.js')).forgeOf(context);
 }
 
 /** `name` is owner/repo#N. */
-export async function readTicket(forge: Forge, name: string): Promise<Ticket> {
-  const { data: issue } = await forge.request(Issue, `GET ${issuePath(name)}`);
-  const { data: repository } = await forge.request(Repository, `GET /repos/${repositoryOfTicket(name)}`);
-  return { ...issue, repository, comments: await commentsOn(forge, name) };
+export async function readIssue(forge: Forge, name: string): Promise<Issue> {
+  return (await forge.request(Issue, `GET ${issuePath(name)}`)).data;
+}
+
+export async function readRepository(forge: Forge, path: string): Promise<Repository> {
+  return (await forge.request(Repository, `GET /repos/${path}`)).data;
 }
 
 /** Oldest first. */
@@ -66,13 +66,19 @@ export async function pullRequestOf(
   repository: string,
   branch: string,
 ): Promise<PullRequest | undefined> {
-  const head = `${repository.split('/')[0]}:${branch}`;
+  // The filter needs the present owner of a repository that has moved.
+  const { full_name = repository } = await readRepository(forge, repository);
+  const head = `${full_name.split('/')[0]}:${branch}`;
   const open = await forge.all(PullRequest, `GET /repos/${repository}/pulls`, { state: 'open', head });
   return open.find((each) => each.head.ref === branch);
 }
 
 function issuePath(name: string): string {
   return `/repos/${name.replace('#', '/issues/')}`;
+}
+
+export function isGitHubTicket(name: string): boolean {
+  return /^[\w.-]+\/[\w.-]+#\d+$/.test(name.trim());
 }
 
 /** owner/repo, from owner/repo#N. */

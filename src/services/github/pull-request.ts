@@ -6,6 +6,8 @@ const schema = z.object({
   kind: z.literal('pull_request'),
   /** owner/repo */
   path: z.string(),
+  /** The ticket that it follows, if that is not in this repository. */
+  ticket: z.string().optional(),
   /** The branch. */
   name: z.string(),
   into: z.string(),
@@ -17,7 +19,7 @@ export type PullRequest = z.infer<typeof schema>;
 export const pullRequest: OutwardKind<PullRequest> = {
   ...outward('pull request', 'opened'),
   schema,
-  grant: ({ path }) => `ticket:${path}`,
+  grant: ({ path, ticket = path }) => `ticket:${ticket}`,
   needs: { kind: 'push', sentence: 'The pull request needs the push.' },
   describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
   inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),

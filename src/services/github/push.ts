@@ -13,6 +13,8 @@ const schema = z.object({
   kind: z.literal('push'),
   /** owner/repo */
   path: z.string(),
+  /** The ticket that it follows, if that is not in this repository. */
+  ticket: z.string().optional(),
   url: z.string(),
   name: z.string(),
   of: Branch,
@@ -21,10 +23,13 @@ const schema = z.object({
 });
 export type Push = z.infer<typeof schema>;
 
+const NO_WORKFLOW_PERMISSION =
+  'the branch changes .github/workflows, which github.token may not do. On GitHub, give the token the "Workflows" write permission, or the "workflow" scope if it is a classic one';
+
 export const push: OutwardKind<Push> = {
   ...outward('branch', 'pushed'),
   schema,
-  grant: ({ path }) => `ticket:${path}`,
+  grant: ({ path, ticket = path }) => `ticket:${ticket}`,
   describe: ({ path, name }) => `push ${name} to ${path}`,
   diff: ({ of }, show, blobs) => branch.diff?.(of, show, blobs) ?? [],
   inFull: ({ url, of, unpushed }) => ({
@@ -53,6 +58,7 @@ export const push: OutwardKind<Push> = {
     ];
     const { exitCode, output } = await gitAtRemote(effect, context, ['push', ...flags, effect.url, `${commit}:${ref}`]);
     const refusal = /^!\t\S+\t(\[(remote )?rejected\].*)|(error: 40[13].*)/m.exec(output);
+    if (refusal && /to create or update workflow/.test(output)) throw new NotDone(NO_WORKFLOW_PERMISSION);
     if (refusal) throw new NotDone(`git answered "${refusal[1] ?? refusal[3]}"`);
     if (exitCode !== 0) throw new Error(`git said "${gist(output)}"`);
     return {

@@ -1,18 +1,20 @@
-import { Duration, OneOrMany, section, Text, WebAddress } from '../../home/fields.js';
+import { OneOrMany, section } from '../../home/fields.js';
 import { setting } from '../setting.js';
+import { ApiAddress, Poll, Token } from '../tickets/fields.js';
 
 export const GITHUB_API = 'https://api.github.com';
+export const GITHUB_ACCESS_ADVICE = 'Check its name, and that github.token is good and may see that repository.';
 
 const GitHub = section({
-  token: Text.regex(/^[!-~]*$/, 'needs a token, with no spaces'),
-  api: WebAddress.transform((address) => address.replace(/\/+$/, '')).default(GITHUB_API),
+  token: Token,
+  api: ApiAddress.default(GITHUB_API),
   answers_from: OneOrMany.refine(
     (logins) => logins.every((login) => /^@?[\w.-]+$/.test(login)),
     'needs logins, such as [one, two]',
   )
     .transform((logins) => logins.map((login) => login.replace(/^@/, '').toLowerCase()))
     .default([]),
-  poll: Duration.default(5 * 60_000),
+  poll: Poll,
 });
 
 export const GITHUB = setting('github', 'For tickets.', GitHub.optional());

@@ -1,0 +1,12 @@
+import { MailAddress, section } from '../../home/fields.js';
+import { setting } from '../setting.js';
+import { Accounts, ApiAddress, Poll, Token } from '../tickets/fields.js';
+
+const Jira = section({ url: ApiAddress, email: MailAddress, token: Token, answers_from: Accounts, poll: Poll });
+
+export const JIRA = setting('jira', 'For tickets in Jira Cloud.', Jira.optional());
+
+/** What follows "Basic" in the Authorization header. */
+export function basicLogin({ email, token }: { email: string; token: string }): string {
+  return Buffer.from(`${email}:${token}`).toString('base64');
+}

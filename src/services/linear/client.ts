@@ -1,0 +1,48 @@
+// Linear's GraphQL API. It never sends anything twice by itself.
+import * as z from 'zod';
+import { shortHashOf } from '../../core/hash.js';
+import type { ServiceContext } from '../context.js';
+import { NotDone } from '../network.js';
+import { parseAnswer, requestJson, statusError } from '../tickets/http.js';
+import { MINUTE_MS, RateLimited, retryAfterMs, withinRateLimit } from '../tickets/rate-limit.js';
+import { LINEAR } from './setting.js';
+
+const Extensions = z.object({ type: z.string(), code: z.string(), userPresentableMessage: z.string() }).partial();
+const Errors = z.object({ errors: z.array(z.object({ message: z.string(), extensions: Extensions.catch({}) })) });
+
+export async function callLinear<T>(
+  context: ServiceContext,
+  schema: z.ZodType<T>,
+  query: string,
+  variables: object = {},
+): Promise<T> {
+  const [linear, account] = [LINEAR.of(context.settings), linearAccount(context)];
+  if (!linear || !account) throw new NotDone('"linear" is not set in demur.yaml');
+  return withinRateLimit(context, { service: 'linear', account }, async () => {
+    // An API key goes without "Bearer".
+    const request = { url: linear.api, authorization: linear.token, body: { query, variables } };
+    const { status, headers, json } = await requestJson(context, request);
+    // Errors can come with 200 and part of the data, and the status alone does not tell their kind.
+    const errors = Errors.safeParse(json).data?.errors ?? [];
+    if (status < 300 && errors.length === 0) return parseAnswer(z.object({ data: schema }), json).data;
+    const kinds = errors.flatMap(({ extensions }) => [extensions.type, extensions.code]).join(' ');
+    if (status === 429 || /ratelimited/i.test(kinds)) throw new RateLimited(waitOf(headers, context.now()));
+    const complaints = errors.map(({ message, extensions }) => extensions.userPresentableMessage ?? message);
+    throw statusError(/authentication/i.test(kinds) ? 401 : status, complaints);
+  });
+}
+
+/** A hash of the address and the key. */
+export function linearAccount({ settings }: ServiceContext): string | undefined {
+  const linear = LINEAR.of(settings);
+  return linear && shortHashOf([linear.api, linear.token]);
+}
+
+/** Requests and their complexity have a limit each, with a reset time in milliseconds. */
+function waitOf(headers: Headers, nowMs: number): number | undefined {
+  const limit = headers.get('x-ratelimit-requests-remaining') === '0' ? 'requests' : 'complexity';
+  const resetMs = Number(headers.get(`x-ratelimit-${limit}-reset`));
+  return (
+    retryAfterMs(headers.get('retry-after')) ?? (resetMs > nowMs ? Math.max(MINUTE_MS, resetMs - nowMs) : undefined)
+  );
+}
