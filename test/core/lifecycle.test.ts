@@ -39,6 +39,11 @@ const TABLE = [
   ],
   [{ type: 'removed', nowMs: 800 }, { absentMs: 800 }, all('suspended')],
   [{ type: 'returned', id: 'new', recurs: false }, { id: 'new', recurs: false, absentMs: undefined }, all('open')],
+  [
+    { type: 'ticket closed', entryId: 5 },
+    (status) => (status === 'waiting' ? replanned : {}),
+    { assumption_made: 'withdrawn' },
+  ],
   [{ type: 'displaced' }, { id: 'id~1' }],
   [
     { type: 'expired' },

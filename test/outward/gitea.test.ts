@@ -1,9 +1,10 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { assessed, call, claudeHome, editing, finish, guess, verified, work } from '../support/claude.js';
 import { example, startGitea } from '../support/peers.js';
 import { has } from '../support/receivers.js';
+import { documentedTracker, TRACKERS } from '../support/trackers.js';
 
 const EDIT = call('edit', { path: 'price.js', old: 'floor', new: 'round' });
 const QUESTION = [
@@ -22,14 +23,19 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
   }, 60_000);
   afterAll(() => gitea.stop());
 
-  async function ticketHome(script: unknown[]) {
+  async function ticketHome(script: unknown[], elsewhere?: { queue: string; settings: string }) {
     const name = `repo${++count}`;
     const { queue, settings } = example('Tickets', {
       'owner/repo': `owner/${name}`,
       '~/code/shop': '../work',
       'https://api.github.com': `${gitea.url}/api/v1`,
     });
-    const home = await claudeHome(queue, { 'price.js': 'Math.floor(cents)\n' }, script, settings);
+    const home = await claudeHome(
+      elsewhere?.queue ?? queue,
+      { 'price.js': 'Math.floor(cents)\n' },
+      script,
+      settings + (elsewhere?.settings ?? ''),
+    );
     appendFileSync(join(home.dir, '.env'), `GITHUB_TOKEN=${gitea.tokens.owner}\n`);
     await gitea.api('/user/repos', { name, default_branch: 'main' });
     const api = (path: string, body?: unknown, login?: string) => gitea.api(`/repos/owner/${name}${path}`, body, login);
@@ -46,7 +52,7 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     await api('/issues', { title: 'Rounding', body: 'Prices are off by a cent.' });
     const comment = (body: string, login?: string) => api('/issues/1/comments', { body }, login);
     const remoteBranches = () => home.git('ls-remote', '--heads', 'origin').match(/(?<=refs\/heads\/).*/g);
-    return { ...home, forge: api, comment, remoteBranches };
+    return { ...home, name, forge: api, comment, remoteBranches };
   }
 
   test('the documented example: ticket, question, reply, branch, pull request', async () => {
@@ -119,6 +125,51 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     expect((await home.resolve(1, 'yes')).outcome).toBe('failed');
     expect(home.git('ls-remote', 'origin', branch)).toContain(home.git('rev-parse', 'main'));
     expect(await home.forge('/pulls')).toEqual([]);
+  });
+
+  test.each(TRACKERS)('%s: ticket, question, reply, branch, a changed premise, pull request', async (name) => {
+    const { tracker, ...texts } = await documentedTracker(name);
+    const home = await ticketHome([...QUESTION, ...editing('price.js', 'Math.floor', EDIT).slice(1)], texts);
+    expect(await home.outcomes()).toEqual(['waiting']);
+    tracker.add('owner', 'A');
+    expect(await home.outcomes()).toEqual(['waiting']);
+    const [approval] = home.outbox();
+    tracker.add('owner', 'yes');
+    await home.pass();
+    await home.resolve(approval.id, 'yes');
+    expect([home.outbox()[0].details.join(), home.remoteBranches()]).toEqual([
+      expect.stringContaining('now says: | yes'),
+      ['main'],
+    ]);
+    expect((await home.resolve(approval.id + 1, 'anyway')).outcome).toBe('done');
+    expect(await home.forge('/pulls')).toMatchObject([
+      {
+        title: expect.stringContaining('SHOP-12'),
+        body: expect.stringMatching(/^Closes SHOP-12/),
+        base: { ref: 'main' },
+      },
+    ]);
+  });
+
+  test('a renamed repository gets its question, push and pull request', async () => {
+    const home = await ticketHome([...QUESTION, ...editing('price.js', 'Math.floor', EDIT).slice(1)]);
+    await gitea.api(`/repos/owner/${home.name}`, { name: 'renamed' }, 'owner', 'PATCH');
+    home.git('remote', 'set-url', 'origin', `${gitea.url}/owner/renamed.git`);
+    await home.pass();
+    await gitea.api('/repos/owner/renamed/issues/1/comments', { body: 'a' });
+    await home.pass();
+    expect((await home.resolve(home.outbox()[0].id, 'yes')).outcome).toBe('done');
+    expect(await gitea.api('/repos/owner/renamed/pulls')).toHaveLength(1);
+  });
+
+  test('a push that is refused for a workflow file names the permission to give', async () => {
+    const home = await ticketHome(editing('price.js', 'Math.floor', EDIT));
+    const refusal = 'refusing to allow a Personal Access Token to create or update workflow ci.yml';
+    const hook = join(gitea.repositories, `owner/${home.name}.git/hooks/pre-receive.d/workflows`);
+    writeFileSync(hook, `#!/bin/sh\necho "${refusal}" >&2\nexit 1\n`, { mode: 0o755 });
+    await home.pass();
+    expect((await home.resolve(1, 'yes')).outcome).toBe('failed');
+    expect(JSON.stringify(home.outbox())).toMatch(/Workflows.. write permission/);
   });
 
   test('undoing the branch withdraws the approval of its push', async () => {

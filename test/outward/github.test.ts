@@ -144,3 +144,50 @@ test.each(['2031-03-20 12:00:00 UTC', '2031-03-19 23:00:00 -0500'])(
     expect(home.outbox()).toMatchObject([{ type: 'alert', reason: expect.stringContaining('expires on 2031-03-20') }]);
   },
 );
+
+test('an expiry that is only the time of the request is no warning', async () => {
+  const home = await githubHome([], '');
+  home.hub.routes['GET /user'] = (response) =>
+    response.setHeader('github-authentication-token-expiration', '2031-03-05 12:00:02 UTC') && { login: 'me' };
+  home.travelTo('2031-03-05T12:00:00Z');
+  await home.pass();
+  expect([home.hub.lines(), home.outbox()]).toEqual([['GET /user'], []]);
+});
+
+test('a question reaches a renamed repository, once', async () => {
+  const home = await githubHome(ASKING);
+  for (const [line, route] of Object.entries(home.hub.routes).filter(([line]) => line.includes('/repos/'))) {
+    const [method, location] = line.replace('/repos/o/r', '/repositories/7').split(' ');
+    home.hub.routes[`${method} ${location}`] = route;
+    home.hub.routes[line] = (response) => response.writeHead(method === 'GET' ? 301 : 307, { location }).end();
+  }
+  await home.pass();
+  await home.pass();
+  expect([home.comments.length, home.outbox().map(({ type }) => type)]).toEqual([1, ['clarification_needed']]);
+});
+
+test('the token does not follow a redirect to another host', async () => {
+  const [home, other] = [await githubHome([]), await site({})];
+  home.hub.routes[ISSUE] = (response) => response.writeHead(301, { location: other.url }).end();
+  expect([await home.outcomes(), other.requests]).toEqual([['blocked'], []]);
+});
+
+test('closing the ticket withdraws its question', async () => {
+  const home = await githubHome(ASKING);
+  await home.pass();
+  home.hub.routes[ISSUE] = { ...home.hub.routes[ISSUE], state: 'closed' };
+  expect(await home.outcomes()).toEqual(['blocked']);
+  expect((await home.entries()).map(({ status }) => status)).toEqual(['withdrawn', 'open']);
+});
+
+test('a thread as an earlier release stored it still takes its reply', async () => {
+  const home = await githubHome([...ASKING, ...ANSWERING]);
+  await home.pass();
+  const marker = '<!-- demur question 0b0e7a52-6f1c-4d0e-9d5b-3f6a1c2e4b7d -->';
+  home.add('me', 'Before the question');
+  const { id } = home.add('me', `Better how?\n\n${marker}`);
+  await home.open(({ store }) => store.run('INSERT OR REPLACE INTO threads VALUES (1, ?, ?, 1, NULL)', marker, id));
+  home.add('me', 'Faster.');
+  expect([await home.outcomes(), home.comments.length]).toEqual([['done'], 4]);
+  expect((await home.entries())[0].answer.text).toBe('Faster.');
+});

@@ -70,10 +70,11 @@ export async function startGitea() {
   return {
     url,
     tokens,
-    async api(path: string, body?: unknown, login = 'owner') {
+    repositories: join(dir, 'data/gitea-repositories'),
+    async api(path: string, body?: unknown, login = 'owner', method = body ? 'POST' : 'GET') {
       const headers = { authorization: `token ${tokens[login]}`, 'content-type': 'application/json' };
       const response = await fetch(`${url}/api/v1${path}`, {
-        method: body ? 'POST' : 'GET',
+        method,
         headers,
         body: body && JSON.stringify(body),
       });
