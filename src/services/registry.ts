@@ -1,6 +1,8 @@
 import { commands } from './command/service.js';
 import { localGit, remoteGit } from './git/service.js';
 import { github } from './github/service.js';
+import { jira } from './jira/service.js';
+import { linear } from './linear/service.js';
 import { smtp } from './mail/service.js';
 import { mailboxes } from './mailbox/service.js';
 import { mcp } from './mcp/service.js';
@@ -8,7 +10,7 @@ import { packages } from './packages/service.js';
 import type { Service } from './service.js';
 import { web } from './web/service.js';
 
-const LISTED = [smtp, mailboxes, github, web, commands, mcp, localGit, remoteGit, packages] as const;
+const LISTED = [smtp, mailboxes, github, jira, linear, web, commands, mcp, localGit, remoteGit, packages] as const;
 
 /** For the types of their effects. */
 export type Listed = (typeof LISTED)[number];
