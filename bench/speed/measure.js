@@ -1,8 +1,8 @@
 // Times whole processes with a clean environment. The two sides of a ratio take turns, so that both meet the same noise.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** @typedef {{ argv: string[], before?: () => void, check?: (output: string) => boolean }} Side */
@@ -15,8 +15,8 @@ process.on('exit', () => rmSync(ROOT, { recursive: true, force: true }));
 /** @param {string} home @param {string[]} args @returns {string[]} */
 export const demur = (home, ...args) => [process.execPath, CLI, ...args, '--home', home];
 
-/** Milliseconds. It throws unless the work was really done. @param {Side} side @returns {number} */
-export function run({ argv: [program, ...args], before, check = () => true }) {
+/** It throws unless the work was really done. @param {Side} side @returns {{ tookMs: number, stderr: string }} */
+function start({ argv: [program, ...args], before, check = () => true }) {
   before?.();
   const startMs = performance.now();
   const { status, stdout, stderr } = spawnSync(program, args, {
@@ -27,12 +27,49 @@ export function run({ argv: [program, ...args], before, check = () => true }) {
   });
   const tookMs = performance.now() - startMs;
   if (status !== 0 || !check(stdout)) throw new Error(`${args.join(' ')} went wrong: ${stderr}${stdout.slice(0, 500)}`);
-  return tookMs;
+  return { tookMs, stderr };
 }
 
-/** The median of each side, after one round to warm the caches. @param {Side[]} sides @param {number} rounds @returns {number[]} */
-export function medians(sides, rounds) {
-  const times = Array.from({ length: rounds + 1 }, () => sides.map(run)).slice(1);
+/** Milliseconds by the clock. @param {Side} side @returns {number} */
+export const run = (side) => start(side).tookMs;
+
+/** Milliseconds of user and system time, over all threads. @param {Side} side @returns {number} */
+export function cpuMs(side) {
+  const { stderr } = start({ ...side, argv: ['bash', '-c', 'TIMEFORMAT="%3U %3S"; time "$@"', 'bash', ...side.argv] });
+  const [user, system] = stderr.trim().split(/\s/).slice(-2).map(Number);
+  return (user + system) * 1000;
+}
+
+/** The most resident memory of a Node process, in MB. @param {Side} side @returns {number} */
+export function peakMB({ argv: [node, ...args], ...side }) {
+  const atExit = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+  const { stderr } = start({ ...side, argv: [node, '--import', atExit, ...args] });
+  return (Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
+}
+
+/** @param {string} work @param {number[]} figures @param {number} [target] @param {string} unit */
+export function report(work, [ours, theirs], target, unit = 'ms') {
+  const ratio = ours / theirs;
+  const verdict = target === undefined ? '' : `  target ${target}x  ${ratio <= target ? 'met' : 'MISSED'}`;
+  console.log(
+    `${work.padEnd(52)}${ours.toFixed(0).padStart(6)} ${unit} /${theirs.toFixed(0).padStart(5)} ${unit} = ${ratio.toFixed(2)}x${verdict}`,
+  );
+  if (ratio > target) process.exitCode = 1;
+}
+
+/** A folder that is only read. With BENCH_TREES=DIR it is kept there for the next run. @param {string} name @param {(folder: string) => void} make @returns {string} */
+export function tree(name, make) {
+  const folder = resolve(process.env.BENCH_TREES ?? ROOT, name);
+  if (existsSync(folder)) return folder;
+  mkdirSync(`${folder}-unfinished`, { recursive: true });
+  make(`${folder}-unfinished`);
+  renameSync(`${folder}-unfinished`, folder);
+  return folder;
+}
+
+/** The median of each side, after one round to warm the caches. @param {Side[]} sides @param {number} rounds @param {(side: Side) => number} measure @returns {number[]} */
+export function medians(sides, rounds, measure = run) {
+  const times = Array.from({ length: rounds + 1 }, () => sides.map(measure)).slice(1);
   return sides.map((_side, index) => times.map((round) => round[index]).sort((a, b) => a - b)[Math.floor(rounds / 2)]);
 }
 

@@ -5,7 +5,8 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { daemonMemory } from './daemon.js';
-import { demur, ENV, fill, homeWith, many, medians, run } from './measure.js';
+import { duplicates, million } from './large-folders.js';
+import { cpuMs, demur, ENV, fill, homeWith, many, medians, report, run } from './measure.js';
 
 /** @typedef {import('./measure.js').Side} Side */
 
@@ -15,16 +16,6 @@ const RENAMES = `const fs = require('fs'), top = process.argv[1], names = fs.rea
 const WALK = `const fs = require('fs'), cut = Date.now() - 2592e6;
   (function walk(top) { for (const entry of fs.readdirSync(top, { withFileTypes: true })) { const path = top + '/' + entry.name;
     if (entry.isDirectory()) walk(path); else if (fs.lstatSync(path).mtimeMs < cut) console.log(path); } })(process.argv[1]);`;
-
-/** @param {string} work @param {number[]} times @param {number} [target] */
-function report(work, [oursMs, theirsMs], target) {
-  const ratio = oursMs / theirsMs;
-  const verdict = target === undefined ? '' : `  target ${target}x  ${ratio <= target ? 'met' : 'MISSED'}`;
-  console.log(
-    `${work.padEnd(52)}${oursMs.toFixed(0).padStart(6)} ms /${theirsMs.toFixed(0).padStart(5)} ms = ${ratio.toFixed(2)}x${verdict}`,
-  );
-  if (ratio > target) process.exitCode = 1;
-}
 
 /** A home whose tasks have all run; half of them repeat. @param {string} name @param {number} count @returns {Side & { home: string }} */
 function idlePass(name, count) {
@@ -121,8 +112,9 @@ const BENCHMARKS = {
     const [oursMs, findMs, walkMs, tenthMs] = medians(
       [ours, find, { argv: [process.execPath, '-e', WALK, ours.work], check }, selecting(10_000)],
       11,
+      cpuMs,
     );
-    report('selecting among 100,000 files, against find', [oursMs, findMs], 3);
+    report('selecting among 100,000 files, against find (CPU)', [oursMs, findMs], 3);
     report('  a bare Node walk, against find', [walkMs, findMs]);
     report('  against a tenth of the files', [oursMs, tenthMs], 12);
   },
@@ -158,11 +150,13 @@ const BENCHMARKS = {
   apply() {
     const [planned, whole] = [moving(10_000, true), moving(10_000, false)];
     const bare = { ...whole, argv: [process.execPath, '-e', RENAMES, whole.work] };
-    const [oursMs, bareMs, wholeMs, tenthMs] = medians([planned, bare, whole, moving(1000, true)], 7);
-    report('applying 10,000 moves, against bare renames', [oursMs, bareMs], 4);
-    report('  with selecting and planning too', [wholeMs, bareMs]);
+    const [oursMs, bareMs, wholeMs, tenthMs] = medians([planned, bare, whole, moving(1000, true)], 7, cpuMs);
+    report('applying 10,000 moves, against bare renames (CPU)', [oursMs, bareMs], 4);
+    report('  with selecting and planning too', [wholeMs, bareMs], 6);
     report('  against a tenth of the moves', [oursMs, tenthMs], 12);
   },
+  duplicates,
+  million,
   scale() {
     report(
       'an idle pass, 10,000 tasks against 1,000',

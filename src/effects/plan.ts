@@ -18,7 +18,7 @@ import { inPieces, jsonInPieces, PIECE_ITEMS, pack, unpack } from '../store/piec
 import { Fingerprint } from './fingerprint.js';
 import { eachFound, FoundFile, MoreFound, sizeOf, type Tally, tallyOf } from './found.js';
 import type { Item, Scope } from './kind.js';
-import { describeOutward, Effect, isOutward, kindOf } from './registry.js';
+import { describeOutward, Effect, isAddressed, isOutward, kindOf } from './registry.js';
 import { Site } from './site.js';
 
 /** A step as it was staged: its `stepHash` and its address. */
@@ -109,7 +109,12 @@ export function planHash({ effects, found, moreFound }: Plan): string {
 
 /** Equal for steps that would do the same, though they were staged at different times. */
 export function stepHash(effect: Effect): string {
-  return shortHashOf({ ...Effect.parse(effect), key: undefined, wasUnmet: undefined });
+  return shortHashOf({
+    ...Effect.parse(effect),
+    key: undefined,
+    wasUnmet: undefined,
+    ...('letter' in effect && { letter: stepHash(effect.letter) }),
+  });
 }
 
 /** A routine knows nothing of the person's edits, so what it stages again is compared with this. */
@@ -181,7 +186,7 @@ export function outgoingOf({ effects }: Plan): Outgoing[] {
 
 /** The files of a plan, without the addresses that it sends to. */
 export function filesOf({ found, effects }: Pick<Plan, 'found'> & { effects: readonly Effect[] }): readonly Item[] {
-  return itemsOf({ found, effects: effects.filter((effect) => !isOutward(effect)) });
+  return itemsOf({ found, effects: effects.filter((effect) => !isAddressed(effect)) });
 }
 
 export function filePaths(effects: readonly Effect[]): string[] {
@@ -237,7 +242,7 @@ export function countTally(tally: Tally): string {
     counts.set(noun, (counts.get(noun) ?? 0) + count);
   }
   const words = [...counts].flatMap(([noun, count]) =>
-    count > 0 ? plural(count, noun, noun === 'branch' ? 'branches' : undefined) : [],
+    count > 0 ? plural(count, noun, noun.endsWith('branch') ? `${noun}es` : undefined) : [],
   );
   return joinWords(words) || 'no files';
 }
@@ -252,11 +257,12 @@ export function measureTally(tally: Tally): string {
 }
 
 /** An effect as --json gives it. */
-export function effectView(effect: Effect): { kind: string; path: string; to?: string; branch?: string } {
+export function effectView(effect: Effect): { kind: string; path: string; to?: string; branch?: string; ref?: string } {
   return {
     kind: effect.kind,
     path: effect.path,
     ...('to' in effect && { to: effect.to }),
     ...('name' in effect && { branch: effect.name }),
+    ...('ref' in effect && { ref: effect.ref }),
   };
 }

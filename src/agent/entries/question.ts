@@ -17,7 +17,7 @@ import {
   shortPath,
   tallyOfPlan,
 } from '../../effects/plan.js';
-import { isOutward } from '../../effects/registry.js';
+import { describeOutward, isAddressed, isOutward } from '../../effects/registry.js';
 import { describeRule } from '../../memory/rules.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Agent } from '../agent.js';
@@ -29,17 +29,20 @@ const DIFF_LINES = 40;
 export interface Offered {
   option: Option;
   plan: Plan | undefined;
+  /** Its `planHash`, which takes a while for a long plan. */
+  hash: string;
 }
 
 /** Under `approve`, only the plan that would have been applied is put to the person. */
 export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
-  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
+  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan, hash: safest.hash }];
   return options.map((offer, index) => {
     const option = optionOf(agent, keyAt(index), offer, offer === safest);
     const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
     return {
       option: cautions ? { ...option, notes: [...cautions, ...(option.notes ?? [])] } : option,
       plan: offer.plan,
+      hash: offer.hash,
     };
   });
 }
@@ -83,6 +86,8 @@ function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessm
   const held = offers.filter(({ reversible }) => !reversible);
   const has = (wanted: string): boolean => held.some(({ plan }) => plan?.effects.some(({ kind }) => kind === wanted));
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
+  if (held.some(({ plan }) => plan?.effects.some((effect) => 'isDelete' in effect && effect.isDelete)))
+    return 'Deleted mail goes to the bin, which the mail server may empty.';
   if (has('delete'))
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
@@ -152,11 +157,17 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, OPTION_DIFF_COLUMNS));
   return {
-    count: sizeOf(tally),
-    bytes: tally.bytes,
-    sample: (outward.length > 0 ? filesOf(plan) : items)
-      .slice(0, SAMPLE_SIZE)
-      .map(({ path }) => shortPath(plan.base, path)),
+    count: items.length,
+    bytes: totalBytes(items),
+    sample: [
+      ...filesOf(plan)
+        .slice(0, SAMPLE_SIZE)
+        .map(({ path }) => shortPath(plan.base, path)),
+      ...plan.effects
+        .filter((effect) => isAddressed(effect) && !isOutward(effect))
+        .slice(0, SAMPLE_SIZE)
+        .map(describeOutward),
+    ].slice(0, SAMPLE_SIZE),
     ...(outward.length > 0 && { outward, facts: plan.premises && factsOf(plan.premises) }),
     consequence: measureTally(tally),
     ...(notes.length > 0 && { notes }),

@@ -12,7 +12,6 @@ import {
   loadPlan,
   measureTally,
   type Plan,
-  planHash,
   savePlan,
   shortfallsOf,
   tallyOfPlan,
@@ -167,6 +166,7 @@ function recordJob(agent: Agent, assessed: Assessed, { staged, words, evidence }
     signature: queued.task.signature,
     approved: false,
     permission: permissionUsed(staged),
+    ...(staged.isPreapproved && { isPreapproved: true, checkedMs: agent.now() }),
     except: [],
     keepDays: settings.keepDays,
   });
@@ -193,7 +193,7 @@ function raise(
   words: Omit<EntryBody, 'options'>,
 ): number {
   const offered = offeredOptions(agent, staged);
-  const topic = hashOfData([words, offered.map(({ option, plan }) => (plan ? topicOf(plan) : option.text))]);
+  const topic = hashOfData([words, offered.map(({ option, plan, hash }) => (plan ? topicOf(plan, hash) : option.text))]);
   const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && entry.topic === topic);
   const isInItsPlace = ({ planId }: Option): boolean =>
     planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
@@ -205,8 +205,8 @@ function raise(
 }
 
 /** The same steps on other facts are a new question. */
-function topicOf(plan: Plan): unknown {
-  return plan.premises ? [planHash(plan), plan.premises.map(({ hash }) => hash)] : planHash(plan);
+function topicOf({ premises }: Plan, planHash: string): unknown {
+  return premises ? [planHash, premises.map(({ hash }) => hash)] : planHash;
 }
 
 function useRules({ store, now }: Agent, ids: readonly (number | undefined)[]): string[] | undefined {

@@ -7,6 +7,8 @@ const schema = z.object({
   kind: z.literal('pull_request'),
   /** owner/repo */
   path: z.string(),
+  /** The ticket that it follows, if that is not in this repository. */
+  ticket: z.string().optional(),
   /** The branch. */
   name: z.string(),
   into: z.string(),
@@ -29,7 +31,7 @@ const Edited = z.object({
 export const pullRequest: OutwardKind<PullRequest> = {
   ...outward('pull request', 'opened'),
   schema,
-  grant: ({ path }) => `ticket:${path}`,
+  grant: ({ path, ticket = path }) => `ticket:${ticket}`,
   needs: { kind: 'push', sentence: 'The pull request needs the push.' },
   describe: ({ path, title }) => `open the pull request "${title}" in ${path}`,
   inFull: ({ name, into, body }) => ({ fields: { From: name, Into: into }, body }),
