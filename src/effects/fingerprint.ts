@@ -93,8 +93,8 @@ export function versionAt(path: string, cause: Shortfall['cause']): string {
 export function isSameEntry(one: string, other: string): boolean {
   const isSame = (a: Stats | undefined, b: Stats | undefined): boolean =>
     a !== undefined && b !== undefined && identityOf(a) === identityOf(b);
-  const stats = inspect(one);
-  if (!isSame(stats, inspect(other))) return false;
+  const stats = inspect(other);
+  if (!stats || !isSame(inspect(one), stats)) return false;
   if (stats?.nlink === 1 || stats?.isDirectory()) return true;
   return basename(one) === basename(other) && isSame(inspect(dirname(one)), inspect(dirname(other)));
 }

@@ -35,7 +35,8 @@ export interface Offered {
 
 /** Under `approve`, only the plan that would have been applied is put to the person. */
 export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
-  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan, hash: safest.hash }];
+  if (verdict === 'approve')
+    return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan, hash: safest.hash }];
   return options.map((offer, index) => {
     const option = optionOf(agent, keyAt(index), offer, offer === safest);
     const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
@@ -157,8 +158,8 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, OPTION_DIFF_COLUMNS));
   return {
-    count: items.length,
-    bytes: totalBytes(items),
+    count: sizeOf(tally),
+    bytes: tally.bytes,
     sample: [
       ...filesOf(plan)
         .slice(0, SAMPLE_SIZE)

@@ -8,14 +8,7 @@ import type { PlanningEvent } from '../../core/lifecycle.js';
 import type { Outcome } from '../../core/task.js';
 import type { Remembered, TaskRecord } from '../../core/task-record.js';
 import { queueJob } from '../../effects/journal.js';
-import {
-  loadPlan,
-  measureTally,
-  type Plan,
-  savePlan,
-  shortfallsOf,
-  tallyOfPlan,
-} from '../../effects/plan.js';
+import { loadPlan, measureTally, type Plan, savePlan, shortfallsOf, tallyOfPlan } from '../../effects/plan.js';
 import { destroys } from '../../effects/registry.js';
 import { allRules, countUse, describeRule } from '../../memory/rules.js';
 import { liveEntries } from '../../outbox/entries.js';
@@ -193,7 +186,10 @@ function raise(
   words: Omit<EntryBody, 'options'>,
 ): number {
   const offered = offeredOptions(agent, staged);
-  const topic = hashOfData([words, offered.map(({ option, plan, hash }) => (plan ? topicOf(plan, hash) : option.text))]);
+  const topic = hashOfData([
+    words,
+    offered.map(({ option, plan, hash }) => (plan ? topicOf(plan, hash) : option.text)),
+  ]);
   const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && entry.topic === topic);
   const isInItsPlace = ({ planId }: Option): boolean =>
     planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
