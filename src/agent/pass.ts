@@ -53,6 +53,8 @@ export interface PassResult {
 
 /** Two passes that start in the same instant can each see the other's first touch of the lock. */
 const PASS_WAIT_MS = 150;
+/** How long the day's message waits for a slow model, so that it can hold that task's question too. */
+const LANE_GRACE_MS = 60_000;
 
 export async function runPass(given: Agent, options: PassOptions = {}): Promise<PassResult> {
   const release = await takeLock(given.home, 'pass', PASS_WAIT_MS);
@@ -73,7 +75,9 @@ export async function runPass(given: Agent, options: PassOptions = {}): Promise<
     try {
       refuseBrokenSettings(agent.settingsProblems);
       if (isWhole && !isDaemon) await collectTaps(agent);
-      if (!options.queueUnsettled && !isPaused(agent.store)) await runTasks(agent, options, result);
+      // A pause holds all work but an undo.
+      if (isPaused(agent.store)) result.runs.push(...(await applyJournal(agent, PATIENT_MS)));
+      else if (!options.queueUnsettled) await runTasks(agent, options, result);
       if (isWhole) {
         agent.store.transaction(() => {
           writeMeta(agent.store, 'lastPassMs', agent.now());
@@ -176,17 +180,19 @@ async function runTasks(
       .map(({ task, record }) => ({ task, record: records.get(record.key) ?? record }))
       .filter((each) => isReady(agent, each) && !isSetAside(store, each.record.key));
     // The planners are loaded only when there is work for them.
-    if (due.length > 0) await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
+    if (due.length === 0) return;
+    const postponed = await (await import('./tasks/run.js')).takeTasks(agent, due, namedKey !== undefined, add);
     // One that comes after a task in the lane still has its turn to come.
-    for (const { task, record } of due)
+    for (const { task, record } of due.filter((each) => !postponed.includes(each.record.key)))
       if (task.after.length === 0 || result.runs.some(({ taskKey }) => taskKey === record.key)) taken.add(record.key);
   };
   await takeDue(queued);
+  const startMs = Date.now();
   while (lane.isBusy) {
     await alertOnHealth(agent);
     await publishViews(agent);
-    if (onlyKey === undefined) await tellThePerson(agent, { isEarly: true });
-    if (lane.isBusy) await lane.next(isDaemon ? untilNextTick(agent) : DAY_MS);
+    if (onlyKey === undefined) await tellThePerson(agent, { isEarly: Date.now() - startMs < LANE_GRACE_MS });
+    if (lane.isBusy) await lane.next(Math.min(LANE_GRACE_MS, isDaemon ? untilNextTick(agent) : Infinity));
     lane.rethrow();
     const isSettled = isDaemon && agent.now() - agent.readQueue().modifiedMs >= agent.settings.settleMs;
     await takeDue(isSettled ? syncQueue(agent) : queued);
@@ -202,7 +208,7 @@ async function runTasks(
 }
 
 function untilNextTick({ settings: { tick, timezone }, now }: Agent): number {
-  return Math.min(DAY_MS, nextSlot({ timing: { kind: 'cron', pattern: tick } }, now(), timezone) - now());
+  return nextSlot({ timing: { kind: 'cron', pattern: tick } }, now(), timezone) - now();
 }
 
 async function checkAndPruneDaily(agent: Agent): Promise<void> {

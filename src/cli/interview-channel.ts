@@ -86,6 +86,8 @@ export async function tryChannel(trial: AccountContext): Promise<string | undefi
         ({ code, isStranger }) => code === button.code && !isStranger,
       );
       await tap?.acknowledge?.('It works.').catch(() => {});
+      // So that the daemon does not meet the pairing's messages again.
+      if (tap) await replies.collect(tap.cursor, false, trial.signal);
       return tap !== undefined;
     };
     clack.log.step('Tap the button of the test message on your phone.');

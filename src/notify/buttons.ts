@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { answersOf } from '../core/answers.js';
 import { type Entry, OPTION_DIFF_COLUMNS, type Option } from '../core/entry.js';
 import { describeCheck } from '../core/evidence.js';
+import { capitalise } from '../core/words.js';
 import { redactedJson } from '../fence/redact.js';
 import { entryById } from '../outbox/entries.js';
 import { describeFacts } from '../outbox/view.js';
@@ -15,7 +16,6 @@ import { type Message, textOf } from './message.js';
 import { commandFor } from './wording.js';
 
 const LABELS: Record<string, string> = {
-  yes: 'Yes',
   anyway: 'Send anyway',
   replan: 'Plan again',
   happened: 'It happened',
@@ -48,7 +48,9 @@ export async function deliverWithButtons(
     .toSorted((a, b) => Number(b.recommended ?? 0) - Number(a.recommended ?? 0))
     .slice(0, replies.mostButtons - others.length);
   const choices = [
-    ...options.filter((option) => first.includes(option)).map(({ key }) => [LABELS[key] ?? key, key]),
+    ...options
+      .filter((option) => first.includes(option))
+      .map(({ key }) => [LABELS[key] ?? (/^[a-z]{2,}$/.test(key) ? capitalise(key) : key), key]),
     ...others,
   ];
   const action = { does: 'answer', entryId: entry.id, offered } as const;

@@ -8,6 +8,7 @@ import { localDay, localTime } from '../core/wall-clock.js';
 import { openEntries, suspendedEntries } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';
 import { readMeta, writeMeta } from '../store/meta.js';
+import { latestRuns } from '../store/runs.js';
 import type { OpenChannel } from './channels/registry.js';
 import { isQuiet, isWaitingToGo, queueMessage } from './deliveries.js';
 import { type Message, subjectOf, textOf } from './message.js';
@@ -71,7 +72,11 @@ export function composePrompt(context: HomeContext, tasks: readonly Task[]): voi
       isQuestion && task?.expires !== undefined && task.expires <= addDays(today, 1) && !warned.has(expiry);
     const isPressing = Boolean(task?.urgent || entry.urgent);
     const isTimed = entry.type === 'report' && task?.every !== undefined && hasTimeOfDay(task.every);
-    if (!isExpiring && (told.has(topicOf(entry)) || !(isPressing || isTimed))) continue;
+    const toldMs = told.get(topicOf(entry))?.lastMs;
+    const [last] = isTimed ? latestRuns(store, 1, entry.taskKey) : [];
+    // A report that is expected at a time comes then, even if it says what the last one said.
+    const isTold = toldMs !== undefined && !(last?.entryId === entry.id && last.atMs > toldMs);
+    if (!isExpiring && (isTold || !(isPressing || isTimed))) continue;
 
     const tally = `prompt ${entry.taskKey}`;
     const [day, count] = counts.get(tally)?.about.split(' ') ?? [];
@@ -96,6 +101,12 @@ export function composePrompt(context: HomeContext, tasks: readonly Task[]): voi
 /** So that the day's message does not bring it again. */
 export function noteTold({ store, now }: HomeContext, entry: Entry): void {
   markTold(store, topicOf(entry), now());
+}
+
+/** For an entry whose buttons have been used up: it comes again as soon as it is open. */
+export function tellAfresh({ store }: HomeContext, entry: Entry): void {
+  forgetNotice(store, topicOf(entry));
+  writeMeta(store, 'lastBatchMs', 0);
 }
 
 /** With `inDigest`, a digest that lists them all has just gone, and stands for the batch. */

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { errorWords } from '../core/refusal.js';
 import { localTime } from '../core/wall-clock.js';
 import { redactedJson } from '../fence/redact.js';
-import { entryById } from '../outbox/entries.js';
+import { entryById, standingFor } from '../outbox/entries.js';
 import type { HomeContext } from '../services/context.js';
 import { json, maybe, type Store } from '../store/database.js';
 import { takeLock } from '../store/locks.js';
@@ -12,6 +12,7 @@ import { readMeta, writeMeta } from '../store/meta.js';
 import { deliverWithButtons } from './buttons.js';
 import { channelsOf, type OpenChannel } from './channels/registry.js';
 import { Message } from './message.js';
+import { entryMessage } from './wording.js';
 
 const Delivery = z.object({
   id: z.number(),
@@ -110,7 +111,7 @@ async function deliverTo(context: HomeContext, channel: OpenChannel): Promise<vo
     const isWaiting = triedWith === channel.hash && nextMs > context.now() && nextMs - context.now() <= LONGEST_WAIT_MS;
     if (isWaiting || context.signal.aborted || (!message.urgent && isQuiet(context))) continue;
     const isMoot = message.entryId !== undefined && entryById(store, message.entryId)?.status === 'answered';
-    const deliver = (): Promise<unknown> => deliverWithButtons(context, channel, current(store, message));
+    const deliver = (): Promise<unknown> => deliverWithButtons(context, channel, current(context, message));
     const error = isMoot ? undefined : await tryDelivery(context, { deliver }, message);
     if (error === undefined) {
       store.run('DELETE FROM deliveries WHERE id = ?', id);
@@ -125,8 +126,10 @@ async function deliverTo(context: HomeContext, channel: OpenChannel): Promise<vo
   }
 }
 
-/** A message that has waited, and whose entry has been replaced meanwhile, still tells of it, and offers nothing. */
-function current(store: Store, message: Message): Message {
-  const isOpen = message.entryId === undefined || entryById(store, message.entryId)?.status === 'open';
-  return isOpen ? message : { ...message, entryId: undefined };
+/** While a message waits, its entry may be replaced, and the new one is then what the person needs. */
+function current({ store, home }: HomeContext, message: Message): Message {
+  const standing = message.entryId === undefined ? undefined : standingFor(store, message.entryId);
+  if (standing?.id === message.entryId) return message;
+  if (!standing || standing.type === 'report') return { ...message, entryId: undefined };
+  return { ...entryMessage(home, standing), urgent: message.urgent, isPressing: message.isPressing };
 }

@@ -149,3 +149,14 @@ export function latestEdits(store: Store, taskKey: number, most: number): string
     .flatMap(({ edit }) => edit?.difference ?? [])
     .reverse();
 }
+
+/** The entry itself while it is open, or the one that has taken its place. */
+export function standingFor(store: Store, id: number): Entry | undefined {
+  const entry = entryById(store, id);
+  if (entry?.status === 'open') return entry;
+  if (!entry || entry.status === 'answered' || entry.taskKey === undefined) return undefined;
+  const isReport = ({ type }: Entry): boolean => type === 'report';
+  return openEntries(store).findLast(
+    (each) => each.taskKey === entry.taskKey && each.id > id && isReport(each) === isReport(entry),
+  );
+}

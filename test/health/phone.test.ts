@@ -85,6 +85,44 @@ for (const [via, open] of Object.entries({ ntfy: ntfyPhone, telegram: telegramPh
       expect(logOf(home)).toMatch(/code is unknown.*code has been used/s);
     });
 
+    test('a tap on a question that has been replaced brings the new one, whose button works', async () => {
+      const phone = await open();
+      const home = await asked(phone);
+      const { buttons } = await last(phone);
+      home.addFiles({ 'c.log': 1 });
+      await home.pass('t');
+      await buttons.Yes();
+      await home.pass();
+      expect([home.files().length, (await last(phone)).text]).toEqual([3, expect.stringContaining('c.log')]);
+      await (await last(phone)).buttons.Yes();
+      expect([await home.outcomes(), home.files()]).toEqual([['done'], []]);
+    });
+
+    test('an answer brings the next question that had no buttons', async () => {
+      const phone = await open();
+      const kinds = ['a', 'b', 'c', 'd', 'e', 'f'];
+      const home = await asked(
+        phone,
+        kinds.map((kind) => `- Delete *.${kind} files\n`).join(''),
+        Object.fromEntries(kinds.map((kind) => [`x.${kind}`, 1])),
+      );
+      await (await phone.messages())[0].buttons.Yes();
+      await home.pass();
+      const { title, buttons } = await last(phone);
+      expect([title, Object.keys(buttons)]).toEqual([expect.stringContaining('*.f'), ['Yes', 'No']]);
+    });
+
+    test('Undo acts while demur is paused', async () => {
+      const phone = await open();
+      const home = await asked(phone);
+      await (await last(phone)).buttons.Yes();
+      await home.pass();
+      await home.cli(['pause']);
+      await (await last(phone)).buttons.Undo();
+      await home.pass();
+      expect(home.files()).toEqual(['a.log', 'b.log']);
+    });
+
     test('a tap and a resolve at the same instant act once', async () => {
       const phone = await open();
       const home = await reminding(phone);

@@ -209,3 +209,26 @@ test('going on without a mail that was refused is partial, not done', async () =
   await home.resolve(1, 'yes');
   expect([(await home.resolve(2, 'rest')).outcome, home.mails.length]).toEqual(['partial', 1]);
 });
+
+test.each([
+  ['a/b#c?d@e%f:g', ''],
+  ['', 'password: "a%41b"', 'a%41b'],
+  ['', 'token_command: [echo, a-token]', 'a-token'],
+])('the login "%s" %s reaches the server as it is', async (inAddress, more, expected = inAddress) => {
+  const smtp = await mailReceiver(undefined, {
+    authMethods: ['PLAIN', 'XOAUTH2'],
+    onAuth: ({ username, password, accessToken }, _session, done) =>
+      username === 'me@shop.example' && (password ?? accessToken) === expected
+        ? done(null, { user: 'me' })
+        : done(new Error('Bad login')),
+  });
+  const url = smtp.url.replace('me:right-password', `me@shop.example:${inAddress}`);
+  const home = await claudeHome(
+    QUEUE,
+    {},
+    sending(mail('a@example.com')),
+    `smtp: {url: "${url}", from: me@shop.example, ${more}}`,
+  );
+  await home.pass();
+  expect([(await home.resolve(1, 'yes')).outcome, smtp.mails.length]).toEqual(['done', 1]);
+});

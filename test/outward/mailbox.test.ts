@@ -37,6 +37,15 @@ describe.skipIf(!HAS_DOVECOT)('with Dovecot', () => {
     expect(box.line.commands).not.toContain('SELECT');
   });
 
+  test('the documented routine files lists and reports the rest', async () => {
+    const [, body] = /```js\n.*\n([^]*?)\n\}\n```/.exec(readFileSync('docs/mailboxes.md', 'utf8'));
+    const { box, home } = await mailboxHome(body);
+    await box.receive('Refund');
+    await box.receive('Weekly', { headers: LIST });
+    await home.pass();
+    expect([reported(home), await box.subjects('Newsletters')]).toEqual(['ann@example.com: Refund', ['Weekly']]);
+  });
+
   test('a folder that the server has renumbered repeats nothing and misses nothing', async () => {
     const { box, home } = await mailboxHome(NEWS.replace('new: true', 'new: true, folder: "Help"'));
     await box.client.mailboxCreate('Help');

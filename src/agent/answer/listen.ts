@@ -12,6 +12,8 @@ import { composeReceipts } from '../upkeep/receipts.js';
 import { cursorOf, takeTaps } from './phone.js';
 
 const [FIRST_REST_MS, LONGEST_REST_MS] = [1000, 30_000];
+/** Slow, so that a tap is still prompt after the few seconds in which a laptop finds its network. */
+const REST_GROWTH = 1.25;
 
 /** Telegram serves one reader at a time, so this leaves it to a daemon that is listening. */
 export async function collectTaps(agent: Agent): Promise<void> {
@@ -51,7 +53,8 @@ export async function listen(
       }
       const isHasty = waits && count === 0 && Date.now() - startMs < FIRST_REST_MS;
       if (count === undefined || isHasty) await sleep(restMs, undefined, { signal }).catch(() => {});
-      [restMs, waits] = count === undefined ? [Math.min(LONGEST_REST_MS, 2 * restMs), false] : [FIRST_REST_MS, true];
+      [restMs, waits] =
+        count === undefined ? [Math.min(LONGEST_REST_MS, REST_GROWTH * restMs), false] : [FIRST_REST_MS, true];
     }
   };
   await Promise.all(channels.map(listenTo)).finally(release);

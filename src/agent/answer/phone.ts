@@ -4,11 +4,12 @@ import { errorWords, Refusal } from '../../core/refusal.js';
 import { DAY_MS } from '../../core/time.js';
 import type { Tap } from '../../notify/channels/channel.js';
 import type { OpenChannel } from '../../notify/channels/registry.js';
+import { tellAfresh } from '../../notify/compose.js';
 import { queueMessage } from '../../notify/deliveries.js';
 import { subjectOf, textOf } from '../../notify/message.js';
 import { markTold, noticesOf } from '../../notify/notices.js';
 import { entryMessage } from '../../notify/wording.js';
-import { entryById, setAlert } from '../../outbox/entries.js';
+import { entryById, setAlert, standingFor } from '../../outbox/entries.js';
 import { buttonByCode, entriesWithButtons, type StoredButton, saveButton } from '../../store/buttons.js';
 import { readMeta, writeMeta } from '../../store/meta.js';
 import { type Run, runById, updateRun } from '../../store/runs.js';
@@ -104,8 +105,18 @@ function takeTap(agent: Agent, channel: OpenChannel, tap: Tap, unsafe: string | 
     commit(() => {
       // A code that stayed good could be replayed once the obstacle has gone. The question comes again with new ones.
       if (!isWords) saveButton(store, used);
-      if (isWords || entry?.status !== 'open') reply('nothing was changed', `${error.text.reason} ${error.text.fix}`);
-      else sendAgain(agent, channel, entry.id, `Nothing was changed. ${error.text.reason} ${error.text.fix}`);
+      const standing = entry && standingFor(store, entry.id);
+      if (entry?.status === 'suspended') tellAfresh(agent, entry);
+      if (standing && standing.id !== entry.id)
+        sendAgain(
+          agent,
+          channel,
+          standing.id,
+          'Nothing was changed: that message was out of date. This is the question now.',
+        );
+      else if (standing && !isWords)
+        sendAgain(agent, channel, standing.id, `Nothing was changed. ${error.text.reason} ${error.text.fix}`);
+      else reply('nothing was changed', `${error.text.reason} ${error.text.fix}`);
     });
     return 'Nothing was changed.';
   }

@@ -92,7 +92,7 @@ function openEntryById(agent: Agent, id: number): Entry {
     case 'withdrawn':
       throw refusal(entry, `Entry ${id} was withdrawn on ${when}: its task was edited or has expired.`, current);
     case 'superseded':
-      throw refusal(entry, `Entry ${id} was superseded on ${when} by a newer run of its task.`, current);
+      throw refusal(entry, `Entry ${id} was superseded on ${when} by a newer plan for its task.`, current);
     case 'cleared':
       throw refusal(entry, `Entry ${id} cleared by itself on ${when}.`, current);
   }

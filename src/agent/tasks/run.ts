@@ -16,21 +16,28 @@ import { isReady } from './due.js';
 import type { Lane } from './lane.js';
 import type { Queued } from './sync-queue.js';
 
-/** Returns once all are done but those that wait for a slow model, which are then in the lane. */
+/**
+ * Returns once all are done but those that wait for a slow model, which are then in the lane. Gives the keys of those
+ * that have to wait until the lane is empty.
+ */
 export async function takeTasks(
   agent: Agent & { lane: Lane },
   due: readonly Queued[],
   isNamed: boolean,
   add: (runs: readonly Run[]) => void,
-): Promise<void> {
+): Promise<number[]> {
   const { store, lane } = agent;
   const ahead = await assessAhead(agent, due);
   // One that may have killed a pass goes last and alone, so that the others get done and only it is blamed.
   const isSuspect = ({ record }: Queued): boolean => strikesOf(store, record.key) > 0;
+  const postponed: number[] = [];
   try {
     for (const { task, record } of [...due.filter((each) => !isSuspect(each)), ...due.filter(isSuspect)]) {
-      if (isSuspect({ task, record })) await lane.drain();
-      if (agent.signal.aborted || isPaused(store)) return;
+      if (agent.signal.aborted || isPaused(store)) break;
+      if (lane.isBusy && isSuspect({ task, record })) {
+        postponed.push(record.key);
+        continue;
+      }
       const early = ahead.get(record.key);
       ahead.delete(record.key);
       // Read again each time, since an answer may have moved it on meanwhile.
@@ -50,6 +57,7 @@ export async function takeTasks(
   } finally {
     await Promise.allSettled(ahead.values());
   }
+  return postponed;
 }
 
 async function runTask(agent: Agent, queued: Queued, ledger: RunLedger, isNamed: boolean): Promise<Run[]> {

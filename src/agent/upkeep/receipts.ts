@@ -1,16 +1,17 @@
 // Tells the phone what came of its answer. It goes by stored state, so no crash loses a receipt.
 
+import type { Entry } from '../../core/entry.js';
 import { accountOf } from '../../effects/account.js';
 import { jobOfRun, stepResults, unfinishedJobs } from '../../effects/journal.js';
 import { findPlan } from '../../effects/plan.js';
 import { canBeUndone } from '../../effects/undo.js';
 import type { OpenChannel } from '../../notify/channels/registry.js';
 import { noteTold } from '../../notify/compose.js';
-import { queueMessage } from '../../notify/deliveries.js';
+import { isWaitingToGo, queueMessage } from '../../notify/deliveries.js';
 import { type Message, subjectOf, textOf } from '../../notify/message.js';
 import { entryMessage } from '../../notify/wording.js';
-import { entryById } from '../../outbox/entries.js';
-import { buttonsOwedReceipts, saveButton } from '../../store/buttons.js';
+import { entryById, openEntries } from '../../outbox/entries.js';
+import { buttonsOwedReceipts, entriesWithButtons, saveButton } from '../../store/buttons.js';
 import { isPaused } from '../../store/pause.js';
 import { latestRuns, type Run, runById } from '../../store/runs.js';
 import { taskByKey } from '../../store/tasks.js';
@@ -59,12 +60,24 @@ export function composeReceipts(agent: Agent): void {
     const isOpen = next?.status === 'open';
     // Where nothing was done, the new entry is the whole news.
     if (!isOpen || hasActed(agent, run)) tell(`receipt ${code}`, receiptOf(agent, run));
-    if (isOpen) {
-      tell(`entry ${next.id}`, entryMessage(agent.home, next));
-      noteTold(agent, next);
+    const following = isOpen ? next : button.action.does === 'answer' && nextWithoutButtons(agent, channel);
+    if (following) {
+      tell(`entry ${following.id}`, entryMessage(agent.home, following));
+      noteTold(agent, following);
     }
     saveButton(store, { ...button, receipt: undefined });
   }
+}
+
+/** Only the first few questions of a day come with buttons, so each answer brings another. */
+function nextWithoutButtons({ store }: Agent, channel: string): Entry | undefined {
+  const sent = new Set(entriesWithButtons(store, channel).map(({ entryId }) => entryId));
+  return openEntries(store).find(
+    ({ id, type }) =>
+      (type === 'approval_needed' || type === 'clarification_needed') &&
+      !sent.has(id) &&
+      !isWaitingToGo(store, `entry ${id}`),
+  );
 }
 
 function hasActed({ store }: Agent, { id }: Run): boolean {

@@ -96,6 +96,17 @@ async function isFlagged(effect: z.infer<typeof Flag>, step: Step): Promise<bool
   );
 }
 
+/** A later step of the same plan may have filed the message elsewhere. */
+async function wasFlagged(effect: z.infer<typeof Flag>, step: Step): Promise<boolean> {
+  const client = await clientOf(effect, step);
+  if (await findFlagged(client, effect, true)) return isFlagged(effect, step);
+  for (const { path, flags } of await client.list()) {
+    const found = !flags.has('\\Noselect') && (await locate(client, path, effect.message));
+    if (found) return found.flags?.has(`\\${effect.flag}`) === effect.isSet;
+  }
+  return false;
+}
+
 export const mailFlag: EffectKind<z.infer<typeof Flag>> = {
   ...common('message'),
   schema: Flag,
@@ -103,7 +114,7 @@ export const mailFlag: EffectKind<z.infer<typeof Flag>> = {
   describe: ({ message, flag, isSet }) =>
     `mark ${message.label} as ${isSet ? '' : 'not '}${flag === 'Seen' ? 'read' : flag.toLowerCase()}`,
   apply: (effect, step) => setFlag(effect, effect.isSet, step),
-  recover: isFlagged,
+  recover: wasFlagged,
   readBack: async (effect, step) => ((await isFlagged(effect, step)) ? {} : undefined),
   undo: (effect, _receipt, step) => setFlag(effect, !effect.isSet, step),
 };

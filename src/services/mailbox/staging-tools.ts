@@ -1,6 +1,7 @@
 // What can be staged for a mailbox. A header can suggest where something goes, and never permits it.
 
 import { randomUUID } from 'node:crypto';
+import type { ImapFlow } from 'imapflow';
 import * as z from 'zod';
 import { plural } from '../../core/words.js';
 import { Denied, type View } from '../../sandbox/view.js';
@@ -13,7 +14,7 @@ import { request } from '../web/effect.js';
 import { specialFolder } from './client.js';
 import type { MailboxMail } from './letter.js';
 import { attachmentOf } from './read-tools.js';
-import { type Reader, referencesOf } from './reader.js';
+import { type Found, type Reader, referencesOf } from './reader.js';
 import { mailboxMail, senderOf } from './send.js';
 import { MAILBOXES } from './setting.js';
 
@@ -51,41 +52,54 @@ function changeTool(reader: Reader): Tool {
     }),
     async run({ ids, moveTo, delete: deletes, ...flags }) {
       const before = outside.staged.length;
+      const all: (Found & { into?: Destination })[] = [];
+      const destinations = new Map<string, Destination | undefined>();
       for (const id of new Set(ids)) {
-        await reader.withMessage(id, async ({ mailbox, folder, ref: message, summary }, client) => {
-          // Not by its number, which changes when it is moved back: a filing that was undone has to be recognised.
-          const at = {
-            path: `mailbox:${mailbox}/${folder}: ${message.label}, ${summary.date}`,
-            mailbox,
-            folder,
-            message,
-          };
-          if (moving.has(id)) throw new Denied(`${id} is being moved already. Set flags before or with that.`);
-          for (const [name, flag] of Object.entries(FLAGS) as [keyof typeof FLAGS, string][]) {
-            const isSet = flags[name];
-            if (isSet !== undefined && isSet !== summary[name])
-              outside.stageChange({ kind: 'mail_flag', ...at, flag, isSet });
-          }
-          const wanted = deletes ? await specialFolder(client, '\\Trash') : moveTo;
-          const known =
-            wanted === undefined
-              ? undefined
-              : (await client.list()).find(({ path, name }) =>
-                  [path, name].some((each) => each.toLowerCase() === wanted.toLowerCase()),
-                );
-          const into = known?.path ?? wanted;
-          const isDelete =
-            Boolean(deletes) ||
-            EMPTIED.includes(known?.specialUse ?? '') ||
-            /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(into ?? '');
-          if (into === undefined || into === folder) return;
-          outside.stageChange({ kind: 'mail_move', ...at, into, isDelete });
-          moving.add(id);
+        if (moving.has(id)) throw new Denied(`${id} is being moved already. Set flags before or with that.`);
+        await reader.withMessage(id, async (found, client) => {
+          if (!destinations.has(found.mailbox))
+            destinations.set(found.mailbox, await destinationOf(client, moveTo, deletes));
+          all.push({ ...found, into: destinations.get(found.mailbox) });
         });
+      }
+      for (const found of all.sort((a, b) => pathOf(a).localeCompare(pathOf(b)))) {
+        const { mailbox, folder, ref: message, summary, into } = found;
+        const at = { path: pathOf(found), mailbox, folder, message };
+        for (const [name, flag] of Object.entries(FLAGS) as [keyof typeof FLAGS, string][]) {
+          const isSet = flags[name];
+          if (isSet !== undefined && isSet !== summary[name])
+            outside.stageChange({ kind: 'mail_flag', ...at, flag, isSet });
+        }
+        if (into === undefined || into.folder === folder) continue;
+        outside.stageChange({ kind: 'mail_move', ...at, into: into.folder, isDelete: into.isDelete });
+        moving.add(summary.id);
       }
       return { text: `Staged: ${plural(outside.staged.length - before, 'change')}.` };
     },
   });
+}
+
+/** Not by its number, which changes when it is moved back: a filing that was undone has to be recognised. */
+function pathOf({ mailbox, folder, ref, summary }: Found): string {
+  return `mailbox:${mailbox}/${folder}: ${summary.date} ${ref.label}`;
+}
+
+interface Destination {
+  folder: string;
+  /** Servers empty the bin and the junk folder by themselves. */
+  isDelete: boolean;
+}
+
+async function destinationOf(client: ImapFlow, moveTo?: string, deletes = false): Promise<Destination | undefined> {
+  const wanted = deletes ? await specialFolder(client, '\\Trash') : moveTo;
+  if (wanted === undefined) return undefined;
+  const known = (await client.list()).find(({ path, name }) =>
+    [path, name].some((each) => each.toLowerCase() === wanted.toLowerCase()),
+  );
+  const folder = known?.path ?? wanted;
+  const isDelete =
+    deletes || EMPTIED.includes(known?.specialUse ?? '') || /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(folder);
+  return { folder, isDelete };
 }
 
 function writeTool(reader: Reader, view: View): Tool {
