@@ -5,7 +5,7 @@ import type { Task } from '../../core/task.js';
 import type { Mandate } from '../../fence/mandate.js';
 import { takeSnapshot } from '../../recipes/snapshot.js';
 import { trailOf } from '../../recipes/trail.js';
-import type { Surroundings } from '../../recipes/walk.js';
+import { onlyAsks, type Surroundings } from '../../recipes/walk.js';
 import { knownDisks } from '../../store/disks.js';
 import { knownArchives } from '../../store/left-alone.js';
 import type { Agent } from '../agent.js';
@@ -19,12 +19,14 @@ export function surroundingsOf(
   { record, spared, isNamed }: Omit<History, 'isOutOfTurn'>,
 ): Surroundings {
   const { store, progress, settings, now, foresight } = agent;
+  // Rival plans must rest on one look. Rival answers need not, since nothing is done with them.
+  const isShared = readings.length > 1 && !readings.every(({ recipe }) => recipe && onlyAsks(recipe.action.verb));
   return {
     // A model's recipe must not give a secret a name under which it could then be read.
     mandate: readings.some(({ fromModel }) => fromModel)
       ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
       : mandate,
-    snapshot: takeSnapshot(progress, mandate.units, { isShared: readings.length > 1, foresight }),
+    snapshot: takeSnapshot(progress, mandate.units, { isShared, foresight }),
     progress,
     archives: knownArchives(store),
     spared,
