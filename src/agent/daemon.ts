@@ -138,6 +138,6 @@ function settleWatch(home: Home): (agent: Agent) => boolean {
 }
 
 function trouble(error: unknown): Refusal {
-  const fix = 'Put that right. The daemon tries again at every tick.';
+  const fix = 'The daemon tries again at every tick, and carries on once the cause is gone.';
   return new Refusal({ reason: `${explainError(error)}.`, prevented: 'This pass did not finish.', fix }, 1);
 }

@@ -59,7 +59,7 @@ export function reportOf({ store }: Agent, { entry, runs, learnt }: Resolution):
     ? 'It is acted on after `demur resume`.'
     : 'The pass that is running, or the next one, will act on it.';
   return {
-    // That the task goes round again is no news once the next run is there to show.
+    // That the task will be planned again is no news once the next run is there to show.
     shown: isClosing ? [] : runs.filter((run, index) => run.outcome !== 'deferred' || index === runs.length - 1),
     remarks: [
       ...(isClosing ? [`Closed #${entry.id}.${dropsSteps ? ' The rest of its plan does not go out.' : ''}`] : []),

@@ -17,7 +17,9 @@ program.parseAsync().catch((error: unknown) => {
     const text = { reason: error.message, prevented: 'Nothing was done.', fix: 'Add --help for usage and an example.' };
     if (process.exitCode === 2 && process.argv.includes('--json')) createOutput({}).data({ error: text });
   } else {
-    const fix = errorCode(error) ? 'Put that right and try again.' : 'This is a fault in demur. Please report it.';
+    const fix = errorCode(error)
+      ? 'Run the command again once the cause is gone.'
+      : 'This is a fault in demur. Please report it.';
     const prevented = 'The command stopped there. The next pass finishes anything that was in flight.';
     const refusal =
       error instanceof Refusal ? error : new Refusal({ reason: `${explainError(error)}.`, prevented, fix }, 1);

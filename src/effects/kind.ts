@@ -104,6 +104,8 @@ export interface OutwardKind<E> extends Described<E> {
   holds?(effect: E, context: ReadContext): Promise<boolean | undefined>;
   /** Whether the premise may differ because the effect has gone. */
   alters?(effect: E, premise: Premise): boolean;
+  /** It is an answer to this premise. If that changes, the person is asked, even if a routine would stage the same step. */
+  answers?(effect: E, premise: Premise): boolean;
   /** What is left to do once it has gone, if a crash came between. It is safe to repeat. */
   complete?(effect: E, context: SendContext): Promise<void>;
   /** The same as a step, for when only the person can say that it has gone. */

@@ -75,7 +75,7 @@ export function nextCommand(entry: Entry): string {
     case 'blocked': {
       const key = recommendedOption(entry)?.key;
       if (entry.options.length === 0 && entry.type === 'clarification_needed')
-        return `demur resolve ${entry.id} --say ""`;
+        return `demur resolve ${entry.id} --say "YOUR ANSWER"`;
       return key ? `demur resolve ${entry.id} ${key}` : `demur show ${entry.id}`;
     }
     case 'assumption_made':

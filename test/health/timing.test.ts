@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { assessed, claudeHome, guess } from '../support/claude.js';
@@ -34,6 +34,7 @@ test('after a question at 16:00, the 08:00 report still comes at 08:00, and urge
   expect(await home.passAt('04T08:00')).toEqual([expect.stringMatching(/^demur: 1 file.*Count/)]);
   home.addFiles({ down: 1 });
   expect(await home.passAt('04T10:00')).toEqual([expect.stringMatching(/^demur: Checkout is down/)]);
+  rmSync(home.path('down'));
   expect(await home.passAt('05T08:00')).toEqual([expect.stringMatching(/^demur: 1 file.*Count/)]);
   expect(await home.passAt('05T09:00')).toEqual([]);
 });

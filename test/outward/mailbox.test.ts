@@ -38,7 +38,7 @@ describe.skipIf(!HAS_DOVECOT)('with Dovecot', () => {
   });
 
   test('the documented routine files lists and reports the rest', async () => {
-    const [, body] = /```js\n.*\n([^]*?)\n\}\n```/.exec(readFileSync('docs/mailboxes.md', 'utf8'));
+    const [, body] = /```js\n[^\n]*\n(.*?)\n\}\n```/s.exec(readFileSync('docs/mailboxes.md', 'utf8'));
     const { box, home } = await mailboxHome(body);
     await box.receive('Refund');
     await box.receive('Weekly', { headers: LIST });
@@ -108,6 +108,73 @@ describe.skipIf(!HAS_DOVECOT)('with Dovecot', () => {
     await box.receive('Re: Quote', { body: 'The price has doubled.', headers: [`In-Reply-To: ${id}`] });
     expect((await home.resolve(1, 'yes')).outcome).toBe('waiting');
     expect([box.sent, JSON.stringify(home.outbox())]).toEqual([[], expect.stringContaining('The price has doubled.')]);
+  });
+
+  const THANKS =
+    "for (const { id } of await demur.messages({ new: true })) await demur.writeMessage({ replyTo: id, body: 'Thanks.' });";
+
+  test.each([
+    [
+      'has a new message',
+      (box, id) => box.receive('Re: Order', { body: 'Cancel it', headers: [`In-Reply-To: ${id}`] }),
+    ],
+    [
+      'has been answered by hand',
+      (box, id) => box.receive('Re: Order', { folder: 'Sent Items', headers: [`In-Reply-To: ${id}`] }),
+    ],
+    ['has been filed away', (box) => box.client.mailboxOpen('INBOX').then(() => box.client.messageMove('1', 'Drafts'))],
+  ])("a routine's reply is neither sent nor dropped unasked if its thread %s", async (_what, meanwhile) => {
+    const { box, home } = await mailboxHome(THANKS);
+    const id = await box.receive('Order');
+    await home.pass();
+    await meanwhile(box, id);
+    expect([(await home.resolve(1, 'yes')).outcome, box.sent]).toEqual(['waiting', []]);
+    await home.resolve(2, 'anyway');
+    expect(box.sent).toHaveLength(1);
+  });
+
+  test('a message that came twice gets one reply, and a reply to a program is never preapproved', async () => {
+    const box = await newAccount();
+    const home = routineHome(
+      THANKS,
+      {},
+      { keys: 'allow: "mailbox:support", preapproved: "mail:ann@example.com"', settings: box.settings() },
+    );
+    await box.receive('Order');
+    await box.client.append('INBOX', (await box.list())[0].source);
+    expect([await home.outcomes(), box.sent.length]).toEqual([['done'], 1]);
+    await box.receive('Out of office', { headers: ['Auto-Submitted: auto-replied'] });
+    expect([await home.nextDay(), box.sent.length]).toEqual([['waiting'], 1]);
+  });
+
+  test.each([
+    ['Receipts', 'done', 'Receipts'],
+    ['Clients/Müller', 'done', 'Clients.Müller'],
+    ['bin/receipts', 'waiting', 'INBOX'],
+  ])('filing in %s is %s', async (moveTo, outcome, folder) => {
+    const { box, home } = await mailboxHome(
+      `await demur.changeMessages(['support/INBOX#1'], { moveTo: '${moveTo}' });`,
+    );
+    for (const name of ['Bin.Receipts', 'Archive.Receipts']) await box.client.mailboxCreate(name);
+    await box.receive('Bill');
+    expect([await home.outcomes(), await box.subjects(folder)]).toEqual([[outcome], ['Bill']]);
+  });
+
+  test('a follow-up to our own mail goes to its recipient, and an unsubscribe address keeps its plus signs', async () => {
+    const { box, home } =
+      await mailboxHome(`await demur.writeMessage({ replyTo: 'support/Sent Items#1', body: 'Any news?' });
+await demur.unsubscribe('support/INBOX#1');`);
+    await box.client.append(
+      'Sent Items',
+      'From: support@shop.example\r\nTo: sales@supplier.example\r\nSubject: Quote\r\n\r\nHello',
+    );
+    await box.receive('Weekly', { headers: ['List-Unsubscribe: <mailto:leave%2B12@news.example?subject=a+b==>'] });
+    await home.pass();
+    await home.resolve(1, 'yes');
+    expect(box.sent).toMatchObject([
+      { recipients: ['sales@supplier.example'] },
+      { recipients: ['leave+12@news.example'], subject: 'a+b==' },
+    ]);
   });
 
   test('filing the newsletters needs no yes, and undo puts them back unread', async () => {

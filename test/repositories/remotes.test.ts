@@ -115,6 +115,15 @@ describe.skipIf(!has('gitea'))('with Gitea (needs gitea)', () => {
     expect([run('show v2:a.txt'), run('ls-remote origin v2')]).toEqual(['two', `${run('rev-parse v2')}\trefs/tags/v2`]);
   });
 
+  test('another branch that is checked out is not pushed as main', async () => {
+    const home = routineHome(`demur.pushBranch('main')`, FILES, { keys: ALLOW, settings: settings() });
+    (await publish(home))('checkout -b wip');
+    expect([await home.outcomes(), JSON.stringify(home.outbox())]).toEqual([
+      ['failed'],
+      expect.stringContaining('wip is checked out'),
+    ]);
+  });
+
   test('another host gets no token, and one that wants a login fails without a prompt', async () => {
     const other = await site({
       'GET /r.git/info/refs': (response) => response.writeHead(401, { 'www-authenticate': 'Basic' }).end(),

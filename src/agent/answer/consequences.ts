@@ -144,7 +144,7 @@ function reject(about: Case): Saved {
 function requestReplan(about: Case, event: TaskEvent): Saved {
   const undo = undoGuess(about);
   transition(about.agent, about.record.key, event);
-  return { runs: [...undo, recordAnswer(about, 'deferred', 'The task goes round again.')], replans: true };
+  return { runs: [...undo, recordAnswer(about, 'deferred', 'The task will be planned again.')], replans: true };
 }
 
 function release(about: Case, option: Option, planId: number, line: Queued): Saved {

@@ -59,7 +59,7 @@ export function learnAlways(agent: Agent, entry: Entry, { task, record }: Queued
 
 function whyNoRule(isPermission: boolean, hasFolders: boolean, line: string | undefined): string {
   if (isPermission && line)
-    return `This yes is for this plan only, and no rule was made. To let such steps go unasked, give the task this line in queue.yaml:\n  ${line}`;
+    return `This yes is for this plan only, and no rule was made. To let such steps go unasked, give the task this line in queue.yaml: ${line}`;
   if (isPermission)
     return 'This yes is for this plan only. Open-ended work is different every time, so no rule can cover it.';
   return `No rule was made: ${hasFolders ? 'this answer settles no open word' : 'rules belong to folders, and this task has none'}.`;

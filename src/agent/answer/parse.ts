@@ -80,6 +80,7 @@ function meaningOf(entry: Entry, { answer, say }: Reply): Meaning {
   const text = (say ?? answer ?? '').trim();
   const word = text.toLowerCase();
   if (text === '') throw refusal(entry, 'The answer is empty, and silence is never a yes.');
+  if (text === 'YOUR ANSWER') throw refusal(entry, 'Put your own words in place of YOUR ANSWER.');
   const allowed = answersOf(entry);
   const [onlyInforms, isQuestion] = [!allowed.no, !allowed.ok];
   if (onlyInforms && (say !== undefined || word !== 'ok')) throw refusal(entry, `Entry ${entry.id} only informs.`);

@@ -76,7 +76,8 @@ export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Pro
       : undefined;
   if (changes.length + unread.length === 0 && !edited) return { verdict: 'go', job: checked() };
 
-  const isRemakable = plan.remaking && unread.length === 0 && job.phase === 'queued';
+  const isAnswerStale = changes.some(({ was }) => unsent.some(({ effect }) => kindOf(effect).answers?.(effect, was)));
+  const isRemakable = plan.remaking && !isAnswerStale && unread.length === 0 && job.phase === 'queued';
   const remade = isRemakable && (await (await import('./remake.js')).remake(rechecking, job, plan));
   if (remade) return { verdict: 'go', job: checked(), remade };
 

@@ -80,7 +80,11 @@ export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean)
 function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
   const held = offers.filter(({ reversible }) => !reversible);
   const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
-  if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
+  const outward = held.flatMap(({ plan }) => plan?.effects.filter(isOutward) ?? []);
+  if (outward.length > 0)
+    return outward.every(({ kind }) => kind === 'command')
+      ? "demur can't undo what a command does."
+      : "What goes out can't be taken back.";
   if (held.some(({ plan }) => plan?.effects.some((effect) => 'isDelete' in effect && effect.isDelete)))
     return 'Deleted mail goes to the bin, which the mail server may empty.';
   if (kinds.has('delete'))
@@ -90,7 +94,9 @@ function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessm
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
   const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
-  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+  if (!kinds.has('archive') || !isGuess) return undefined;
+  const why = 'takes files out of their folders, so demur does not do it on a guess.';
+  return held.length < offers.length ? `It could mean archiving. That ${why}` : `Archiving ${why}`;
 }
 
 function whyElse(

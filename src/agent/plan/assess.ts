@@ -88,7 +88,7 @@ export async function orStopped<T>(agent: Agent, { task }: Queued, work: () => P
     return {
       verdict: 'failed',
       reason: `${agent.redact(explainError(error))}.`,
-      fix: 'Put that right, then try again.',
+      fix: 'Once the cause is gone, retry the task.',
     };
   }
 }

@@ -1,7 +1,7 @@
 // Reads a granted remote, and stages pushes and deletions there.
 import * as z from 'zod';
 import { errorWords } from '../../core/refusal.js';
-import { git } from '../../effects/git.js';
+import { git, tryGit } from '../../effects/git.js';
 import { isAncestor, objectAt, pathOfRef } from '../../effects/refs.js';
 import { Denied, View } from '../../sandbox/view.js';
 import { type Outside, orDenied } from '../../tools/outside.js';
@@ -44,6 +44,11 @@ export function pushTool(outside: Outside, view: View): Tool {
     async run({ type, name, at: from, remote, path }) {
       const top = topOf(view, path, 'change');
       const ref = refNamed(top, type === 'tag' ? 'tags' : 'heads', name);
+      const current = tryGit(top, ['symbolic-ref', '--quiet', 'HEAD']);
+      if (type === 'branch' && from === undefined && objectAt(top, ref) && current !== ref)
+        throw new Denied(
+          `${current ? shortName(current) : 'Another commit'} is checked out, not ${name}. Say which commit to push, with \`at\`.`,
+        );
       const what = type === 'tag' ? tagToPush(view, top, ref) : { target: targetOf(view, top, from) };
       const { at, listed } = await read(outside, top, remote);
       const lease = listed.refs.get(ref) ?? '';

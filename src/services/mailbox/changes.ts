@@ -90,21 +90,13 @@ async function findFlagged(
   );
 }
 
+/** After a crash, a later step of the same plan may have filed the message elsewhere. */
 async function isFlagged(effect: z.infer<typeof Flag>, step: Step): Promise<boolean> {
-  return (
-    (await findFlagged(await clientOf(effect, step), effect, true))?.flags?.has(`\\${effect.flag}`) === effect.isSet
-  );
-}
-
-/** A later step of the same plan may have filed the message elsewhere. */
-async function wasFlagged(effect: z.infer<typeof Flag>, step: Step): Promise<boolean> {
   const client = await clientOf(effect, step);
-  if (await findFlagged(client, effect, true)) return isFlagged(effect, step);
-  for (const { path, flags } of await client.list()) {
-    const found = !flags.has('\\Noselect') && (await locate(client, path, effect.message));
-    if (found) return found.flags?.has(`\\${effect.flag}`) === effect.isSet;
-  }
-  return false;
+  let found = await findFlagged(client, effect, true);
+  for (const { path, flags } of found ? [] : await client.list())
+    if (!flags.has('\\Noselect')) found ??= await locate(client, path, effect.message);
+  return found?.flags?.has(`\\${effect.flag}`) === effect.isSet;
 }
 
 export const mailFlag: EffectKind<z.infer<typeof Flag>> = {
@@ -114,7 +106,7 @@ export const mailFlag: EffectKind<z.infer<typeof Flag>> = {
   describe: ({ message, flag, isSet }) =>
     `mark ${message.label} as ${isSet ? '' : 'not '}${flag === 'Seen' ? 'read' : flag.toLowerCase()}`,
   apply: (effect, step) => setFlag(effect, effect.isSet, step),
-  recover: wasFlagged,
+  recover: isFlagged,
   readBack: async (effect, step) => ((await isFlagged(effect, step)) ? {} : undefined),
   undo: (effect, _receipt, step) => setFlag(effect, !effect.isSet, step),
 };

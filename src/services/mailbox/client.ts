@@ -29,7 +29,7 @@ export const SUMMARY = {
   flags: true,
   size: true,
   internalDate: true,
-  headers: ['list-unsubscribe', 'references'],
+  headers: ['list-unsubscribe', 'references', 'auto-submitted'],
 };
 
 export async function connect(settings: Settings, name: string): Promise<ImapFlow> {
@@ -109,7 +109,8 @@ export function arrivalMs({ internalDate }: FetchMessageObject): number {
 }
 
 export function markOf(message: FetchMessageObject): string {
-  return shortHashOf([message.envelope?.messageId, message.size, arrivalMs(message)]);
+  const { messageId, from, subject } = message.envelope ?? {};
+  return shortHashOf([messageId ?? [from, subject], message.size, arrivalMs(message)]);
 }
 
 /** Selects the folder. `isHome`: it is where `ref` was made, so the number counts for as long as it is valid. */
@@ -134,7 +135,10 @@ export async function specialFolder(client: ImapFlow, use: Special): Promise<str
 }
 
 export async function ensureFolder(client: ImapFlow, folder: string): Promise<void> {
-  if ((await select(client, folder)) === undefined) await client.mailboxCreate(folder);
+  if ((await select(client, folder)) === undefined)
+    await client.mailboxCreate(folder).catch((error) => {
+      throw new Error(error.responseText ?? errorWords(error));
+    });
 }
 
 /** Of a message in the selected folder. Without MOVE it would take a copy and an expunge. */

@@ -12,6 +12,8 @@ export const MailboxMail = Mail.extend({
   mailbox: z.string(),
   /** Of the thread, oldest first. The last is what it answers. */
   references: z.array(z.string()),
+  /** What it answers says that a program sent it, as an out-of-office note does. */
+  answersProgram: z.literal(true).optional(),
 });
 export type MailboxMail = z.infer<typeof MailboxMail>;
 

@@ -16,14 +16,19 @@ export const mailboxMail: OutwardKind<MailboxMail> = {
   schema: MailboxMail,
   grant: ({ mailbox }) => `mailbox:${mailbox}`,
   alters: (_effect, { tool }) => tool.startsWith('mailbox_'),
+  answers: (_letter, { tool, input }) => tool === 'mailbox_read' && Object(input).thread === true,
+  // Two programs that answer each other would never stop.
+  targets: (letter) => (letter.answersProgram ? [] : (mail.targets?.({ ...letter, kind: 'mail' }) ?? [])),
   async perform(letter, context) {
     const message = letterOf(letter, context.blobs);
     const { reply, refused } = await sendMail(context.settings, message, senderOf(context.settings, letter.mailbox));
     const confirm = async (): Promise<string | undefined> => {
-      const unfiled = await fileInSent(letter, context).then(
-        () => undefined,
-        (error) => `it could not be filed in Sent (${errorWords(error)})`,
-      );
+      const unfiled = await fileInSent(letter, context)
+        .catch(() => fileInSent(letter, context))
+        .then(
+          () => undefined,
+          (error) => `it was sent, and only its copy in Sent is missing (${errorWords(error)})`,
+        );
       return refused.length > 0 ? `the server would not take ${refused.join(', ')}` : unfiled;
     };
     return { said: `the mail server answered "${reply}" (Message-ID ${message.messageId})`, confirm };

@@ -93,17 +93,26 @@ interface Destination {
 async function destinationOf(client: ImapFlow, moveTo?: string, deletes = false): Promise<Destination | undefined> {
   const wanted = deletes ? await specialFolder(client, '\\Trash') : moveTo;
   if (wanted === undefined) return undefined;
-  const known = (await client.list()).find(({ path, name }) =>
-    [path, name].some((each) => each.toLowerCase() === wanted.toLowerCase()),
+  const all = await client.list();
+  const delimiter = all[0]?.delimiter || '/';
+  const path = wanted.replaceAll('/', delimiter);
+  const isEmptied = (folder: string): boolean =>
+    /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(folder.split(delimiter)[0] ?? '') ||
+    all.some(
+      (each) =>
+        EMPTIED.includes(each.specialUse ?? '') && `${folder}${delimiter}`.startsWith(`${each.path}${delimiter}`),
+    );
+  // Some servers keep every folder inside INBOX.
+  const known = [path, `INBOX${delimiter}${path}`].flatMap((name) =>
+    all.filter((each) => each.path.toLowerCase() === name.toLowerCase()),
   );
-  const folder = known?.path ?? wanted;
-  const isDelete =
-    deletes || EMPTIED.includes(known?.specialUse ?? '') || /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(folder);
-  return { folder, isDelete };
+  const folder = known[0]?.path ?? path;
+  return { folder, isDelete: deletes || isEmptied(folder) };
 }
 
 function writeTool(reader: Reader, view: View): Tool {
   const { outside } = reader;
+  const written = new Set<string>();
   return tool({
     name: 'mailbox_write',
     description:
@@ -115,20 +124,18 @@ function writeTool(reader: Reader, view: View): Tool {
     }),
     async run({ replyTo, draft, attach, ...given }) {
       const answered = replyTo === undefined ? undefined : await reader.withMessage(replyTo, async (found) => found);
-      const { replyTo: asked = [], from = [], subject = '' } = answered?.fetched.envelope ?? {};
-      const usual = answered && {
-        to: (asked.length > 0 ? asked : from).flatMap(({ address }) => address ?? []),
-        subject: `${/^re:/i.test(subject) ? '' : 'Re: '}${subject}`.replace(/\p{Cc}+/gu, ' ').slice(0, 200),
-      };
-      const references = answered
-        ? [...referencesOf(answered).slice(-20), ...(answered.ref.messageId?.match(/<[!-;=?-~]+>/) ?? [])]
-        : [];
-      const letter = letterFrom(reader, answered?.mailbox ?? given.mailbox, {
-        ...given,
-        to: given.to ?? usual?.to,
-        subject: given.subject ?? usual?.subject,
-      });
-      const whole = { ...letter, references, attachments: attachmentsOf(outside, view, attach) };
+      const usual = answered && usualReplyTo(reader, answered);
+      const letter = letterFrom(
+        reader,
+        answered?.mailbox ?? given.mailbox,
+        { ...given, to: given.to ?? usual?.to, subject: given.subject ?? usual?.subject },
+        answered,
+      );
+      const whole = { ...letter, ...usual?.threading, attachments: attachmentsOf(outside, view, attach) };
+      const sameness = JSON.stringify({ ...whole, key: '' });
+      // A message may have been delivered twice.
+      if (answered && written.has(sameness)) return { text: 'That reply is staged already.' };
+      written.add(sameness);
       const restsOn = [
         ...attach.map((path) => ({ tool: 'inspect', input: { paths: [path] } })),
         ...(replyTo ? [{ tool: 'mailbox_read', input: { id: replyTo, thread: true } }] : []),
@@ -147,14 +154,42 @@ function writeTool(reader: Reader, view: View): Tool {
   });
 }
 
-function letterFrom({ outside, names }: Reader, name: string | undefined, given: object): MailboxMail {
+function usualReplyTo(
+  { outside }: Reader,
+  found: Found,
+): { to: string[]; subject: string; threading: Pick<MailboxMail, 'references' | 'answersProgram'> } {
+  const { replyTo = [], from = [], to = [], subject = '' } = found.fetched.envelope ?? {};
+  const own = MAILBOXES.of(outside.request.context.settings)
+    [found.mailbox]?.from?.toLowerCase()
+    .split(/[\s<>]+/);
+  const isOurs =
+    from.some(({ address }) => address && own?.includes(address.toLowerCase())) && found.folder !== 'INBOX';
+  return {
+    to: (isOurs ? to : replyTo.length > 0 ? replyTo : from).flatMap(({ address }) => address ?? []),
+    subject: `${/^re:/i.test(subject) ? '' : 'Re: '}${subject}`.replace(/\p{Cc}+/gu, ' ').slice(0, 200),
+    threading: {
+      references: [...referencesOf(found).slice(-20), ...(found.ref.messageId?.match(/<[!-;=?-~]+>/) ?? [])],
+      ...(/^auto-submitted:\s*auto/im.test(String(found.fetched.headers)) && { answersProgram: true }),
+    },
+  };
+}
+
+function letterFrom(
+  { outside, names }: Reader,
+  name: string | undefined,
+  given: object,
+  answered?: Found,
+): MailboxMail {
   const mailbox = name ?? names[0] ?? '';
   if (!names.includes(mailbox)) throw new Denied(`The task is not allowed mailbox:${mailbox}.`);
   const from = MAILBOXES.of(outside.request.context.settings)[mailbox]?.from;
   if (!from)
     throw new Denied(`The mailbox "${mailbox}" has no "from" in demur.yaml, so nothing can be written from it.`);
   const { data, error } = MailInput.safeParse(given);
-  if (!data) throw new Denied(`That mail can't be written:\n${z.prettifyError(error)}`);
+  if (!data)
+    throw new Denied(
+      `${answered ? `The answer to ${answered.summary.id}, ${answered.ref.label},` : 'That mail'} can't be written:\n${z.prettifyError(error)}`,
+    );
   refuseMask(data);
   const { to: recipients, cc, bcc, subject, body } = data;
   return {
@@ -204,11 +239,10 @@ function unsubscribeTool(reader: Reader): Tool {
           return outside.stage(request, { kind: 'request', path, method: 'POST', ...form, key: randomUUID() });
         }
         if (!byMail) throw new Denied('That message has no way to unsubscribe without a browser.');
-        const [subject, body] = ['subject', 'body'].map((name) => byMail.searchParams.get(name) || 'unsubscribe');
-        return send(
-          reader,
-          letterFrom(reader, found.mailbox, { to: byMail.pathname.replace('%40', '@'), subject, body }),
-        );
+        // In a mailto address, + is a plus and not a space (RFC 6068).
+        const fields = new URLSearchParams(`to=${byMail.pathname}&${byMail.search.slice(1)}`.replaceAll('+', '%2B'));
+        const [to, subject, body] = ['to', 'subject', 'body'].map((name) => fields.get(name) || 'unsubscribe');
+        return send(reader, letterFrom(reader, found.mailbox, { to, subject, body }, found));
       }),
   });
 }

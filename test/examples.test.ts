@@ -1,0 +1,121 @@
+// Each line of docs/examples.md is run as it is written, with only its folders and hosts swapped for the test's.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { assessed, call, claudeHome, finish, guess, sending, verified, work } from './support/claude.js';
+import { makeHome } from './support/home.js';
+import { HAS_DOVECOT, mailboxes } from './support/mailbox.js';
+import { site, tlsServer } from './support/peers.js';
+import { mailReceiver } from './support/receivers.js';
+import { DAY, handIn } from './support/routines.js';
+
+const LINES = [...readFileSync('docs/examples.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)].flatMap(([, block]) =>
+  parse(block),
+);
+const newAccount = mailboxes();
+const OLD_YEAR = new Date(Date.now() - 400 * DAY).getFullYear();
+
+function queueOf(id: string, swaps = {}) {
+  const line = stringify([LINES.find((each) => each.id === id)], { lineWidth: 0 });
+  return Object.entries<string>({ '~/': '../work/', ...swaps }).reduce(
+    (text, [from, to]) => text.replaceAll(from, to),
+    line,
+  );
+}
+
+async function chore(id: string, files) {
+  const home = makeHome('', files);
+  home.setQueue(queueOf(id, { '../work': home.work }));
+  if ((await home.outcomes(id))[0] === 'waiting') await home.resolve(1, 'yes');
+  return home;
+}
+
+const leaves = (files, expected) => async (id) => expect((await chore(id, files)).files()).toEqual(expected);
+const tells = (files, words) => async (id) => expect(JSON.stringify((await chore(id, files)).outbox())).toMatch(words);
+
+const RUNS = {
+  desktop: leaves({ 'Desktop/Screenshot 1.png': 9, 'Desktop/Screenshot 2.png': 1 }, [
+    'Desktop/Screenshot 2.png',
+    'Desktop/Screenshots/Screenshot 1.png',
+  ]),
+  installers: leaves({ 'Downloads/a.dmg': 40, 'Downloads/b.dmg': 1 }, ['Downloads/b.dmg']),
+  duplicates: leaves({ 'Pictures/a.jpg': 'same', 'Pictures/trip/a copy.jpg': 'same' }, [
+    'Pictures/a.jpg',
+    'Pictures/trip/',
+  ]),
+  scans: leaves({ 'Scans/a.pdf': 400 }, [`Scans/${OLD_YEAR}/a.pdf`]),
+  logs: leaves({ 'shop/logs/a.log': 9 }, ['shop/logs/a.log.gz']),
+  backup: leaves({ 'shop/invoices/1.pdf': 1, 'Backup/x': 1 }, [
+    'Backup/invoices/1.pdf',
+    'Backup/x',
+    'shop/invoices/1.pdf',
+  ]),
+  large: tells({ 'Movies/trip/a.mp4': 400 }, /trip\/a.mp4/),
+  async backups(id) {
+    const home = await chore(id, { 'Backup/database/0.sql': 1 });
+    home.travel(3 * DAY);
+    await home.pass();
+    expect(home.outbox()[0].reason).toContain('No new file has come');
+  },
+  async disk(id) {
+    const home = makeHome(queueOf(id, { '90%': '0%' }), { 'shop/x': 1 });
+    await home.pass();
+    expect(home.outbox()[0].reason).toMatch(/is \d+% full/);
+  },
+  async rival(id) {
+    const rival = await site({ 'GET /pricing': '<h2>Pro</h2><p>$20</p>' });
+    const home = makeHome(queueOf(id, { 'https://': 'http://', 'rival.example': rival.host }));
+    await home.pass();
+    rival.routes['GET /pricing'] = '<h2>Pro</h2><p>$25</p>';
+    home.travel(DAY);
+    await home.pass();
+    expect(home.outbox()[0].details.join()).toContain('Now: $25');
+  },
+  async certificate(id) {
+    const home = makeHome(queueOf(id, { 'shop.example': await tlsServer(6) }));
+    await home.pass();
+    expect(home.outbox()[0].reason).toContain('expires on');
+  },
+  async receipts(id) {
+    const script = [
+      call('read', { path: 'scan.txt' }),
+      assessed([work('Rename them')]),
+      call('move', { from: 'scan.txt', to: '2026-01-02 Bakery.txt' }),
+      finish(verified('It is from the bakery', 1, 'Bakery')),
+    ];
+    const home = await claudeHome(queueOf(id), { 'Receipts/scan.txt': 'Bakery, 2026-01-02' }, script);
+    expect([await home.outcomes(), home.files()]).toEqual([['done'], ['Receipts/2026-01-02 Bakery.txt']]);
+  },
+  async sales(id) {
+    const body = "demur.report('Total: ' + sum(csv(await demur.read('sales.csv')).map(({ eur }) => eur)));";
+    const script = [assessed([work('Add it up')]), handIn(body, { speaks: 'every_run' })];
+    const home = await claudeHome(queueOf(id), { 'shop/sales.csv': 'eur\n1.10\n2.20\n' }, script);
+    await home.pass(id);
+    home.addFiles({ 'shop/sales.csv': 'eur\n5\n' });
+    home.travel(7 * DAY);
+    await home.pass();
+    expect(home.outbox().map(({ reason }) => reason)).toContain('Total: 5');
+  },
+  async reminders(id) {
+    const smtp = await mailReceiver();
+    const script = sending(call('mail', { to: 'a@example.com', subject: 'Reminder', body: 'Please pay.' }));
+    const settings = `smtp: {url: "${smtp.url}", from: me@shop.example}`;
+    const home = await claudeHome(queueOf(id), { 'shop/invoices/unpaid.csv': 'a@example.com' }, script, settings);
+    expect([await home.outcomes(), smtp.mails]).toEqual([['waiting'], []]);
+    await home.resolve(1, 'yes');
+    expect(smtp.mails).toHaveLength(1);
+  },
+  async newsletters(id) {
+    const box = await newAccount();
+    await box.receive('Weekly');
+    const script = [
+      assessed([work('File them')]),
+      call('mailbox_change', { ids: ['support/INBOX#1'], moveTo: 'Newsletters' }),
+      finish({ ...guess('It is a newsletter'), aside: true }),
+    ];
+    await (await claudeHome(queueOf(id), {}, script, box.settings())).pass();
+    expect(await box.subjects('Newsletters')).toEqual(['Weekly']);
+  },
+};
+
+for (const { id, task } of LINES) test.skipIf(id === 'newsletters' && !HAS_DOVECOT)(task, () => RUNS[id](id));
