@@ -1,5 +1,6 @@
 import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
+import { localDay } from '../core/wall-clock.js';
 import { redactor } from '../fence/redactor.js';
 import { type Log, openLog } from '../home/log.js';
 import { requirePlainFiles } from '../home/own-files.js';
@@ -54,6 +55,7 @@ export async function withAgent<T>(
   const { settings, problems } = readSettings(home, variables);
   const store = options.connect?.() ?? openStore(home, { create: !options.looksOnly });
   const readQueue = options.queueReader ?? queueReader(home);
+  const now = options.now ?? Date.now;
   try {
     return await work({
       home,
@@ -64,8 +66,8 @@ export async function withAgent<T>(
       redact: redactor(home, variables, settings),
       settingsProblems: [...problems, ...soulProblems(home)],
       log: openLog(home),
-      readQueue: () => readQueue(store),
-      now: options.now ?? Date.now,
+      readQueue: () => readQueue(store, () => localDay(now(), settings.timezone)),
+      now,
       progress: options.progress ?? (() => {}),
       signal: options.signal ?? new AbortController().signal,
     });

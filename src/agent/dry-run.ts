@@ -1,4 +1,5 @@
 // `run --dry-run`: the same planning and the same gate as a pass, with nothing recorded.
+
 import type { Claim } from '../core/evidence.js';
 import { Blocked } from '../core/refusal.js';
 import { isDone, type Outcome, type Task } from '../core/task.js';
@@ -8,6 +9,7 @@ import { refuseBrokenSettings } from '../settings/read.js';
 import { closeSpend } from '../store/spend.js';
 import type { Agent } from './agent.js';
 import { ambiguityOf, claimsOf, type Offered, offeredOptions } from './entries/question.js';
+import { adviceFor } from './entries/remedy.js';
 import { namedTask } from './pass.js';
 import { assessTask, blockedBy } from './plan/assess.js';
 import type { Proposal } from './plan/decide.js';
@@ -16,6 +18,7 @@ import { expectedOutcome } from './plan/record.js';
 import { propose } from './plan/stage.js';
 import { awaited } from './tasks/after.js';
 import { isDue } from './tasks/due.js';
+import { lookForChanges } from './tasks/on-change.js';
 import { type Queued, syncQueue } from './tasks/sync-queue.js';
 
 export interface Rehearsal {
@@ -31,11 +34,12 @@ export async function rehearsePass(given: Agent, named?: string): Promise<Rehear
   refuseBrokenSettings(given.settingsProblems);
   const foresight = new Foresight();
   const agent = { ...given, foresight };
-  const due = agent.store.rehearse(() =>
-    named === undefined
-      ? syncQueue(agent).filter((each) => isDue(agent, each))
-      : [namedTask(agent, syncQueue(agent), named)],
-  );
+  const due = agent.store.rehearse(() => {
+    const lines = syncQueue(agent);
+    if (named !== undefined) return [namedTask(agent, lines, named)];
+    lookForChanges(agent, lines);
+    return lines.filter((each) => isDue(agent, each));
+  });
 
   const rehearsals: Rehearsal[] = [];
   const succeeding = new Set<string>();
@@ -77,7 +81,10 @@ function rehearsalOf(agent: Agent, { task, record }: Queued, proposal: Proposal)
       claims: claimsOf(proposal),
     };
   }
-  const more = 'questions' in proposal ? proposal.questions.map(({ text }) => text) : [proposal.fix];
+  const more =
+    'questions' in proposal
+      ? proposal.questions.map(({ text }) => text)
+      : [proposal.verdict === 'blocked' ? adviceFor(agent, task, proposal) : proposal.fix];
   return { task, outcome, remark: [proposal.reason, ...more].join(' '), options: [], claims: proposal.claims };
 }
 

@@ -22,9 +22,11 @@ import { pollTicketReplies } from './answer/remote.js';
 import { applyJournal, PATIENT_MS } from './apply/apply-journal.js';
 import { unknownOutcomeOf } from './entries/follow-up.js';
 import { alertOnProblems, publishViews } from './publish.js';
-import { isReady } from './tasks/due.js';
+import { dueAt, isReady, needsCheckAhead } from './tasks/due.js';
 import { findTask } from './tasks/find.js';
 import { Lane } from './tasks/lane.js';
+import { announcementOf, takeUnannounced } from './tasks/line-notes.js';
+import { lookForChanges } from './tasks/on-change.js';
 import { isExpired, type Queued, syncQueue } from './tasks/sync-queue.js';
 import { followHome } from './tasks/whereabouts.js';
 import { transition } from './transition.js';
@@ -169,10 +171,18 @@ async function runTasks(
   const only = namedKey ?? onlyKey;
   const [before, taken] = [result.runs.length, new Set<number>()];
   const takeDue = async (lines: readonly Queued[]): Promise<void> => {
+    const own = lines.filter(({ record: { key } }) => (only ?? key) === key && !lane.has(key));
+    lookForChanges(agent, own);
+    const fresh = takeUnannounced(agent, own);
+    result.warnings.push(...fresh.flatMap((each) => announcementOf(agent, each.task, dueAt(agent, each))));
+    for (const each of own.filter((line) =>
+      needsCheckAhead(agent, line, fresh.includes(line) || onlyKey !== undefined),
+    ))
+      add(await (await import('./tasks/early-blockers.js')).checkAhead(agent, each));
     // Read again, since an answer or a plan that has just been finished may have moved a task on.
     const records = new Map(allTasks(store).map((record) => [record.key, record]));
-    const due = lines
-      .filter(({ record: { key } }) => (only ?? key) === key && !lane.has(key) && (isDaemon || !taken.has(key)))
+    const due = own
+      .filter(({ record: { key } }) => isDaemon || !taken.has(key))
       .map(({ task, record }) => ({ task, record: records.get(record.key) ?? record }))
       .filter((each) => isReady(agent, each) && !isSetAside(store, each.record.key));
     // The planners are loaded only when there is work for them.
@@ -192,6 +202,11 @@ async function runTasks(
     await takeDue(isSettled ? syncQueue(agent) : queued);
   }
   lane.rethrow();
+  // What the tasks have just done is no change for them to act on.
+  lookForChanges(
+    agent,
+    queued.filter(({ record }) => taken.has(record.key)),
+  );
   const places = new Map(queued.map(({ record }, index) => [record.key, index]));
   const inOrder = result.runs
     .splice(before)

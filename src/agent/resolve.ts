@@ -11,7 +11,8 @@ import { findEntry, saveAnswer } from './answer/save.js';
 import { applyJournal } from './apply/apply-journal.js';
 import { runPass } from './pass.js';
 import { publishViews } from './publish.js';
-import { syncQueue } from './tasks/sync-queue.js';
+import { lookForChanges } from './tasks/on-change.js';
+import { type Queued, syncQueue } from './tasks/sync-queue.js';
 
 export interface Resolution {
   entry: Entry;
@@ -30,16 +31,21 @@ export async function resolveEntry(agent: Agent, id: number, reply: Reply, sourc
   const warnings = await publishViews(agent);
   const saved = saveAnswer(agent, queued, id, reply, source);
   agent.log.info({ entry: id, via: source.via, who: source.who }, 'answered');
-  const resolution = await actOnAnswer(agent, id, saved);
+  const resolution = await actOnAnswer(agent, queued, id, saved);
   return { ...resolution, warnings: [...warnings, ...resolution.warnings] };
 }
 
-async function actOnAnswer(agent: Agent, id: number, saved: Saved): Promise<Resolution> {
+async function actOnAnswer(agent: Agent, queued: readonly Queued[], id: number, saved: Saved): Promise<Resolution> {
   const { store } = agent;
   const warnings = await publishViews(agent);
   if (saved.runs.some(({ outcome }) => outcome === 'applying'))
     await applyJournal(agent, APPLIER_WAIT_MS, { watched: saved.runs.map((run) => run.id) });
   const entry = findEntry(agent, id);
+  // What the answer has just applied is no change for its task to act on.
+  lookForChanges(
+    agent,
+    queued.filter(({ record }) => record.key === entry.taskKey),
+  );
   const further = saved.replans ? (await runPass(agent, { onlyKey: entry.taskKey })).runs : [];
   warnings.push(...(await publishViews(agent)));
   return {

@@ -1,5 +1,6 @@
 import type { Agent } from '../agent/agent.js';
 import { type TaskState, understandTask } from '../agent/views/tasks.js';
+import { scheduleRemark } from '../core/line-schedule.js';
 import { nextSlot } from '../core/schedule.js';
 import type { Schedule } from '../core/task.js';
 import { localTime } from '../core/wall-clock.js';
@@ -36,24 +37,24 @@ export async function printTask(out: Output, agent: Agent, state: TaskState): Pr
   row('unasked', task.preapproved.join(', '));
   row('after', task.after.join(', '));
   row('review', (task.review || agent.settings.review) && 'always');
-  row(
-    'every',
-    task.every &&
-      `${task.every.text}; next: ${
-        nextRuns(agent, state, task.every)
-          .map((ms) => (ms <= agent.now() ? 'now' : localTime(ms, agent.settings.timezone)))
-          .join(', ') || 'none'
-      }`,
-  );
-  row('due', task.due);
-  row('expires', task.expires);
+  row('every', task.every && `${task.every.text}; next: ${describeNext(agent, state, task.every)}`);
+  row('schedule', scheduleRemark(task));
+  for (const key of ['due', 'expires'] as const)
+    row(key, [task[key], task.relativeDays?.[key]?.replace(/.+/, '("$&")')].join(' ').trim());
 }
 
-export function nextRuns(agent: Agent, { dueMs }: TaskState, schedule: Schedule): number[] {
+function describeNext(agent: Agent, state: TaskState, schedule: Schedule): string {
+  const times = nextRuns(agent, state, schedule).map((ms) =>
+    ms <= agent.now() ? 'now' : localTime(ms, agent.settings.timezone),
+  );
+  return times.join(', ') || (schedule.timing.kind === 'change' ? 'once its folders have changed and settled' : 'none');
+}
+
+export function nextRuns(agent: Agent, { dueMs, seenMs }: TaskState, schedule: Schedule): number[] {
   const runs: number[] = [];
   for (let ms = dueMs; ms !== undefined && ms < Infinity && runs.length < RUNS_SHOWN; ) {
     runs.push(ms);
-    ms = nextSlot(schedule, Math.max(ms, agent.now()), agent.settings.timezone);
+    ms = nextSlot(schedule, Math.max(ms, agent.now()), agent.settings.timezone, seenMs);
   }
   return runs;
 }

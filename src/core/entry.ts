@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Reading } from './assessment.js';
 import { Check, Claim, Question } from './evidence.js';
+import { Grant } from './grants.js';
 
 export const EntryType = z.enum([
   'clarification_needed',
@@ -50,6 +51,8 @@ export const Option = z.object({
   reading: Reading.optional(),
   /** Choosing an option with a plan approves that plan. One without sends the task round again. */
   planId: z.number().optional(),
+  /** Choosing it gives the task this, as a rule. */
+  grant: Grant.optional(),
 });
 export type Option = z.infer<typeof Option>;
 
@@ -59,10 +62,12 @@ export type Action =
   | { does: 'release'; planId: number; isFollowUp: boolean }
   | { does: 'explain'; reading: Reading | undefined }
   | { does: 'amend'; reading: Reading }
+  | { does: 'grant'; grant: Grant }
   | { does: 'retry' | 'replan' | 'drop answers' | 'forget disk' };
 
 /** The one place that gives the keys their meaning. Stored entries have nothing else to go by. */
-export function actionOf({ key, planId, reading }: Option): Action {
+export function actionOf({ key, planId, reading, grant }: Option): Action {
+  if (grant) return { does: 'grant', grant };
   if (planId !== undefined)
     return { does: 'release', planId, isFollowUp: ['happened', 'again', 'rest', 'anyway'].includes(key) };
   if (key === 'retry' || key === 'go') return { does: 'retry' };

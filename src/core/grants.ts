@@ -1,7 +1,24 @@
 // The words of a task's `allow`, such as shell, mail or web:HOST.
 
+import * as z from 'zod';
 import type { Task } from './task.js';
 import { joinWords } from './words.js';
+
+/** What `resolve ID allow` gives a task. `readOnly` are those of the folders that it may not change. */
+export const Grant = z.object({
+  folders: z.array(z.string()),
+  readOnly: z.array(z.string()),
+  hosts: z.array(z.string()),
+});
+export type Grant = z.infer<typeof Grant>;
+
+/** "change ~/Downloads and reach example.com" */
+export function describeGrant({ folders, readOnly, hosts }: Grant, shown: (path: string) => string): string {
+  return joinWords([
+    ...folders.map((folder) => `${readOnly.includes(folder) ? 'read' : 'change'} ${shown(folder)}`),
+    ...hosts.map((host) => `reach ${host}`),
+  ]);
+}
 
 /** The HOSTs or NAMEs that the task is granted. */
 export function grantsOf({ allow }: Pick<Task, 'allow'>, kind: string): string[] {

@@ -64,6 +64,8 @@ type FromElsewhere =
   | { type: 'meaning changed' }
   /** What it asked or reported may no longer hold. `entryId` is an entry that must not be answered meanwhile. */
   | { type: 'outdated'; entryId?: number }
+  /** What would have blocked its first run has gone. */
+  | { type: 'unblocked' }
   | { type: 'credential recovered'; nowMs: number }
   | { type: 'clock set back'; nowMs: number }
   | { type: 'clock returned'; slotMs: number; seenMs: number };
@@ -110,6 +112,7 @@ export function nextOfEntry(
     case 'asked':
       return isBlocked ? 'cleared' : when(isQuestion && entry.type !== event.question, 'superseded');
     case 'deferred':
+    case 'unblocked':
       return when(isBlocked, 'cleared');
     case 'journalled':
     case 'approved':
@@ -240,6 +243,8 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return { remembered: undefined };
     case 'outdated':
       return { dueNow: true };
+    case 'unblocked':
+      return {};
     case 'credential recovered':
       return { backoff: task.backoff && { ...task.backoff, untilMs: event.nowMs } };
     case 'clock set back':

@@ -20,6 +20,8 @@ export class Refusal extends Error {
 
 /** Stops one task, before anything is built. The other tasks go on. */
 export class Blocked extends Error {
+  readonly lacks?: LackingKey;
+
   constructor(
     readonly reason: string,
     readonly fix: string,
@@ -27,6 +29,23 @@ export class Blocked extends Error {
     readonly missingDisk?: string,
   ) {
     super(reason);
+  }
+}
+
+/** What a task's item would have to gain. Without `values`, only its words can suggest what. */
+export interface LackingKey {
+  key: 'in' | 'read' | 'allow' | 'every';
+  values?: string[];
+}
+
+/** Blocked for want of a key in the queue, so its entry can print the line to paste. */
+export class LacksKey extends Blocked {
+  constructor(
+    reason: string,
+    override readonly lacks: LackingKey,
+    fix = '',
+  ) {
+    super(reason, fix);
   }
 }
 

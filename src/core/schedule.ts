@@ -1,10 +1,24 @@
 // `every`, in words or as cron. croner does the date arithmetic; stored state says what is due.
 import { Cron } from 'croner';
 import type { Schedule } from './task.js';
-import { parseSpan, spanMs } from './time.js';
-import type { Zone } from './wall-clock.js';
+import { DAY_MS, parseSpan, spanMs, weekdayNumber } from './time.js';
+import { localDay, type Zone } from './wall-clock.js';
 
-const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
+/** Not every month has a fifth Monday. */
+const PLACES: Partial<Record<string, string>> = {
+  first: '1',
+  '1st': '1',
+  second: '2',
+  '2nd': '2',
+  third: '3',
+  '3rd': '3',
+  fourth: '4',
+  '4th': '4',
+  last: 'L',
+};
+const LIST_GAP = / ?, ?(?:and )?| and | & | /;
+const TIME_FIRST = /^((?:at )?(?:\d\d?[:.]\d\d(?: ?[ap]m)?|\d\d? ?[ap]m|noon|midnight)|at \d\d?),? (?![ap]m$)(.+)$/;
 const DEFAULT_TIME = { hour: 9, minute: 0 };
 const TIME = /(?:^| )(?:at )?(?:(\d\d?)[:.](\d\d) ?(am|pm)?|(\d\d?) ?(am|pm)|(noon|midnight)|(?<=at )(\d\d?))$/;
 
@@ -25,11 +39,16 @@ const lastSlots = new Map<string, { afterMs: number; slotMs: number }>();
 const fires = new Map<string, boolean>();
 
 export function parseSchedule(text: string): Schedule | undefined {
-  const words = text
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/^(every|each|on) /, '');
+  const words = usualWords(text);
+  if (/^(any )?changes?$/.test(words)) return { text, timing: { kind: 'change' }, startsAtOnce: true };
   if (/^night(ly)?$/.test(words)) return { text, timing: { kind: 'cron', pattern: '0 3 * * *' }, startsAtOnce: false };
+  const [, weeks, onDays] = /^([1-9]\d?) weeks,? (?:on )?(.+)$/.exec(words) ?? [];
+  if (onDays) {
+    const pattern = patternOf(onDays);
+    return pattern && /\* \* [\d,-]+$/.test(pattern) && canFire(pattern)
+      ? { text, timing: { kind: 'cron', pattern, weeks: Number(weeks) }, startsAtOnce: false }
+      : undefined;
+  }
   const span = parseSpan({ hourly: '1h', hour: '1h', minute: '1min' }[words] ?? words);
   if (span) {
     const everyMs = spanMs(span);
@@ -45,16 +64,50 @@ export function parseSchedule(text: string): Schedule | undefined {
 
 /** Whether the person has said at what time it runs, in words or in cron's first fields. */
 export function hasTimeOfDay({ text, timing }: Schedule): boolean {
-  return timing.kind === 'cron' && (TIME.test(text.toLowerCase()) || /^(\d+ ){1,2}[\d,]+ \S+ \S+ \S+$/.test(text));
+  return timing.kind === 'cron' && (TIME.test(usualWords(text)) || /^(\d+ ){1,2}[\d,]+ \S+ \S+ \S+$/.test(text));
 }
 
-/** The first slot after `afterMs`. */
-export function nextSlot({ timing }: Pick<Schedule, 'timing'>, afterMs: number, timezone: Zone): number {
+/** The first slot after `afterMs`. "Every two weeks" counts from the first slot after `startMs`. */
+export function nextSlot({ timing }: Pick<Schedule, 'timing'>, afterMs: number, timezone: Zone, startMs = 0): number {
+  if (timing.kind === 'change') return Infinity;
   if (timing.kind === 'interval') return afterMs + timing.everyMs;
-  const key = `${timing.pattern} ${timezone}`;
+  const { pattern, weeks } = timing;
+  if (weeks === undefined) return nextOfPattern(pattern, afterMs, timezone);
+  const firstWeek = weekOf(nextOfPattern(pattern, startMs, timezone), timezone);
+  let slotMs = afterMs;
+  do slotMs = nextOfPattern(pattern, slotMs, timezone);
+  while ((weekOf(slotMs, timezone) - firstWeek) % weeks !== 0);
+  return slotMs;
+}
+
+/** Weeks start on Monday, and go by the calendar, so that daylight saving can't shift them. Day 0 was a Thursday. */
+function weekOf(ms: number, timezone: Zone): number {
+  return Math.floor((Date.parse(localDay(ms, timezone)) / DAY_MS + 3) / 7);
+}
+
+/** One spelling for each way to say it: numbers in digits, no "every", and the time last. */
+function usualWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(TIME_FIRST, (whole, time: string, days: string) => (parseSpan(whole) ? whole : `${days} ${time}`))
+    .replace(/^every other (day|week)\b/, '2 $1s')
+    .replace(/^every other /, '2 weeks on ')
+    .replace(/^(every|each|on|once an?) /, '')
+    .replace(/ and (every|each|on) /g, ' and ')
+    .replace(/^fortnight(ly)?\b/, '2 weeks')
+    .replace(/^[a-z]+(?= (minutes|hours|days|weeks)\b)/, (word) => String(NUMBERS.indexOf(word) + 1 || word))
+    .replace(/(^| )mornings?$/, '$19am')
+    .replace(/(^| )evenings?$/, '$16pm')
+    .replace(/(^| )mornings? (?=at )/, '$1')
+    .replace(/^(night|nightly|evening) (?=(at )?(\S+ ?[ap]m|(0\d|1[3-9]|2\d)[:.]\d\d|midnight)$)/, '');
+}
+
+function nextOfPattern(pattern: string, afterMs: number, timezone: Zone): number {
+  const key = `${pattern} ${timezone}`;
   const known = lastSlots.get(key);
   if (known && known.afterMs <= afterMs && afterMs < known.slotMs) return known.slotMs;
-  const slotMs = new Cron(timing.pattern, { timezone }).nextRun(new Date(afterMs))?.getTime() ?? Infinity;
+  const slotMs = new Cron(pattern, { timezone }).nextRun(new Date(afterMs))?.getTime() ?? Infinity;
   lastSlots.set(key, { afterMs, slotMs });
   return slotMs;
 }
@@ -78,16 +131,31 @@ function clockOf([, h24, minutes = '0', half24, h12, half = half24, word, bare]:
 function daysOf(words: string): string | undefined {
   const fixed = DAYS.find(([spelling]) => spelling.test(words));
   if (fixed) return fixed[1];
-  const ordinal = /^(?:month(?:ly)? on )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?: of(?: the| each| every)? month)?$/.exec(
-    words,
-  );
-  // A later day would skip the short months in silence.
-  if (ordinal) return Number(ordinal[1]) <= 28 ? `${ordinal[1]} * *` : undefined;
+  const inMonth = words
+    .replace(/^month(ly)? on | of( the| each| every)? month$| (each|every) month$/g, '')
+    .replace(/\bthe /g, '');
+  const [, place = '', name = ''] = /^(\w+) ([a-z]+)$/.exec(inMonth) ?? [];
+  const [nth, weekday] = [PLACES[place], weekdayNumber(name)];
+  // "every second monday" may mean every other one.
+  if (nth && weekday !== undefined)
+    return inMonth !== words || nth === '1' || nth === 'L' ? `* * ${weekday}#${nth}` : undefined;
+  const dates = inMonth
+    .replace(/ day\b/g, '')
+    .split(LIST_GAP)
+    .map(dayOfMonth);
+  if (!dates.includes(undefined)) return `${dates.join(',')} * *`;
   const weekdays = words
     .replace(/^week(ly)? on /, '')
-    .split(/ ?, ?(?:and )?| and | /)
-    .map((word) => WEEKDAYS.findIndex((name) => word.length >= 3 && `${name}s`.startsWith(word)));
-  return weekdays.includes(-1) ? undefined : `* * ${weekdays.join(',')}`;
+    .split(LIST_GAP)
+    .map(weekdayNumber);
+  return weekdays.includes(undefined) ? undefined : `* * ${weekdays.join(',')}`;
+}
+
+function dayOfMonth(word: string): string | undefined {
+  if (word === 'last' || word === 'first') return PLACES[word];
+  const day = /^(\d\d?)(?:st|nd|rd|th)$/.exec(word)?.[1];
+  // A later day would skip the short months in silence.
+  return Number(day) <= 28 ? day : undefined;
 }
 
 /** croner accepts 30 February, and then never fires. */

@@ -3,7 +3,11 @@ import * as z from 'zod';
 export interface Schedule {
   /** As the person wrote it. */
   text: string;
-  timing: { kind: 'cron'; pattern: string } | { kind: 'interval'; everyMs: number };
+  timing: /** With `weeks`, only one week in so many counts. */
+    | { kind: 'cron'; pattern: string; weeks?: number }
+    | { kind: 'interval'; everyMs: number }
+    /** When the task's folders have changed, and then settled. */
+    | { kind: 'change' };
   /** True when it names no day or time, so there is nothing to wait for before the first run. */
   startsAtOnce: boolean;
 }
@@ -26,8 +30,18 @@ export interface Task {
   paused: boolean;
   urgent: boolean;
   every?: Schedule;
+  /** The schedule that begins or ends the text, and the text without it. */
+  inLine?: { schedule: Schedule; rest: string };
+  /** Words in the text that sound like a schedule, and were not taken as one. */
+  unclearSchedule?: string;
   due?: string;
   expires?: string;
+  /** Where those two were written as "thursday" or "the 5th". The queue's reader works out the days. */
+  relativeDays?: { due?: string; expires?: string };
+  /** The folders that rules give it, beside its own. */
+  granted?: { change: string[]; read: string[] };
+  /** False for an item that is only its words. */
+  hasKeys?: boolean;
   doneWhen?: string;
   budget?: number;
   ticket?: string;

@@ -22,6 +22,7 @@ const UNITS: Record<Span['unit'], { ms: number; spelling: RegExp }> = {
   year: { ms: 365 * DAY_MS, spelling: /^(y|yrs?|years?)$/ },
 };
 
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 /** "30s", "6 hours", "1.5 days". */
@@ -54,6 +55,12 @@ export function ago(span: Span, nowMs: number): number {
 export function monthNumber(word: string): number | undefined {
   const index = word.length < 3 ? -1 : MONTHS.findIndex((name) => name.startsWith(word.toLowerCase()));
   return index < 0 ? undefined : index + 1;
+}
+
+/** 0 for Sunday to 6, from a weekday's name, its plural or its first three or more letters. */
+export function weekdayNumber(word: string): number | undefined {
+  const index = word.length < 3 ? -1 : WEEKDAYS.findIndex((name) => `${name}s`.startsWith(word));
+  return index < 0 ? undefined : index;
 }
 
 /** Parts past their range roll over: month 13 is January of the next year. */

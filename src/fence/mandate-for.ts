@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { reachesOutside } from '../core/grants.js';
-import { Blocked, errorCode, errorWords } from '../core/refusal.js';
+import { Blocked, errorCode, errorWords, LacksKey } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
 import { plainName } from '../core/words.js';
 import {
@@ -30,16 +30,12 @@ const GIT_INSIDES = /\/\.git(\/|$)/i;
 /** Throws Blocked when the task has nothing to work on, or a folder that is not there. */
 export function mandateFor(task: Task, home: Home, settings: Settings): Mandate {
   const toChange = writtenToChange(task, settings).map((name) => grantedFolder(name, home));
-  const toRead = task.read.map((name) => grantedFolder(name, home));
+  const toRead = writtenToRead(task).map((name) => grantedFolder(name, home));
   const pathsOf = (granted: Granted[]): string[] => [...new Set(granted.map(({ path }) => path))];
   const [change, read] = [pathsOf(toChange), pathsOf(toRead)];
   const folders = [...change, ...read];
-  if (folders.length === 0 && !reachesOutside(task) && !task.routine) {
-    throw new Blocked(
-      'This task has no folder to work in.',
-      'Give it one in queue.yaml ("in: ~/Downloads"), or set "folders" in demur.yaml.',
-    );
-  }
+  const needsFolder = task.every?.timing.kind === 'change' || !(reachesOutside(task) || task.routine);
+  if (folders.length === 0 && needsFolder) throw new LacksKey('This task has no folder to work in.', { key: 'in' });
 
   // Compared without capitals, which many disks ignore.
   const own = [
@@ -101,7 +97,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
 
 /** The task's folders as they were written, those that it may change first. */
 export function writtenFolders(task: Task, settings: Settings): string[] {
-  return [...writtenToChange(task, settings), ...task.read];
+  return [...writtenToChange(task, settings), ...writtenToRead(task)];
 }
 
 /** Where a written folder leads from this home, whether or not anything is there. */
@@ -110,7 +106,12 @@ export function pathOfWritten(written: string, homeDir: string): string {
 }
 
 function writtenToChange(task: Task, settings: Settings): string[] {
-  return task.in.length > 0 || task.read.length > 0 ? task.in : settings.folders;
+  const own = task.in.length > 0 || task.read.length > 0 ? task.in : settings.folders;
+  return [...own, ...(task.granted?.change ?? [])];
+}
+
+function writtenToRead({ read, granted }: Task): string[] {
+  return [...read, ...(granted?.read ?? [])];
 }
 
 function longestAround(folders: string[], path: string): number {

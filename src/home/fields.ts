@@ -3,6 +3,7 @@
 
 import * as z from 'zod';
 import { unknownKey } from '../core/problem.js';
+import { isRelativeDay } from '../core/relative-day.js';
 import { parseDay, parseSpan, slashedDays, spanMs } from '../core/time.js';
 
 export const Text = z.string('needs a line of text').trim().min(1, 'is empty. Give it a value or remove it');
@@ -15,7 +16,14 @@ export const OneOrMany = z.preprocess(
 export const Flag = keyword(['true', 'yes', 'on', 'y', '1', 'enabled'], ['false', 'no', 'off', 'n', '0', 'disabled']);
 export const Review = keyword(['always', 'true', 'yes'], ['auto', 'false', 'no']);
 
-export const Deadline = Text.transform((text, context) => {
+export const Deadline = Text.transform(dayOf);
+
+/** A date, or words such as "thursday", whose day depends on when they were first seen. */
+export const DeadlineOrWords = Text.transform((text, context): { day?: string; words?: string } =>
+  isRelativeDay(text) ? { words: text.toLowerCase() } : { day: dayOf(text, context) },
+);
+
+function dayOf(text: string, context: z.RefinementCtx): string {
   const [day, either] = [parseDay(text.replace(/\s+/g, ' ')), slashedDays(text)];
   const fault =
     either.length > 1
@@ -23,7 +31,7 @@ export const Deadline = Text.transform((text, context) => {
       : 'but needs a date such as 2027-01-31 or 31 Jan 2027';
   if (day === undefined) context.addIssue({ code: 'custom', message: `is "${text}", ${fault}` });
   return day ?? z.NEVER;
-});
+}
 
 export const Dollars = Text.regex(/^\$?\d+(\.\d+)?$/, 'needs an amount in dollars, such as 0.50').transform((text) =>
   Number(text.replace('$', '')),

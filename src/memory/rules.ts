@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { Harm } from '../core/caution.js';
+import { describeGrant, Grant } from '../core/grants.js';
 import { hashOfData } from '../core/hash.js';
 import { localDay, type Zone } from '../core/wall-clock.js';
 import { formatBytes, joinWords, plural } from '../core/words.js';
@@ -21,6 +22,8 @@ const RuleBody = z.discriminatedUnion('kind', [
     asked: z.string(),
     text: z.string(),
   }),
+  /** Folders and hosts that one task's line names, and that the person has allowed it. */
+  Grant.extend({ kind: z.literal('grant'), taskKey: z.number(), signature: z.string() }),
   /** The only kind that lets something irreversible happen. */
   z.object({
     kind: z.literal('permission'),
@@ -75,13 +78,14 @@ export function deleteRule(store: Store, id: number): void {
   store.run('DELETE FROM rules WHERE id = ?', id);
 }
 
+/** Its standing permissions and its grants. */
 export function permissionsOf(store: Store, taskKey: number): Rule[] {
-  return allRules(store).filter(({ body }) => body.kind === 'permission' && body.taskKey === taskKey);
+  return allRules(store).filter(({ body }) => 'taskKey' in body && body.taskKey === taskKey);
 }
 
-/** What a word means in a folder follows that folder. A standing permission does not. */
+/** What a word means in a folder follows that folder. A standing permission or a grant does not. */
 export function followRulesTo(store: Store, from: string, to: string): void {
-  for (const { id, body } of allRules(store).filter((rule) => rule.body.kind !== 'permission')) {
+  for (const { id, body } of allRules(store).filter((rule) => !('taskKey' in rule.body))) {
     const folders = body.folders.map((folder) => (isWithin(from, folder) ? to + folder.slice(from.length) : folder));
     store.run('UPDATE rules SET body = ? WHERE id = ?', JSON.stringify({ ...body, folders }), id);
   }
@@ -97,7 +101,7 @@ export function rulesFor(store: Store, folders: readonly string[]): Rule[] {
   return allRules(store)
     .filter(
       ({ body }) =>
-        body.kind !== 'permission' &&
+        !('taskKey' in body) &&
         folders.length > 0 &&
         folders.every((folder) => body.folders.some((own) => isWithin(own, folder))),
     )
@@ -111,6 +115,8 @@ export function describeRule({ body, task }: Rule): string {
       return `${where}, "${body.term}" means ${body.choice}.`;
     case 'answer':
       return `${where}, the answer to "${body.asked}" is "${body.text}".`;
+    case 'grant':
+      return `"${task}" may ${describeGrant(body, tildePath)}.`;
     case 'permission':
       return `${where}, "${task}" may do this unasked, up to ${plural(body.mostFiles, 'file')} and ${formatBytes(body.mostBytes)} a run${body.harms ? `, even where it ${joinWords(body.harms, 'or')}` : ''}: ${body.reading}.`;
   }
@@ -124,6 +130,7 @@ export function describeUse({ entryId, task, madeMs, usedMs, uses }: Rule, timez
 
 function subjectOf(body: RuleBody): string {
   if (body.kind === 'permission') return `permission ${body.taskKey}`;
+  if (body.kind === 'grant') return JSON.stringify([body.taskKey, body.folders, body.hosts]);
   const about = body.kind === 'meaning' ? body.term : body.terms.join() || body.asked;
   return JSON.stringify([body.folders.toSorted(), about]);
 }

@@ -16,6 +16,7 @@ import { commandFor } from './wording.js';
 
 const LABELS: Record<string, string> = {
   yes: 'Yes',
+  allow: 'Allow',
   anyway: 'Send anyway',
   replan: 'Plan again',
   happened: 'It happened',

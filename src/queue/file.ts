@@ -7,6 +7,7 @@ import { decodeText } from '../home/text-file.js';
 import { readAtMost, TooLarge, twinProblems } from '../home/typed-text.js';
 import type { Store } from '../store/database.js';
 import { allTasks } from '../store/tasks.js';
+import { asRemembered } from './as-remembered.js';
 import { signatureOf, straight } from './item.js';
 import { FILE, parseQueue, type Queue } from './read.js';
 
@@ -17,16 +18,16 @@ export interface QueueFile extends Queue {
 export const LARGEST_BYTES = 5_000_000;
 
 /** A reader that parses again only when the bytes have changed. */
-export function queueReader(home: Home): (store: Store) => QueueFile {
+export function queueReader(home: Home): (store: Store, today: () => string) => QueueFile {
   let last: { bytes: Buffer; queue: Queue } | undefined;
-  return (store) => {
+  return (store, today) => {
     try {
       const path = home.queue;
       const bytes = readAtMost(path, LARGEST_BYTES);
       if (!last?.bytes.equals(bytes)) last = { bytes, queue: withStoredIdentities(store, decodeText(bytes)) };
       const problems = last.queue.problems.map((problem) => ({ ...problem, file: basename(path) }));
       return {
-        tasks: last.queue.tasks,
+        tasks: asRemembered(store, last.queue.tasks, today),
         problems: [...problems, ...twinProblems(path)],
         modifiedMs: statSync(path).mtimeMs,
       };

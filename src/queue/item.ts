@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { hashOfData } from '../core/hash.js';
+import { scheduleInLine } from '../core/line-schedule.js';
 import { isPattern, PATTERN_FORMS } from '../core/preapproved.js';
 import { parseSchedule } from '../core/schedule.js';
 import type { Task } from '../core/task.js';
-import { Deadline, Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
+import { DeadlineOrWords, Dollars, Flag, fieldProblems, OneOrMany, parsedWith, Review, Text } from '../home/fields.js';
 import { NOT_UTF8, usualKey } from '../home/typed-text.js';
 import { GRANT, TICKET_FORMS, ticketNamed, trackerOf } from '../services/used.js';
 
@@ -14,15 +15,15 @@ export const Item = z.strictObject({
   read: OneOrMany.default([]),
   every: parsedWith(
     parseSchedule,
-    'needs a schedule that can fire, such as "sunday 03:00", "last day" or "0 3 * * 0"',
+    'needs a schedule that can fire, such as "sunday 03:00", "1st and 15th", "two weeks on monday", "on change" or "0 3 * * 0"',
   ).optional(),
   allow: OneOrMany.pipe(z.array(z.string().regex(GRANT.pattern, `takes ${GRANT.words}`))).default([]),
   preapproved: OneOrMany.pipe(z.array(z.string().refine(isPattern, `takes ${PATTERN_FORMS}`))).default([]),
   guide: OneOrMany.default([]),
   done_when: Text.optional(),
   after: OneOrMany.default([]),
-  due: Deadline.optional(),
-  expires: Deadline.optional(),
+  due: DeadlineOrWords.optional(),
+  expires: DeadlineOrWords.optional(),
   review: Review.default(false),
   budget: Dollars.optional(),
   paused: Flag.default(false),
@@ -55,7 +56,7 @@ export function parseItem({ line, values, lines }: RawItem): Task | { faults: { 
     const problems = fieldProblems(parsed.error, ITEM_KEYS);
     return { faults: problems.map(({ key, message }) => ({ line: lines.get(key) ?? line, message })) };
   }
-  const { id, task, done_when, ...rest } = parsed.data;
+  const { id, task, done_when, due, expires, ...rest } = parsed.data;
   const text = task ?? rest.ticket;
   if (text === undefined) {
     const message =
@@ -64,7 +65,21 @@ export function parseItem({ line, values, lines }: RawItem): Task | { faults: { 
   }
   const words = task && rest.ticket ? `${rest.ticket} ${task}` : text;
   const signature = signatureOf(straight(words), rest.in.map(straight));
-  return { ...rest, id: id ?? signature, signature, text, line, doneWhen: done_when };
+  const said = scheduleInLine(text);
+  return {
+    ...rest,
+    ...said,
+    id: id ?? signature,
+    signature,
+    text,
+    line,
+    doneWhen: done_when,
+    every: rest.every ?? said.inLine?.schedule,
+    due: due?.day,
+    expires: expires?.day,
+    ...((due?.words || expires?.words) && { relativeDays: { due: due?.words, expires: expires?.words } }),
+    hasKeys: typed.some(([key]) => key !== 'task'),
+  };
 }
 
 /** Spacing, the form of accents and the order of folders make no difference. Capitals do: globs mind them. */

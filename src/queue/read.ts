@@ -134,7 +134,8 @@ function refuse(report: Report, line: number, message: string): [] {
 function withoutRepeats(tasks: readonly Task[], report: Report): Task[] {
   const first = new Map<string, Task>();
   const contested = new Set<string>();
-  const substance = (task: Task): string => hashOfData({ ...task, line: 0, text: '' });
+  const substance = (task: Task): string =>
+    hashOfData({ ...task, line: 0, text: '', inLine: undefined, hasKeys: undefined });
   for (const task of tasks) {
     const { id, line } = task;
     const earlier = first.get(id);

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Reading } from '../core/assessment.js';
 import type { Recipe } from '../core/recipe.js';
-import { Blocked } from '../core/refusal.js';
+import { Blocked, LacksKey } from '../core/refusal.js';
 import { joinWords } from '../core/words.js';
 import type { Mandate } from '../fence/mandate.js';
 import { expandTilde, isFolder, isWithin, realPath, spelledOnDisk, tildePath } from '../home/paths.js';
@@ -66,9 +66,10 @@ export function destinationOf(name: string, source: Source, mandate: Mandate): s
   }
   const personal = PERSONAL_FOLDERS.test(name) ? spelledOnDisk(homedir(), name) : undefined;
   if (!existsSync(folder) && personal && isFolder(personal)) {
-    throw new Blocked(
+    throw new LacksKey(
       `"${name}" may mean ${tildePath(personal)}, which this task may not change.`,
-      `Add ${tildePath(personal)} to the task's "in" list, or write "./${name}" for a new subfolder.`,
+      { key: 'in', values: [tildePath(personal)] },
+      `For a new subfolder, write "./${name}".`,
     );
   }
   return folder;
@@ -76,7 +77,7 @@ export function destinationOf(name: string, source: Source, mandate: Mandate): s
 
 function changeableRoots(mandate: Mandate): string[] {
   if (mandate.change.length > 0) return mandate.change;
-  throw new Blocked('This task would change files, and may only read.', 'Give it a folder to change, with "in".');
+  throw new LacksKey('This task would change files, and may only read.', { key: 'in' });
 }
 
 /** The real paths that a name could stand for: a granted folder of that name, or else a path inside each of them. */
@@ -97,8 +98,8 @@ function namedRoots(name: string, roots: readonly string[]): string[] {
 }
 
 function outside(path: string, roots: readonly string[], power: 'read' | 'change'): Blocked {
-  return new Blocked(
+  return new LacksKey(
     `${tildePath(path)} is outside what this task may ${power} (${joinWords(roots.map(tildePath))}).`,
-    'If you do mean it, add that folder to the task\'s "in" list in queue.yaml.',
+    { key: 'in', values: [tildePath(path)] },
   );
 }

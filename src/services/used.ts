@@ -1,6 +1,6 @@
 // Which services a task may use. One that it is not granted does not exist for it.
 import { oneOfForms } from '../core/grants.js';
-import { Blocked } from '../core/refusal.js';
+import { LacksKey } from '../core/refusal.js';
 import type { Task } from '../core/task.js';
 import type { Settings } from '../settings/general.js';
 import type { Outside } from '../tools/outside.js';
@@ -36,11 +36,8 @@ export function ticketNamed(written: string): string {
 /** A grant that the settings can't serve blocks its task before anything is paid for. */
 export function requireServices(task: Task, settings: Settings): void {
   for (const service of servicesOf(task)) service.require(task, settings);
-  if (task.ticket && task.in.length + task.read.length === 0)
-    throw new Blocked(
-      'A ticket needs a folder of its own.',
-      'Add "in" with its repository, such as "in: ~/code/shop".',
-    );
+  if (task.ticket && task.in.length + task.read.length === 0 && !task.granted?.change.length)
+    throw new LacksKey('A ticket needs a folder of its own.', { key: 'in' });
 }
 
 /** Opens the task's services for the length of `work`. */

@@ -53,7 +53,9 @@ export const GeneralFields = z.strictObject({
     connector: Duration.default(30_000),
     script: Duration.default(30_000),
   }).prefault({}),
-  digest: parsedWith(parseSchedule, 'needs a schedule such as "monday 09:00"').prefault('0 9 * * 1'),
+  digest: parsedWith(parseSchedule, 'needs a schedule such as "monday 09:00"')
+    .refine(({ timing }) => timing.kind !== 'change', 'needs a time, such as "monday 09:00"')
+    .prefault('0 9 * * 1'),
   heartbeat: section({
     every: Duration.default(6 * 3_600_000),
     overdue: Duration.optional(),

@@ -88,7 +88,9 @@ function buttons(entry: Entry, option: Option): Fragment | false {
       ? 'Do this instead'
       : releasesHeldPlan(entry, option)
         ? 'Yes, do this'
-        : 'Choose this';
+        : option.grant
+          ? 'Allow'
+          : 'Choose this';
   const rule =
     entry.type === 'approval_needed'
       ? '"Stop asking" also lets later runs of this task do the same unasked.'

@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { setTimes } from '../../src/effects/place.js';
+import { signatureOf } from '../../src/queue/item.js';
 import { MIGRATIONS } from '../../src/store/migrations.js';
 import { listing } from '../support/files.js';
 import { makeHome } from '../support/home.js';
@@ -83,4 +84,24 @@ test('a mail that was waiting is sent as it was stored', async () => {
   expect(smtp.mails.map(({ subject, attachments }) => [subject, String(attachments[0].content)])).toEqual([
     ['Menu', 'content of menu/a.txt'],
   ]);
+});
+
+test.each(NAMES)('in %s, a finished task whose line ends in a schedule does not start repeating', async (name) => {
+  const home = restore(name);
+  const text = 'Reword the site every sunday';
+  const database = new DatabaseSync(join(home.dir, 'state/demur.db'));
+  database.prepare("UPDATE tasks SET text = ?, signature = ? WHERE id = 'site'").run(text, signatureOf(text, ['site']));
+  database.close();
+  const queue = home.read('queue.yaml').replace('Reword the site', text);
+  home.setQueue(queue);
+  const ranAWeekLater = async () => {
+    home.travel(8 * 86_400_000);
+    return (await home.pass()).some(({ taskId }) => taskId === 'site');
+  };
+  expect([await ranAWeekLater(), await ranAWeekLater()]).toEqual([false, false]);
+  expect((await home.json('check')).problems.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/It does not repeat.*"every: sunday"/),
+  );
+  home.setQueue(queue.replace('in: site', 'in: site, every: sunday'));
+  expect(await ranAWeekLater()).toBe(true);
 });

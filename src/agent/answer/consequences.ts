@@ -10,10 +10,12 @@ import {
   recommendedOption,
   wouldSend,
 } from '../../core/entry.js';
+import type { Grant } from '../../core/grants.js';
 import type { TaskEvent } from '../../core/lifecycle.js';
 import type { Exchange, TaskStatus } from '../../core/task.js';
 import { queueJob } from '../../effects/journal.js';
 import { filePaths, loadPlan } from '../../effects/plan.js';
+import { describeRule } from '../../memory/rules.js';
 import { refuseBrokenSettings } from '../../settings/read.js';
 import { forgetDisk } from '../../store/disks.js';
 import { releasePaths, sparePaths } from '../../store/left-alone.js';
@@ -25,6 +27,7 @@ import { type Learnt, learnAlways, learnRejection } from './learn.js';
 import { type Meaning, refusal } from './parse.js';
 import { type Case, termsOfRelease } from './release.js';
 import { afterRejection } from './routines.js';
+import { makeRule } from './rules.js';
 
 /** What saving an answer has set off. */
 export interface Saved {
@@ -86,6 +89,8 @@ function consequencesOf(about: Case, meaning: Meaning, line: Queued | undefined)
       return requestReplan(about, { type: 'explained', said: said(meaning.option.text), reading: action.reading });
     case 'amend':
       return requestReplan(about, { type: 'amended', reading: action.reading });
+    case 'grant':
+      return allow(about, action.grant, current);
     case 'drop answers':
       return requestReplan(about, { type: 'answers dropped' });
     case 'forget disk':
@@ -145,6 +150,20 @@ function requestReplan(about: Case, event: TaskEvent): Saved {
   const undo = undoGuess(about);
   transition(about.agent, about.record.key, event);
   return { runs: [...undo, recordAnswer(about, 'deferred', 'The task goes round again.')], replans: true };
+}
+
+function allow(about: Case, grant: Grant, { task }: Queued): Saved {
+  const { agent, entry, record } = about;
+  const body = { kind: 'grant' as const, ...grant, taskKey: record.key, signature: record.signature };
+  const rule = makeRule(agent, { body, entryId: entry.id, task: task.text });
+  const learnt = {
+    rules: [rule],
+    remarks: [`Rule ${rule.id}: ${describeRule(rule)} Revoke it with \`demur rules rm ${rule.id}\`.`],
+  };
+  // It was blocked ahead of its first slot, and keeps to its schedule.
+  if (record.status === 'new')
+    return { runs: [recordAnswer(about, 'new', 'Allowed. It runs on its schedule.')], replans: true, learnt };
+  return { ...requestReplan(about, { type: 'retried' }), learnt };
 }
 
 function release(about: Case, option: Option, planId: number, line: Queued): Saved {

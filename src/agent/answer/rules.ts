@@ -1,10 +1,11 @@
 // Making and removing rules, and what that does to the tasks that they bear on.
 
+import { asksIfItHappened } from '../../core/entry.js';
 import { Blocked, Refusal } from '../../core/refusal.js';
 import { findPlan } from '../../effects/plan.js';
 import { mandateFor } from '../../fence/mandate-for.js';
 import { allRules, deleteRule, insertRule, permissionsOf, type Rule, ruleLike, rulesFor } from '../../memory/rules.js';
-import { openEntries } from '../../outbox/entries.js';
+import { liveEntries, openEntries } from '../../outbox/entries.js';
 import { scopeOf } from '../../recipes/places.js';
 import { allTasks, taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
@@ -32,6 +33,17 @@ export function revokeRule(agent: Agent, id: number): Rule {
         fix: '`demur rules` lists them.',
       });
     dropRule(agent, id);
+    // A plan that waits for an answer was made under the grant.
+    if (rule.body.kind === 'grant') {
+      const { taskKey } = rule.body;
+      for (const entry of liveEntries(agent.store, taskKey))
+        if (
+          (entry.type === 'approval_needed' || entry.type === 'clarification_needed') &&
+          !asksIfItHappened(entry) &&
+          !entry.outlivesRuns
+        )
+          transition(agent, taskKey, { type: 'outdated', entryId: entry.id });
+    }
     followRules(agent, []);
     return rule;
   });

@@ -2,6 +2,7 @@
 
 import type { Reading } from '../../core/assessment.js';
 import type { Entry, EntryBody, Option } from '../../core/entry.js';
+import type { Grant } from '../../core/grants.js';
 import { hashOfData } from '../../core/hash.js';
 import type { Shortfall } from '../../core/shortfall.js';
 import { isDone } from '../../core/task.js';
@@ -12,6 +13,7 @@ import { lastEntryOfType } from '../../outbox/entries.js';
 import { latestRuns } from '../../store/runs.js';
 import type { Agent } from '../agent.js';
 import { openEntry } from '../transition.js';
+import { describeOffer } from './remedy.js';
 
 export interface BlockedEntry extends Pick<EntryBody, 'details' | 'claims' | 'checks' | 'missingDisk'> {
   reason: string;
@@ -22,6 +24,8 @@ export interface BlockedEntry extends Pick<EntryBody, 'details' | 'claims' | 'ch
   isAboutFiles?: true;
   /** The same chore, with numbered names where names are taken. */
   keepingBoth?: Reading;
+  /** What the task's line names and it has not been granted. */
+  offer?: Grant;
 }
 
 const MOST_DETAILS = 20;
@@ -54,8 +58,9 @@ export function isRepeat(agent: Agent, record: TaskRecord, blocked: BlockedEntry
 }
 
 export function raiseBlocked(agent: Agent, record: TaskRecord, blocked: BlockedEntry): number {
-  const { retries, keepingBoth, isAboutFiles: _, ...words } = blocked;
+  const { retries, keepingBoth, offer, isAboutFiles: _, ...words } = blocked;
   const options: Option[] = [];
+  if (offer) options.push({ key: 'allow', text: describeOffer(offer), grant: offer, recommended: true });
   if (retries) options.push({ key: 'retry', text: 'Try again', ...(!keepingBoth && { recommended: true }) });
   if (keepingBoth)
     options.push({
@@ -82,6 +87,6 @@ function toldAlready(agent: Agent, record: TaskRecord, blocked: BlockedEntry): E
   return entry.answer?.text === 'ok' && !hasWorkedSince ? entry : undefined;
 }
 
-function topicOf({ signature, answers }: TaskRecord, { reason, details }: BlockedEntry): string {
-  return hashOfData([signature, answers, details ?? reason]);
+function topicOf({ signature, answers }: TaskRecord, { reason, details, offer }: BlockedEntry): string {
+  return hashOfData([signature, answers, details ?? reason, ...(offer ? [offer] : [])]);
 }

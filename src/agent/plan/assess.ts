@@ -93,8 +93,8 @@ export async function orStopped<T>(agent: Agent, { task }: Queued, work: () => P
   }
 }
 
-export function blockedBy({ reason, fix, missingDisk }: Blocked): Stopped {
-  return { verdict: 'blocked', reason, fix, missingDisk };
+export function blockedBy({ reason, fix, missingDisk, lacks }: Blocked): Stopped {
+  return { verdict: 'blocked', reason, fix, missingDisk, lacks };
 }
 
 function recall({ task, record: { remembered, backoff } }: Queued): Assessment | undefined {

@@ -11,6 +11,8 @@ import type { Run } from '../../store/runs.js';
 import type { Agent } from '../agent.js';
 import { type BlockedEntry, isRepeat, raiseBlocked } from '../entries/blocked.js';
 import { keyAt } from '../entries/question.js';
+import { remedyFor } from '../entries/remedy.js';
+import { noteGrantsTried } from '../tasks/changed-grants.js';
 import { slotTaken } from '../tasks/due.js';
 import { openEntry } from '../transition.js';
 import type { Assessed } from './assess.js';
@@ -29,13 +31,15 @@ export function recordStopped(agent: Agent, assessed: Assessed, stopped: Stopped
   if (stopped.verdict === 'deferred') return defer(agent, assessed, stopped);
   if (stopped.verdict === 'ask') return ask(agent, assessed, stopped);
 
-  const { record } = queued;
+  const { task, record } = queued;
   const { verdict, reason, fix, claims, checks, missingDisk } = stopped;
   // A blocker that costs nothing to check leaves the task due, and is reported once. One that a model found does not.
   const staysDue = verdict === 'blocked' && (!wasPaidFor || stopped.isFreeToCheck === true);
-  const blocked: BlockedEntry = { reason, fix, claims, checks, missingDisk, retries: verdict === 'failed' };
+  const remedy = verdict === 'blocked' && !missingDisk ? remedyFor(agent, task, stopped) : { fix };
+  const blocked: BlockedEntry = { reason, ...remedy, claims, checks, missingDisk, retries: verdict === 'failed' };
   if (staysDue && !wasPaidFor && record.status === 'blocked' && isRepeat(agent, record, blocked)) return undefined;
   const slotMs = slotTaken(agent, queued);
+  noteGrantsTried(agent, task, { key: record.key, slotMs });
   const event: PlanningEvent =
     verdict === 'failed' ? { type: 'failed', slotMs } : { type: 'blocked', slotMs, staysDue };
   const body = { summary: reason, claims, checks, hadErrors: verdict === 'failed' };

@@ -10,7 +10,7 @@ import type { Agent } from '../agent.js';
 export function wordingOf(agent: Agent, task: Task, answers: readonly Exchange[]): Wording {
   const { home, settings, variables, memos, redact, progress, signal, now, store, foresight } = agent;
   return {
-    task,
+    task: task.inLine ? { ...task, text: task.inLine.rest } : task,
     answers,
     mandate: { ...mandateFor(task, home, settings), ...(foresight && { isFolder: foresight.isFolder }) },
     isLastResort: !isPaidPlannerReady(variables),

@@ -3,7 +3,9 @@ import { liveEntries } from '../../outbox/entries.js';
 import { hashOfAccounts } from '../../planners/ask.js';
 import { latestRuns } from '../../store/runs.js';
 import { runSpend } from '../../store/spend.js';
+import { taskByKey } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
+import { settledAt } from './on-change.js';
 import { isExpired, type Queued } from './sync-queue.js';
 
 const MINUTE_MS = 60_000;
@@ -17,8 +19,9 @@ export function dueAt(agent: Agent, { task, record }: Queued): number | undefine
   if (record.status === 'waiting' && replanWouldCostOrResend(agent, record.key)) return undefined;
   if (hasEditAtStake(agent, record.key)) return undefined;
   if (!task.every) return record.status === 'new' ? agent.now() : undefined;
+  if (task.every.timing.kind === 'change') return settledAt(agent, { task, record });
   if (record.slotMs === undefined && task.every.startsAtOnce) return agent.now();
-  return nextSlot(task.every, record.slotMs ?? record.seenMs, agent.settings.timezone);
+  return nextSlot(task.every, record.slotMs ?? record.seenMs, agent.settings.timezone, record.seenMs);
 }
 
 export function isDue(agent: Agent, queued: Queued): boolean {
@@ -28,6 +31,14 @@ export function isDue(agent: Agent, queued: Queued): boolean {
 /** Due, and not edited since its line was read. */
 export function isReady(agent: Agent, queued: Queued): boolean {
   return queued.record.signature === queued.task.signature && isDue(agent, queued);
+}
+
+/** It waits for the first slot of the schedule in its line, and is new, just answered or known to be blocked. */
+export function needsCheckAhead(agent: Agent, { task, record: { key, status } }: Queued, isFresh: boolean): boolean {
+  if (!task.inLine || task.every !== task.inLine.schedule || status !== 'new') return false;
+  const record = taskByKey(agent.store, key);
+  const isAhead = record.status === 'new' && (dueAt(agent, { task, record }) ?? 0) > agent.now();
+  return isAhead && (isFresh || liveEntries(agent.store, key).length > 0);
 }
 
 /** The slot that a run starting now uses up. Every earlier one goes with it, so a long sleep gives one catch-up. */
@@ -61,7 +72,7 @@ export function missedSlots(agent: Agent, { task: { every }, record }: Queued): 
   if (every.timing.kind === 'interval')
     return Math.max(0, Math.floor((agent.now() - slotMs) / every.timing.everyMs) - 1);
   for (; count <= MOST_COUNTED; count++) {
-    slotMs = nextSlot(every, slotMs, agent.settings.timezone);
+    slotMs = nextSlot(every, slotMs, agent.settings.timezone, record.seenMs);
     if (slotMs > agent.now()) break;
   }
   return Math.max(0, count - 1);

@@ -13,6 +13,8 @@ import { allTasks } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { dropPermissions } from '../answer/rules.js';
 import { admitTask, transition } from '../transition.js';
+import { haveGrantsChanged } from './changed-grants.js';
+import { fixDays } from './line-notes.js';
 
 /** A line of the queue, with its history. */
 export interface Queued {
@@ -36,6 +38,8 @@ export function syncQueue(agent: Agent, queue: QueueFile = agent.readQueue()): Q
       if (namesake && known !== namesake) transition(agent, namesake.key, { type: 'displaced' });
       return { task, record: known ? refresh(agent, task, known, queue) : admitTask(agent, task) };
     });
+
+    fixDays(agent, queue.tasks, records);
 
     // While an item can't be read, any task that seems to be missing may be that item.
     if (queue.problems.some(isError)) return queued;
@@ -80,5 +84,6 @@ function refresh(agent: Agent, task: Task, record: TaskRecord, queue: QueueFile)
   const recurs = task.every !== undefined;
   const isCurrent = absentMs === undefined && record.id === task.id && record.recurs === recurs;
   const current = isCurrent ? record : transition(agent, key, { type: 'returned', id: task.id, recurs });
-  return isExpired(agent, task) ? transition(agent, key, { type: 'expired' }) : current;
+  if (isExpired(agent, task)) return transition(agent, key, { type: 'expired' });
+  return haveGrantsChanged(agent, task, current) ? transition(agent, key, { type: 'outdated' }) : current;
 }

@@ -13,6 +13,7 @@ import { sourcesOf } from '../../recipes/places.js';
 import { requireServices } from '../../services/used.js';
 import { latestRuns } from '../../store/runs.js';
 import type { Agent } from '../agent.js';
+import { adviceFor } from '../entries/remedy.js';
 import { wordingOf } from '../plan/wording.js';
 import { awaited, type Wait } from '../tasks/after.js';
 import { dueAt } from '../tasks/due.js';
@@ -26,6 +27,7 @@ export interface TaskState {
   /** The task that it comes after, while that is not done. */
   waitsFor: Wait | undefined;
   answers: Exchange[];
+  seenMs: number;
 }
 
 export function surveyTasks(agent: Agent): TaskState[] {
@@ -40,6 +42,7 @@ export function surveyTasks(agent: Agent): TaskState[] {
         dueMs: dueAt(agent, queued),
         waitsFor: waitsFor instanceof Blocked ? undefined : waitsFor,
         answers: record.answers,
+        seenMs: record.seenMs,
       };
     }),
   );
@@ -62,8 +65,19 @@ export async function understandTask(
   agent: Agent,
   task: Task,
   answers: readonly Exchange[],
-  { withRules = true } = {},
+  options: { withRules?: boolean } = {},
 ): Promise<Understanding> {
+  const result = await readWords(agent, task, answers, options);
+  if (!(result instanceof Blocked)) return result;
+  return { folders: [], open: [], blocked: `${result.reason} ${adviceFor(agent, task, result)}` };
+}
+
+export async function readWords(
+  agent: Agent,
+  task: Task,
+  answers: readonly Exchange[],
+  { withRules = true } = {},
+): Promise<Understanding | Blocked> {
   try {
     const wording = wordingOf(agent, task, answers);
     const { mandate, context } = wording;
@@ -81,7 +95,7 @@ export async function understandTask(
       .map(({ question }) => question);
     return { folders, reading: narrowest?.text, routine: narrowest?.routine, open };
   } catch (error) {
-    if (error instanceof Blocked) return { folders: [], open: [], blocked: `${error.reason} ${error.fix}` };
+    if (error instanceof Blocked) return error;
     throw error;
   }
 }

@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import { addTask } from '../../agent/add.js';
 import { type Rehearsal, rehearsePass } from '../../agent/dry-run.js';
 import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
+import { scheduleRemark } from '../../core/line-schedule.js';
 import { isError } from '../../core/problem.js';
 import type { Outcome } from '../../core/task.js';
 import { expandTilde, isWithin, realPath, tildePath } from '../../home/paths.js';
@@ -31,7 +32,17 @@ export function add(out: Output, text: string, flags: { in?: string[]; every?: s
     const canRun = reading !== undefined && state?.dueMs !== undefined && !agent.settingsProblems.some(isError);
     const [rehearsal] = canRun ? await rehearsePass(agent, task.id) : [];
     if (out.json) {
-      out.data({ id: task.id, task: task.text, line: task.line, status, reading, open, outcome: rehearsal?.outcome });
+      out.data({
+        id: task.id,
+        task: task.text,
+        line: task.line,
+        status,
+        reading,
+        open,
+        outcome: rehearsal?.outcome,
+        every: state?.task.every?.text,
+        schedule: state && scheduleRemark(state.task),
+      });
       return;
     }
     out.line(STATUS[status]);

@@ -1,5 +1,6 @@
 import { syntaxProblems } from '../../agent/views/routines.js';
 import { surveyTasks, understandTask } from '../../agent/views/tasks.js';
+import { scheduleRemark } from '../../core/line-schedule.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { zoneName } from '../../core/wall-clock.js';
 import { formatDollars, plural } from '../../core/words.js';
@@ -19,11 +20,13 @@ export function check(out: Output): Promise<void> {
     if (out.json) {
       const tasks = [];
       for (const state of states) {
-        const { id, text, line, every } = state.task;
+        const { id, text, line, every, due, expires } = state.task;
         const { folders, reading, declined, blocked } = await understandTask(agent, state.task, state.answers);
         if (blocked) problems.push({ file: 'queue.yaml', line, severity: 'warning', message: blocked });
+        const remark = scheduleRemark(state.task);
+        if (remark) problems.push({ file: 'queue.yaml', line, severity: every ? 'note' : 'warning', message: remark });
         const next = every && nextRuns(agent, state, every).map((ms) => new Date(ms).toISOString());
-        tasks.push({ id, task: text, line, folders, reading, declined, next });
+        tasks.push({ id, task: text, line, folders, reading, declined, every: every?.text, next, due, expires });
       }
       out.data({ tasks, problems });
       return;

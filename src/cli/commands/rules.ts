@@ -35,6 +35,7 @@ export function ruleView(rule: Rule): Record<string, unknown> {
     text: describeRule(rule),
     folders: body.folders,
     ...limits,
+    ...(body.kind === 'grant' && { hosts: body.hosts }),
     entry: entryId,
     task,
     uses,

@@ -1,7 +1,7 @@
 // The built-in watches, in plain words. Like a chore, a watch accounts for every word of its task or declines it.
 
 import { type Reading, readingOfRoutine } from '../../core/assessment.js';
-import { Blocked } from '../../core/refusal.js';
+import { LacksKey } from '../../core/refusal.js';
 import { DAY_MS, describeSpan, parseSpan, type Span, spanMs } from '../../core/time.js';
 import type { Wording } from '../planner.js';
 
@@ -55,10 +55,7 @@ const WATCHES: Watch[] = [
       if (!/^https?:/i.test(address) && !mandate.allows(`web:${urlOf(address)?.host}`)) return undefined;
       const [url, part] = [urlOf(address), quoted ?? named ?? selector];
       if (url && !task.every)
-        throw new Blocked(
-          'A page can be watched only by a task that repeats.',
-          'Add a line such as "every: daily" to it.',
-        );
+        throw new LacksKey('A page can be watched only by a task that repeats.', { key: 'every', values: ['daily'] });
       return (
         url && {
           text: `Tell when the text of ${part ? `"${part}" on ` : ''}${url.href} changes`,
@@ -120,10 +117,7 @@ export function watchOf(wording: Wording): Reading | undefined {
     const watch = match && read(match.groups ?? {}, wording);
     if (!watch) continue;
     if (watch.host && !mandate.allows(`web:${watch.host}`))
-      throw new Blocked(
-        `This watch has to reach ${watch.host}.`,
-        `Add the line "allow: web:${watch.host}" to it. It then runs by itself.`,
-      );
+      throw new LacksKey(`This watch has to reach ${watch.host}.`, { key: 'allow', values: [`web:${watch.host}`] });
     // Asked once, it answers either way.
     return readingOfRoutine(watch.text, { origin: 'watch', name, settings: { ...watch.settings, once: !task.every } });
   }

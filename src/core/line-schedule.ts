@@ -1,0 +1,83 @@
+// A schedule in a task's own words. It counts only where it begins or ends the line and can't be about anything else.
+import { parseSchedule } from './schedule.js';
+import type { Task } from './task.js';
+
+const DAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
+const ADVERB = '(?:hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly)';
+const EVERY = String.raw`(?:every|each) (?:(?:other|\d+|two|three|four|six|few|first|last) )?(?:${DAY}|(?:minute|hour|day|night|morning|evening|weekday|weekend|week|fortnight|month|quarter|year)s?|\d+(?:st|nd|rd|th))`;
+/** "on monday" may be one day. These say that it repeats. */
+const REPEATS = new RegExp(
+  String.raw`\b(every|each|once a|${ADVERB}|${DAY}s|weekdays|weekends|of the month|on change|\d(st|nd|rd|th) and)\b`,
+  'i',
+);
+/** Not "the weekly report", nor a part of a name or a path. */
+const MENTION = new RegExp(
+  String.raw`(?<=^|[\s(])(?:${EVERY}|on ${DAY}s|(?:once|twice) a (?:day|week|month)|(?<!\b(?:to|in|into|from|named|called) )${ADVERB}(?=$|[,;:.!)]))(?=$|[\s,;:!)]|\.(?!\w))`,
+  'i',
+);
+/** "photos taken on sundays", "move it to daily", "a folder for each month". */
+const GOVERNS_WHAT_FOLLOWS =
+  /(^|\s)(to|in|into|from|of|for|by|per|on|at|as|than|before|after|since|until|except|not|never|but|and|or|the|a|an|my|is|are|be|runs?|made|taken|sent|written|shot|almost|nearly|(modifi|creat|chang|updat|edit|access|open|us|add|sav|download|dat|nam|call|generat|receiv|bill|mark|tagg|label+)ed)$/i;
+/** "files that I open every day", "why does it fail every night", "keep one each month". */
+const OWNS_THE_ENDING =
+  /\b(that|which|who|whether|why|how (?!many|much)|i|we|one|keep|keeping|make|set|schedule|cron|don'?t|never|stop)\b[^,;:]*$/i;
+/** "every monday until june", "each month gets a folder". */
+const QUALIFIES_THE_START =
+  /^(until|till|except|unless|but|and|or|after|before|from|starting|between|at|of|night|afternoon|is|has|gets|needs|should|must)\b/i;
+const COMMAND =
+  /^(please|archive|check|clean|clear|compress|copy|count|delete|empty|give|list|move|put|remove|rename|send|sort|tell|tidy|warn|zip)\b/i;
+const MOST_WORDS = 12;
+
+export function scheduleInLine(text: string): Pick<Task, 'inLine' | 'unclearSchedule'> {
+  const inLine = REPEATS.test(text) ? (atEnd(text) ?? atStart(text)) : undefined;
+  if (inLine && !new RegExp(String.raw`\b${EVERY}\b`, 'i').test(inLine.rest)) return { inLine };
+  const unclearSchedule = MENTION.exec(text.replace(/"[^"]*"|“[^”]*”/g, '""'))?.[0];
+  return unclearSchedule === undefined ? {} : { unclearSchedule };
+}
+
+/** What became of the schedule that the line mentions, so that none is taken or dropped in silence. */
+export function scheduleRemark({ every, inLine, unclearSchedule }: Task): string | undefined {
+  if (!inLine)
+    return every || unclearSchedule === undefined
+      ? undefined
+      : `It runs once: "${unclearSchedule}" is not clearly its schedule. To repeat it, give it an "every" key.`;
+  const { text, timing } = inLine.schedule;
+  if (!every)
+    return `It does not repeat, since it was finished before "${text}" counted as a schedule. To repeat it, give it "every: ${text.replace(/^(every|each) (?!other)/i, '')}".`;
+  if (every === inLine.schedule) return `It repeats: "${text}" in its line is its schedule.`;
+  return JSON.stringify(every.timing) === JSON.stringify(timing)
+    ? undefined
+    : `It follows "every: ${every.text}", and not the "${text}" in its line.`;
+}
+
+function atEnd(text: string): Task['inLine'] {
+  const starts = [...text.matchAll(/\s(?=\S)/g)].slice(-MOST_WORDS).map(({ index }) => index);
+  for (const index of starts) {
+    const schedule = repeating(text.slice(index).replace(/^\s\(|\)?[.!]{0,3}$/g, ''));
+    if (!schedule) continue;
+    const before = text.slice(0, index).trimEnd();
+    const rest = before.replace(/([,;:.]| [-–—])$/, '').trimEnd();
+    const isSetOff = rest !== before || text[index + 1] === '(';
+    const isClear = isSetOff || !(GOVERNS_WHAT_FOLLOWS.test(rest) || OWNS_THE_ENDING.test(rest.slice(-200)));
+    // A full stop on its own is a folder.
+    return isClear && rest ? { schedule, rest: before.endsWith(' .') ? before : rest } : undefined;
+  }
+  return undefined;
+}
+
+function atStart(text: string): Task['inLine'] {
+  const ends = [...text.matchAll(/[,;:]?\s(?:[-–—] )?(?=\S)/g)].slice(0, MOST_WORDS).reverse();
+  for (const { index, 0: gap } of ends) {
+    const schedule = repeating(text.slice(0, index));
+    if (!schedule) continue;
+    const rest = text.slice(index + gap.length);
+    // In "weekly report", the word describes the report.
+    const isClear = gap.trim() !== '' || /^(every|each|on|once|at|\d\S*) /i.test(text) || COMMAND.test(rest);
+    return isClear && !QUALIFIES_THE_START.test(rest) ? { schedule, rest } : undefined;
+  }
+  return undefined;
+}
+
+function repeating(words: string): Task['every'] {
+  return REPEATS.test(words) ? parseSchedule(words.trim().replace(/\s+/g, ' ')) : undefined;
+}

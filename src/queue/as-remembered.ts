@@ -1,0 +1,71 @@
+// What the state adds to the queue's lines: the days that "thursday" was fixed to, and the grants that rules give.
+import * as z from 'zod';
+import { relativeDay } from '../core/relative-day.js';
+import { isFinished, type Task } from '../core/task.js';
+import { allRules } from '../memory/rules.js';
+import type { Store } from '../store/database.js';
+import { memosOf } from '../store/memos.js';
+import { allTasks, taskByKey } from '../store/tasks.js';
+
+const LineNote = z.object({
+  /** A pass has said what became of the schedule in the line. */
+  isAnnounced: z.boolean().optional(),
+  /** The day that each of its words, such as "thursday", stands for. */
+  days: z.record(z.string(), z.string()).optional(),
+});
+/** By signature. */
+const LineNotes = z.record(z.string(), LineNote);
+export type LineNotes = z.infer<typeof LineNotes>;
+
+export function readLineNotes(store: Store): LineNotes {
+  return memosOf(store).read('lines', LineNotes) ?? {};
+}
+
+export function writeLineNotes(store: Store, notes: LineNotes): void {
+  memosOf(store).write('lines', notes);
+}
+
+export function asRemembered(store: Store, tasks: Task[], today: () => string): Task[] {
+  const granted = withGrants(store, tasks);
+  if (!tasks.some(({ inLine, relativeDays }) => inLine || relativeDays)) return granted;
+  const notes = readLineNotes(store);
+  let finished: Set<string> | undefined;
+  // An earlier release took the line for a one-off task. Starting it again is for the person to ask.
+  const wasFinishedAsOneOff = ({ signature, every, inLine }: Task): boolean => {
+    if (!inLine || every !== inLine.schedule || notes[signature]?.isAnnounced) return false;
+    finished ??= new Set(allTasks(store).flatMap((record) => (isFinished(record.status) ? record.signature : [])));
+    return finished.has(signature);
+  };
+  return granted.map((given) => {
+    const task = wasFinishedAsOneOff(given) ? { ...given, every: undefined } : given;
+    if (!task.relativeDays) return task;
+    const dayOf = (key: 'due' | 'expires'): string | undefined => {
+      const words = task.relativeDays?.[key];
+      return words === undefined ? task[key] : (notes[task.signature]?.days?.[words] ?? relativeDay(words, today()));
+    };
+    return { ...task, due: dayOf('due'), expires: dayOf('expires') };
+  });
+}
+
+function withGrants(store: Store, tasks: Task[]): Task[] {
+  const grants = allRules(store).flatMap(({ body }) => (body.kind === 'grant' ? body : []));
+  if (grants.length === 0) return tasks;
+  const granted = new Map<Task, Task>();
+  for (const { taskKey, signature, folders, readOnly, hosts } of grants) {
+    const { id } = taskByKey(store, taskKey);
+    // A line that has just gained or lost its id is still the same task.
+    const line = tasks.find((task) => task.id === id) ?? tasks.find((task) => task.signature === signature);
+    if (line?.signature !== signature) continue;
+    const task = granted.get(line) ?? line;
+    const { change = [], read = [] } = task.granted ?? {};
+    granted.set(line, {
+      ...task,
+      allow: [...new Set([...task.allow, ...hosts.map((host) => `web:${host}`)])],
+      granted: {
+        change: [...change, ...folders.filter((folder) => !readOnly.includes(folder))],
+        read: [...read, ...readOnly],
+      },
+    });
+  }
+  return tasks.map((task) => granted.get(task) ?? task);
+}
