@@ -105,7 +105,7 @@ export function pathOfWritten(written: string, homeDir: string): string {
   return realPath(resolve(homeDir, expandTilde(written)));
 }
 
-function writtenToChange(task: Task, settings: Settings): string[] {
+export function writtenToChange(task: Task, settings: Settings): string[] {
   const own = task.in.length > 0 || task.read.length > 0 ? task.in : settings.folders;
   return [...own, ...(task.granted?.change ?? [])];
 }

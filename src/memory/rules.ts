@@ -122,7 +122,9 @@ export function describeRule({ body, task }: Rule): string {
   }
 }
 
-export function describeUse({ entryId, task, madeMs, usedMs, uses }: Rule, timezone: Zone): string {
+export function describeUse({ body, entryId, task, madeMs, usedMs, uses }: Rule, timezone: Zone): string {
+  if (body.kind === 'grant')
+    return `From #${entryId} on ${localDay(madeMs, timezone)}; it lasts until the line is edited.`;
   const used =
     usedMs === undefined ? 'not used yet' : `used ${plural(uses, 'time')}, last on ${localDay(usedMs, timezone)}`;
   return `From #${entryId} "${task}" on ${localDay(madeMs, timezone)}; ${used}.`;

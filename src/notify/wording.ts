@@ -30,8 +30,8 @@ export function gistOf(entry: Entry, most = MOST_DETAILS): string[] {
       : [];
   const options = entry.options
     .filter(
-      ({ consequence, reading }) =>
-        consequence || entry.type === 'clarification_needed' || (reading && entry.type !== 'report'),
+      ({ consequence, reading, grant }) =>
+        consequence || grant || entry.type === 'clarification_needed' || (reading && entry.type !== 'report'),
     )
     .map(({ key, text, consequence, recommended }) => {
       const mark =

@@ -158,6 +158,7 @@ const TABLE = [
   [{ type: 'rule removed', id: 8, keepsOwnAnswers: false }, {}],
   [{ type: 'meaning changed' }, { remembered: undefined }],
   [{ type: 'outdated', entryId: 5 }, { dueNow: true }, { assumption_made: 'superseded' }],
+  [{ type: 'unblocked' }, {}, { blocked: 'cleared' }],
   [{ type: 'credential recovered', nowMs: 800 }, { backoff: { ...backoff, untilMs: 800 } }],
   [
     { type: 'clock set back', nowMs: 300 },

@@ -9,6 +9,7 @@ import { scheduleInLine } from '../../src/core/line-schedule.js';
 import { relativeDay } from '../../src/core/relative-day.js';
 import { DAY_MS } from '../../src/core/time.js';
 import { allRules } from '../../src/memory/rules.js';
+import { gistOf } from '../../src/notify/wording.js';
 import { parseQueue } from '../../src/queue/read.js';
 import { makeHome } from '../support/home.js';
 
@@ -77,6 +78,8 @@ describe('allow', () => {
     expect(home.outbox()).toMatchObject([
       { next: 'demur resolve 1 allow', recommended: 'Let this task change ~/work' },
     ]);
+    // A phone's button must not allow what its message does not show.
+    expect(gistOf((await home.entries())[0])).toContain('allow: Let this task change ~/work');
     const fromTicket = home.open((agent) =>
       resolveEntry(agent, 1, { answer: 'allow' }, { via: 'ticket', mayApprove: false }),
     );

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { describeGrant, type Grant } from '../../core/grants.js';
 import type { LackingKey } from '../../core/refusal.js';
 import type { Task } from '../../core/task.js';
-import { pathOfWritten, writtenFolders } from '../../fence/mandate-for.js';
+import { pathOfWritten, writtenFolders, writtenToChange } from '../../fence/mandate-for.js';
 import { foldersInLine, hostsInLine } from '../../fence/named-in-line.js';
 import { isFolder, isWithin, realPath, spelledOnDisk, tildePath } from '../../home/paths.js';
 import { isGranted } from '../../services/used.js';
@@ -83,16 +83,17 @@ function likelyNeeds({ home }: Agent, { text, ticket, every }: Task): Keys {
 }
 
 function lineToPaste({ settings }: Agent, task: Task, keys: Keys): string {
-  // `in` takes the place of the folders in demur.yaml, so it has to repeat them.
-  const present: Keys = { in: task.in.length + task.read.length > 0 ? task.in : settings.folders, allow: task.allow };
+  // A new `in` takes the place of the folders from demur.yaml and from rules, so it has to repeat them.
+  const folders = writtenToChange(task, settings).map(tildePath);
+  const present: Keys = { in: folders, allow: task.allow };
   const pairs = Object.entries(keys).map(([key, values]) => {
     const all = [...new Set([...(present[key as keyof Keys] ?? []), ...values])].map(quotedIfNeeded);
     return `${key}: ${all.length === 1 ? all[0] : `[${all.join(', ')}]`}`;
   });
   const blanks = /\b(FOLDER|REPOSITORY|HOST|NAME|OWNER)\b/.test(pairs.join()) ? ', with the capitals filled in' : '';
   return task.hasKeys
-    ? `Set this in its item, at line ${task.line} of queue.yaml${blanks}:  ${pairs.join('  and  ')}`
-    : `Paste this over line ${task.line} of queue.yaml${blanks}:  - { task: ${JSON.stringify(task.text)}, ${pairs.join(', ')} }`;
+    ? `Set this in its item in queue.yaml${blanks}:  ${pairs.join('  and  ')}`
+    : `Paste this over its line in queue.yaml${blanks}:  - { task: ${JSON.stringify(task.text)}, ${pairs.join(', ')} }`;
 }
 
 function quotedIfNeeded(value: string): string {
