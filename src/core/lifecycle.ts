@@ -66,6 +66,8 @@ type FromElsewhere =
   | { type: 'outdated'; entryId?: number }
   /** What would have blocked its first run has gone. */
   | { type: 'unblocked' }
+  /** `entryId` is the question that was asked on it. */
+  | { type: 'ticket closed'; entryId: number }
   | { type: 'credential recovered'; nowMs: number }
   | { type: 'clock set back'; nowMs: number }
   | { type: 'clock returned'; slotMs: number; seenMs: number };
@@ -131,6 +133,8 @@ export function nextOfEntry(
       return when(entry.id === event.entryId, 'answered');
     case 'outdated':
       return when(entry.id === event.entryId, 'superseded');
+    case 'ticket closed':
+      return when(entry.id === event.entryId, 'withdrawn');
     default:
       return entry.status;
   }
@@ -245,6 +249,9 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return { dueNow: true };
     case 'unblocked':
       return {};
+    case 'ticket closed':
+      // Planning finds it closed, at no cost, and blocks the task until it is reopened.
+      return task.status === 'waiting' ? replanned : {};
     case 'credential recovered':
       return { backoff: task.backoff && { ...task.backoff, untilMs: event.nowMs } };
     case 'clock set back':

@@ -32,7 +32,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   paused: 'Keeps the task, and applies nothing.',
   urgent: 'Whatever it has to say goes at once, even in quiet hours.',
   routine: 'A JavaScript file of your own that does the task, relative to the home.',
-  ticket: 'An issue to work on: owner/repo#212.',
+  ticket: 'An issue to work on: owner/repo#212, jira:SHOP-12 or linear:SHOP-12.',
 };
 
 const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
@@ -60,7 +60,9 @@ const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
 function editorSchemas(): Record<'queue' | 'demur', Json> {
   const $schema = 'http://json-schema.org/draft-07/schema#';
   const grant = { type: 'string', pattern: GRANT.pattern.source } as const;
-  const services = Object.fromEntries(SERVICES.map(({ setting }) => [setting.key, setting.about]));
+  const services = Object.fromEntries(
+    SERVICES.flatMap(({ setting }) => (setting ? [[setting.key, setting.about]] : [])),
+  );
   const item = jsonOf(Item, TASK);
   const allow = { description: TASK.allow, anyOf: [grant, { type: 'array', items: grant }] } satisfies Json;
   const task = {
