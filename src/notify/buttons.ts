@@ -16,7 +16,6 @@ import { type Message, textOf } from './message.js';
 import { commandFor } from './wording.js';
 
 const LABELS: Record<string, string> = {
-  allow: 'Allow',
   anyway: 'Send anyway',
   replan: 'Plan again',
   happened: 'It happened',

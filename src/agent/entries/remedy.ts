@@ -30,8 +30,13 @@ const LIKELY_NEEDS: [RegExp, Keys][] = [
 
 export function remedyFor(agent: Agent, task: Task, { fix, lacks }: { fix: string; lacks?: LackingKey }): Remedy {
   const offer = lacks?.key === 'every' ? undefined : offerFor(agent, task);
-  if (offer) return { offer, fix: lacks ? 'Its line names what it needs, and that is for you to allow.' : fix };
-  if (!lacks) return { fix };
+  if (!lacks) return { offer, fix };
+  if (offer) {
+    const byHand = lacks.values
+      ? ` Or, without a rule: ${lineToPaste(agent, task, { [lacks.key]: lacks.values })}`
+      : '';
+    return { offer, fix: `Its line names what it needs, and that is for you to allow.${byHand}` };
+  }
   const keys = lacks.values ? { [lacks.key]: lacks.values } : likelyNeeds(agent, task);
   return { fix: `${fix} ${lineToPaste(agent, task, keys)}`.trim() };
 }
