@@ -64,6 +64,8 @@ type FromElsewhere =
   | { type: 'meaning changed' }
   /** What it asked or reported may no longer hold. `entryId` is an entry that must not be answered meanwhile. */
   | { type: 'outdated'; entryId?: number }
+  /** What would have blocked its first run has gone. */
+  | { type: 'unblocked' }
   /** `entryId` is the question that was asked on it. */
   | { type: 'ticket closed'; entryId: number }
   | { type: 'credential recovered'; nowMs: number }
@@ -112,6 +114,7 @@ export function nextOfEntry(
     case 'asked':
       return isBlocked ? 'cleared' : when(isQuestion && entry.type !== event.question, 'superseded');
     case 'deferred':
+    case 'unblocked':
       return when(isBlocked, 'cleared');
     case 'journalled':
     case 'approved':
@@ -244,6 +247,8 @@ function changesOf(task: TaskRecord, event: TaskEvent): Partial<TaskRecord> {
       return { remembered: undefined };
     case 'outdated':
       return { dueNow: true };
+    case 'unblocked':
+      return {};
     case 'ticket closed':
       // Planning finds it closed, at no cost, and blocks the task until it is reopened.
       return task.status === 'waiting' ? replanned : {};
