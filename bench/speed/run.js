@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { daemonMemory } from './daemon.js';
 import { duplicates, million } from './large-folders.js';
+import { mailbox } from './mailbox.js';
 import { cpuMs, demur, ENV, fill, homeWith, many, medians, report, run } from './measure.js';
 
 /** @typedef {import('./measure.js').Side} Side */
@@ -157,6 +158,7 @@ const BENCHMARKS = {
   },
   duplicates,
   million,
+  mailbox,
   scale() {
     report(
       'an idle pass, 10,000 tasks against 1,000',

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { draftsOf } from '../../src/agent/edit/drafts.js';
 import { saveEdit } from '../../src/agent/edit/save.js';
 import { assessTask } from '../../src/agent/plan/assess.js';
+import { openLedger } from '../../src/agent/plan/paid-run.js';
 import { recordProposal } from '../../src/agent/plan/record.js';
 import { propose } from '../../src/agent/plan/stage.js';
 import { syncQueue } from '../../src/agent/tasks/sync-queue.js';
@@ -181,7 +182,8 @@ test('a scheduled run that was under way at the edit is set aside', async () => 
   const home = await chasing('a');
   home.travel(DAY);
   await home.open(async (agent) => {
-    const assessed = await assessTask(agent, syncQueue(agent)[0]);
+    const [queued] = syncQueue(agent);
+    const assessed = await assessTask(agent, queued, openLedger(agent, queued, false));
     const proposal = await propose(agent, assessed);
     await rewrite(home, 1, 'Mine.');
     recordProposal(agent, assessed, proposal);
