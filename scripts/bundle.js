@@ -16,6 +16,7 @@ const APART = [
   'execa',
   'plist',
   'image-size',
+  'exifreader',
   '@jitl/*',
   'quickjs-emscripten-core',
 ];
