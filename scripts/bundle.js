@@ -18,6 +18,7 @@ const APART = [
   'image-size',
   'imapflow',
   'postal-mime',
+  'exifreader',
   '@jitl/*',
   'quickjs-emscripten-core',
 ];

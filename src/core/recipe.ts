@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isTemplate, TEMPLATE_HELP } from './template.js';
 import { Day, Span } from './time.js';
 
 export const Kind = z.enum([
@@ -66,31 +67,61 @@ export const Renaming = z.discriminatedUnion('change', [
   z.object({ change: z.literal('prefix'), text: NamePart }),
   z.object({ change: z.literal('suffix'), text: NamePart }),
   z.object({ change: z.literal('replace'), text: NamePart.min(1), to: NamePart }),
+  z.object({ change: z.literal('template'), to: NamePart.refine(isTemplate, TEMPLATE_HELP) }),
   z.object({ change: z.literal('lowercase') }),
   z.object({ change: z.literal('uppercase') }),
 ]);
 export type Renaming = z.infer<typeof Renaming>;
 
+/** What becomes of each original once its step has worked. Absent: it stays. */
+const Originals = z.enum(['delete', 'trash']).optional();
+
 export const Action = z.discriminatedUnion('verb', [
   z.object({ verb: z.literal('move'), to: z.string() }),
   z.object({ verb: z.literal('copy'), to: z.string() }),
   z.object({ verb: z.literal('archive'), to: z.string().optional() }),
-  z.object({ verb: z.literal('sort'), by: z.enum(['type', 'extension', 'day', 'month', 'year']) }),
+  z.object({
+    verb: z.literal('sort'),
+    by: z.enum(['type', 'extension', 'day', 'month', 'year', 'year/month']),
+    /** Absent: the date modified. */
+    date: z.enum(['taken', 'created', 'added']).optional(),
+  }),
+  z.object({ verb: z.literal('flatten') }),
   z.object({ verb: z.literal('rename'), renaming: Renaming }),
   z.object({ verb: z.literal('compress') }),
+  /** Each archive becomes a folder of its name, beside it or in `to`. */
+  z.object({ verb: z.literal('extract'), to: z.string().optional(), originals: Originals }),
+  /** Each folder or file becomes a zip, beside it or in `to`. If that ends in .zip, it is the zip's own path. */
+  z.object({ verb: z.literal('pack'), to: z.string().optional(), originals: Originals }),
+  z.object({ verb: z.literal('trash') }),
   z.object({ verb: z.literal('delete') }),
   z.object({ verb: z.literal('list') }),
   z.object({ verb: z.literal('count') }),
 ]);
 export type Action = z.infer<typeof Action>;
 
-/** A file chore as data. Code turns it into a plan, with no model. */
-export const Recipe = z.object({
+const Chore = z.object({
   action: Action,
   select: Selector,
   /** Afterwards, remove the folders that the chore emptied, or the selector's own folder. */
   thenRemove: z.enum(['emptied', 'source']).optional(),
   /** A file whose new name is taken gets a numbered one. */
   keepBoth: z.boolean().optional(),
+  /** Or it stays where it is, or it replaces the other file: always, or if it is newer. Absent: the clash is reported. */
+  onClash: z.enum(['skip', 'replace', 'replace older']).optional(),
 });
+export type Chore = z.infer<typeof Chore>;
+
+/** A file chore as data, with any that follow it in the same line. Code turns it into a plan, with no model. */
+export const Recipe = Chore.extend({ also: z.array(Chore).optional() });
 export type Recipe = z.infer<typeof Recipe>;
+
+export function choresOf({ also = [], ...first }: Recipe): Chore[] {
+  return [first, ...also];
+}
+
+/** The verb whose rules say what an action may select: to trash is to delete, and to pack is to copy. */
+export function plainVerbOf(action: Action): Action['verb'] {
+  if (action.verb === 'extract' || action.verb === 'pack') return action.originals ? 'delete' : 'copy';
+  return action.verb === 'trash' ? 'delete' : action.verb;
+}

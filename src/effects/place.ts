@@ -155,6 +155,12 @@ export async function haveSameContent(one: RawPath, other: RawPath): Promise<boo
   return names.length === readdirSync(other).length;
 }
 
+/** Removes a verified copy. It goes out of sight in one step, so no half-removed folder is left. */
+export function discard(path: string, tag: string): void {
+  renameSync(path, partPath(path, tag));
+  removeTree(partPath(path, tag));
+}
+
 /** Only for demur's own leftovers and for copies that it has just verified. */
 export function removeTree(path: RawPath): void {
   const stats = inspect(path);

@@ -8,9 +8,12 @@ import { copy } from './kinds/copy.js';
 import { create } from './kinds/create.js';
 import { remove } from './kinds/delete.js';
 import { edit } from './kinds/edit.js';
+import { extract } from './kinds/extract.js';
 import { move } from './kinds/move.js';
+import { pack } from './kinds/pack.js';
+import { trash } from './kinds/trash.js';
 
-const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, move };
+const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, extract, move, pack, trash };
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
 const REMOTE = Object.fromEntries(SERVICES.flatMap(({ reversibleEffects = {} }) => Object.entries(reversibleEffects)));
 const KINDS: Record<string, unknown> = { ...LOCAL, ...REMOTE, ...OUTWARD };

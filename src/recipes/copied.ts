@@ -1,5 +1,6 @@
 // A task that comes after a recurring copy leaves alone what that has not copied: a late arrival, a clash, a dotfile.
 import { dirname, join } from 'node:path';
+import { choresOf } from '../core/recipe.js';
 import { compareWith } from '../effects/fingerprint.js';
 import { haveSameContent } from '../effects/place.js';
 import type { Plan } from '../effects/plan.js';
@@ -14,9 +15,9 @@ export type CopyTest = (file: Selected, snapshot: Snapshot) => Promise<boolean>;
 
 /** Whether a file is one that the chore is meant to copy, and has not. `plan` is its last one, and `done` what it did. */
 export function uncopiedTest(plan: Plan, done: readonly Effect[]): CopyTest | undefined {
-  const { recipe } = plan.reading;
+  const recipe = plan.reading.recipe && choresOf(plan.reading.recipe).find(({ action }) => action.verb === 'copy');
   const copies = plan.effects.filter((effect) => effect.kind === 'copy');
-  if (recipe?.action.verb !== 'copy' || copies.length === 0) return undefined;
+  if (!recipe || copies.length === 0) return undefined;
   const { names, except, maxDepth } = recipe.select;
   const [fits, isExcepted] = [names.map(nameMatcher), except ? nameMatcher(except) : () => false];
   const source = commonFolder(copies.map(({ path }) => dirname(path)));

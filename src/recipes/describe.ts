@@ -1,16 +1,36 @@
 // A recipe in words. This is what the person approves, so it is made from the recipe and never from the task's text.
-import type { Action, NameTest, Recipe, Renaming, Selector } from '../core/recipe.js';
+import {
+  type Action,
+  type Chore,
+  choresOf,
+  type NameTest,
+  type Recipe,
+  type Renaming,
+  type Selector,
+} from '../core/recipe.js';
 import { describeSpan } from '../core/time.js';
 import { capitalise, formatBytes, joinWords, plural } from '../core/words.js';
 
-export function describeRecipe({ action, select, thenRemove, keepBoth }: Recipe): string {
+const CLASH_POLICIES = {
+  skip: 'skipping names that are taken',
+  replace: 'replacing files of the same name',
+  'replace older': 'replacing older files of the same name',
+};
+
+export function describeRecipe(recipe: Recipe): string {
+  return capitalise(choresOf(recipe).map(describeChore).join('; then '));
+}
+
+function describeChore({ action, select, thenRemove, keepBoth, onClash }: Chore): string {
   const clauses = [
-    [capitalise(action.verb), subjectOf(select), ...criteriaOf(select), manner(action)].filter(Boolean).join(' '),
+    [action.verb, subjectOf(select), ...criteriaOf(select), manner(action)].filter(Boolean).join(' '),
     depthOf(select),
     select.empty === 'nested' && 'also those that hold only empty folders',
     select.names.some((test) => test.anyCase && test.globs.length > 0) && 'in any capitals',
     exceptionsOf(select),
+    onClash && CLASH_POLICIES[onClash],
     keepBoth && 'numbering names that are taken',
+    'originals' in action && action.originals && `then ${action.originals} the originals`,
     thenRemove && `then remove ${thenRemove === 'source' ? `${select.folder}/` : 'the folders that this empties'}`,
   ];
   return clauses.filter(Boolean).join(', ');
@@ -74,7 +94,12 @@ function manner(action: Action): string {
     case 'archive':
       return action.to === undefined ? '' : `to ${action.to === '.' ? 'the top folder' : action.to}`;
     case 'sort':
-      return `into folders by ${action.by}`;
+      return `into folders by ${action.by}${action.date ? ` ${action.date}` : ''}`;
+    case 'extract':
+      return `into a folder each${action.to === undefined ? '' : ` in ${action.to}`}`;
+    case 'pack':
+      if (action.to === undefined) return 'into a zip each';
+      return `into ${/\.zip$/i.test(action.to) ? '' : 'a zip each in '}${action.to}`;
     case 'rename':
       return renamingOf(action.renaming);
     case 'compress':
@@ -88,6 +113,8 @@ function renamingOf(renaming: Renaming): string {
   switch (renaming.change) {
     case 'name':
       return `to ${renaming.to}`;
+    case 'template':
+      return `to "${renaming.to}"`;
     case 'extension':
       return `to *.${renaming.to}`;
     case 'prefix':

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Reading } from '../core/assessment.js';
-import type { Recipe } from '../core/recipe.js';
+import { type Chore, choresOf, plainVerbOf } from '../core/recipe.js';
 import { Blocked } from '../core/refusal.js';
 import { joinWords } from '../core/words.js';
 import type { Mandate } from '../fence/mandate.js';
@@ -17,8 +17,8 @@ export interface Source {
 
 const PERSONAL_FOLDERS = /^(desktop|documents|downloads|pictures|music|movies|videos|dropbox|onedrive|icloud)$/i;
 
-export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[] {
-  const onlyReads = action.verb === 'copy' || action.verb === 'list' || action.verb === 'count';
+export function sourcesOf({ action, select }: Chore, mandate: Mandate): Source[] {
+  const onlyReads = ['copy', 'list', 'count'].includes(plainVerbOf(action));
   const roots = onlyReads ? [...mandate.read, ...mandate.change] : changeableRoots(mandate);
   if (select.folder === undefined) {
     const chosen = action.verb === 'copy' && mandate.read.length > 0 ? mandate.read : roots;
@@ -42,8 +42,9 @@ export function sourcesOf({ action, select }: Recipe, mandate: Mandate): Source[
 
 /** The folders that a reading is about: the one that it names, or else all that the task was granted. */
 export function scopeOf(reading: Reading | undefined, mandate: Mandate): string[] {
-  const recipe = reading?.recipe;
-  return recipe?.select.folder ? sourcesOf(recipe, mandate).map(({ folder }) => folder) : mandate.folders;
+  const chores = reading?.recipe ? choresOf(reading.recipe) : [];
+  if (chores.length === 0 || chores.some(({ select }) => !select.folder)) return mandate.folders;
+  return [...new Set(chores.flatMap((chore) => sourcesOf(chore, mandate).map(({ folder }) => folder)))];
 }
 
 /** Whether a bare word in a task names a folder that the task can see. */

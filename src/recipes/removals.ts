@@ -4,8 +4,10 @@ import { dirname } from 'node:path';
 import { Blocked } from '../core/refusal.js';
 import type { Obstacle } from '../core/shortfall.js';
 import { abridge, plural } from '../core/words.js';
+import { placeInBin } from '../effects/bin.js';
 import { strictFingerprintOf } from '../effects/fingerprint.js';
 import type { Effect } from '../effects/registry.js';
+import { takesAway } from '../effects/together.js';
 import { IN_USE } from '../effects/writers.js';
 import { isWithin, tildePath } from '../home/paths.js';
 import type { Found } from '../units/units.js';
@@ -14,20 +16,32 @@ import type { Source } from './places.js';
 import type { Snapshot } from './snapshot.js';
 import { isMountPoint, type Selected, type Surroundings } from './walk.js';
 
-/** The steps that delete a file or folder, or why it can't go. */
-export function deletionsOf(file: Selected, snapshot: Snapshot): Effect[] | Obstacle {
+/** The steps that delete a file or folder, or put it in the bin whole; or why it can't go. */
+export function deletionsOf(
+  file: Selected,
+  snapshot: Snapshot,
+  verb: 'delete' | 'trash' = 'delete',
+): Effect[] | Obstacle {
   const { original, companions } = file;
+  const trashing = ({ path, stats }: Selected): Extract<Effect, { kind: 'trash' }> => ({
+    kind: 'trash',
+    path,
+    was: stats.isDirectory() ? snapshot.fingerprint(path, stats) : strictFingerprintOf(snapshot.placeOf(path), stats),
+    inBin: placeInBin(path, stats),
+  });
   const all = [file, ...companions].flatMap((each) => [...each.inside, each]);
   if (all.some(({ path }) => snapshot.hasRawName(path))) return { why: 'holds a name that is not UTF-8' };
   if (isInUse(file, snapshot, 'copied')) return { why: IN_USE, cause: 'in use' };
   const keeps = original && { path: original.path, was: strictFingerprintOf(original.path, original.stats) };
   const unit = (file.unit && file.type === 'folder') || companions.length > 0 ? { path: file.path } : undefined;
-  return all.map(({ path }) => ({ ...deletion(path, snapshot), ...(keeps && { keeps }), ...(unit && { unit }) }));
+  const steps =
+    verb === 'trash' ? [file, ...companions].map(trashing) : all.map(({ path }) => deletion(path, snapshot));
+  return steps.map((step) => ({ ...step, ...(keeps && { keeps }), ...(unit && { unit }) }));
 }
 
 /** Removes the folders below the source that hold nothing once `effects` are done. */
 export function emptiedFolders(source: Source, effects: readonly Effect[], world: Surroundings): Effect[] {
-  const gone = new Set(effects.filter(({ kind }) => kind !== 'copy').map(({ path }) => path));
+  const gone = new Set(effects.filter(takesAway).map(({ path }) => path));
   const filled = new Set(effects.flatMap((effect) => ('to' in effect ? ancestors(effect.to, source.root) : [])));
   const candidates = new Set([...gone].flatMap((path) => ancestors(path, source.folder)));
   const removals: Effect[] = [];
@@ -43,7 +57,7 @@ export function emptiedFolders(source: Source, effects: readonly Effect[], world
 
 /** The last steps of "..., then remove the folder". It halts the whole plan unless the steps before it empty the folder. */
 export function sourceRemoval(source: Source, effects: readonly Effect[], world: Surroundings): Effect[] {
-  const gone = new Set(effects.filter(({ kind }) => kind !== 'copy').map(({ path }) => path));
+  const gone = new Set(effects.filter(takesAway).map(({ path }) => path));
   const name = tildePath(source.folder);
   const halt = (why: string): Blocked =>
     new Blocked(
@@ -64,7 +78,7 @@ function isLitter(found: Found, { mandate }: Surroundings): boolean {
   return mandate.units.named(found)?.handling === 'litter' && !mandate.refuseChange(found.path);
 }
 
-function deletion(path: string, snapshot: Snapshot): Extract<Effect, { kind: 'delete' }> {
+export function deletion(path: string, snapshot: Snapshot): Extract<Effect, { kind: 'delete' }> {
   const stats = snapshot.stat(path);
   if (!stats.isDirectory()) return { kind: 'delete', path, was: strictFingerprintOf(path, stats) };
   return { kind: 'delete', path, was: { type: 'folder', bytes: 0, mtimeMs: stats.mtimeMs }, mode: stats.mode & 0o7777 };

@@ -1,6 +1,7 @@
 // A yes may come days after the plan, and a folder may have become a repository, or gained a link, in between.
 
 import { basename, dirname } from 'node:path';
+import { choresOf } from '../core/recipe.js';
 import { Blocked } from '../core/refusal.js';
 import type { Guard } from '../effects/apply.js';
 import { isCautionedOf, type Plan, shortPath } from '../effects/plan.js';
@@ -21,7 +22,9 @@ export function guardAgainstNewHarm(plan: Plan, mandate: Mandate): Guard {
   const snapshot = takeSnapshot(() => {}, units);
   const links = isCautionedOf(plan, 'breaks a link') ? [] : linksBrokenBy(effects, { mandate, snapshot });
   const linkTo = new Map(links.map(({ path, target }) => [target, path]));
-  const isSpelledOut = reading.recipe && spellingTest(reading.recipe.select);
+  const isSpelledOut =
+    reading.recipe &&
+    spellingTest({ ...reading.recipe.select, names: choresOf(reading.recipe).flatMap(({ select }) => select.names) });
   const tops = topsOf(plan, mandate);
   const removed = new Set(effects.filter(destroys).map(({ path }) => path));
 

@@ -3,6 +3,7 @@
 import type { Assessment } from '../../core/assessment.js';
 import { reachesOutside } from '../../core/grants.js';
 import { Halt, type Stopped } from '../../core/halt.js';
+import { choresOf } from '../../core/recipe.js';
 import { Blocked, explainError, Refusal } from '../../core/refusal.js';
 import { isAttempt } from '../../effects/account.js';
 import { sentEffects } from '../../effects/journal.js';
@@ -104,7 +105,8 @@ function recall({ task, record: { remembered, backoff } }: Queued): Assessment |
   if (backoff?.assessment || !remembered) return backoff?.assessment;
   const { reading, explicitScope } = remembered;
   // Where a model picked files by name, the same names would mean nothing next time.
-  const picksByName = reading.recipe?.select.names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
+  const names = reading.recipe ? choresOf(reading.recipe).flatMap(({ select }) => select.names) : [];
+  const picksByName = names.some(({ globs }) => globs.some((glob) => !/[*?]/.test(glob)));
   return task.every && reading.fromModel && (picksByName || reading.doesNothing)
     ? undefined
     : { readings: [reading], doubts: [], explicitScope, rulesUsed: reading.fromModel ? undefined : reading.rules };
