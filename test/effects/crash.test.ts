@@ -1,6 +1,7 @@
 // Kills a real process before each change that it makes, in turn, and checks what the next pass makes of it.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { tarOf } from '../support/archives.js';
 import { type Files, makeFiles, OTHER_DISK, scratch, tree } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 import { interrupting } from '../support/interrupting.js';
@@ -11,6 +12,13 @@ const CASES: [string, Files, boolean][] = [
   ['Copy a.txt to out', TWO, false],
   ['Compress a.txt', TWO, false],
   ['Delete the old-site folder', { 'old-site/a.txt': 3 }, false],
+  ['Trash a.txt', TWO, false],
+  ['Trash the site folder', { 'site/a.txt': 3 }, false],
+  ['Extract site.tar and delete it', { 'site.tar': { content: await tarOf({ 'a.txt': 'one' }) } }, false],
+  ['Zip the site folder and delete the original', { 'site/a.txt': 3 }, false],
+  ['Flatten', { 'x/a.txt': 3 }, false],
+  ['Move a.txt to out, overwriting', { 'a.txt': 3, 'out/a.txt': 9 }, false],
+  ['Move a.txt to out/{year}, then rename b.txt to {date} {name}', TWO, false],
   ['Move a.txt to FAR', TWO, true],
   ['Move the site folder to FAR', { 'site/a.txt': 3 }, true],
 ];
@@ -19,7 +27,7 @@ const START = Date.now();
 async function waitingPlan(task: string, files: Files, isFar: boolean) {
   const far = scratch(isFar ? OTHER_DISK : undefined);
   const home = makeHome(
-    `- id: t\n  task: ${task.replace('FAR', far)}\n  in: [../work${isFar ? `, ${far}` : ''}]`,
+    `- id: t\n  task: ${JSON.stringify(task.replace('FAR', far))}\n  in: [../work${isFar ? `, ${far}` : ''}]`,
     {},
     'review: always',
   );

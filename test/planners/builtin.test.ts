@@ -65,7 +65,6 @@ describe('a sentence that is not wholly understood is declined', () => {
     'Delete files older than 30 days or larger than 1 GB',
     'Delete PDFs and files larger than 1 GB',
     'Delete PDFs and old screenshots',
-    'Delete logs and move PDFs to docs',
     "Don't delete *.log",
     'Never delete *.log',
     'Delete *.log if the disk is full',
@@ -90,7 +89,6 @@ describe('a sentence that is not wholly understood is declined', () => {
     'Delete',
     'Move photos from Berlin to trips',
     'Move *.pdf',
-    'Move *.pdf to trash',
     'Move *.pdf to another folder',
     'Move *.pdf to docs in inbox',
     'Move a.txt to b.txt',
@@ -117,7 +115,7 @@ describe('a sentence that is not wholly understood is declined', () => {
     'Rename photos with the prefix "IMG"',
     'Copy PDFs to Dropbox',
     'Copy photos to my laptop',
-    'Move *.png to photos/YYYY/MM',
+    'Move *.png to photos/MM/YY',
   ])('%s', (sentence) => {
     expect(understand(sentence, isFolder)).toHaveProperty('declined');
   });

@@ -1,11 +1,15 @@
 import type { Assessment } from '../../core/assessment.js';
 import { namesFolder, scopeOf } from '../../recipes/places.js';
 import type { Declined, Wording } from '../planner.js';
+import { explainStop } from './decline.js';
+import { withLongNames } from './long-names.js';
 import { assess } from './readings.js';
 import { applyRules } from './ruled.js';
-import { parseSentence } from './sentence.js';
+import { parseTokens } from './sentence.js';
+import { assessSeveral } from './several.js';
+import { tokenise } from './tokens.js';
 
-const QUOTED_LENGTH = 60;
+const LONGEST_SENTENCE = 600;
 
 export function assessChore({ task, answers, mandate, context, isLastResort }: Wording): Assessment | Declined {
   if (task.ticket || task.doneWhen || task.guide.length > 0) {
@@ -29,13 +33,21 @@ export function assessChore({ task, answers, mandate, context, isLastResort }: W
 }
 
 export function understand(sentence: string, isFolder: (name: string) => boolean): Assessment | Declined {
-  const parsed = parseSentence(sentence, isFolder);
-  if ('stoppedAt' in parsed) {
-    const rest = parsed.stoppedAt.replace(/^, /, '');
-    return {
-      declined: `it does not understand "${rest.length > QUOTED_LENGTH ? `${rest.slice(0, QUOTED_LENGTH)}...` : rest}"`,
-    };
-  }
-  const assessment = assess(parsed.draft);
-  return typeof assessment === 'string' ? { declined: assessment } : assessment;
+  if (sentence.length > LONGEST_SENTENCE) return { declined: `it reads at most ${LONGEST_SENTENCE} characters` };
+  const text = withLongNames(tokenise(sentence), isFolder);
+  const result = readTokens(text, isFolder);
+  if (typeof result === 'object') return result;
+  if (typeof result === 'string') return { declined: result };
+  // Looking for a line that works takes many more readings, so it waits until someone asks why.
+  return {
+    get declined() {
+      return explainStop(text, result, (line) => typeof readTokens(line, isFolder) === 'object');
+    },
+  };
+}
+
+/** A string says why it is declined, and a number where the reading stopped. */
+function readTokens(text: string, isFolder: (name: string) => boolean): Assessment | string | number {
+  const parsed = parseTokens(text, isFolder);
+  return 'draft' in parsed ? assess(parsed.draft) : (assessSeveral(text, isFolder) ?? parsed.stoppedAt);
 }

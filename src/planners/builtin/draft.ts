@@ -22,6 +22,19 @@ export interface Draft {
   /** A word for a kind of file, such as "photos", that is also the name of a folder here. */
   kindOrFolder?: string;
   sortBy?: Extract<Action, { verb: 'sort' }>['by'] | 'date';
+  sortDate?: Extract<Action, { verb: 'sort' }>['date'];
+  /** The sentence said "into folders". */
+  groups?: boolean;
+  /** The verb was "prefix" or "suffix", after which "with" gives the text. */
+  affix?: 'prefix' | 'suffix';
+  /** The verb, such as "send" or "throw", is ours only if it ends in the bin or in a folder that is there. */
+  needsKnownPlace?: boolean;
+  /** Each file is to get a zip of its own. */
+  each?: boolean;
+  originals?: 'keep' | 'delete' | 'trash';
+  clash?: Pick<Recipe, 'keepBoth' | 'onClash'>;
+  /** The sentence began with its place. */
+  leadsWithPlace?: boolean;
   renaming?: Renaming;
   thenRemove?: Recipe['thenRemove'];
   what?: Selector['what'] | 'everything' | 'project files';

@@ -51,7 +51,16 @@ const SLOTS: Record<string, string> = {
   date: `(?:${YEAR}(?:-\\d\\d?){0,2}|\\d\\d?\\.\\d\\d?\\.${YEAR}|(?:${ORDINAL} )?${MONTH} (?:${ORDINAL} (?:, )?)?${YEAR})`,
 };
 
+const NOTATIONS: string[] = [];
+
+/** Every word of the grammar, for telling which word of a sentence is not one. */
+export function knownWords(): Set<string> {
+  const words = [RESERVED, NUMBER, TIME_UNIT, ...NOTATIONS].join(' ').match(/(?<![<\w\\])[a-z][a-z']+\??/g) ?? [];
+  return new Set(words.flatMap((word) => (word.endsWith('?') ? [word.slice(0, -1), word.slice(0, -2)] : word)));
+}
+
 export function phrase<State>(notation: string, read: Phrase<State>['read']): Phrase<State> {
+  NOTATIONS.push(notation);
   const source = notation.replace(/<(\w+)>|[^\s()[\]|<>]+|[()[\]]|\s+/g, (piece, slot?: string) => {
     if (slot) return `(${SLOTS[slot]}) `;
     if (piece.trim() === '') return '';

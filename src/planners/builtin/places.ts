@@ -1,4 +1,5 @@
 // Clauses about where files are, how deep to look, and where they go.
+import { isTemplate } from '../../core/template.js';
 import { type Draft, hasException, narrow, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { daysOf } from './quantities.js';
@@ -59,12 +60,17 @@ export const DEPTH_WORDS: Phrase<Draft>[] = [
 ];
 
 export const PLACE_CLAUSES: Phrase<Draft>[] = [
-  ...placePhrases('[found|located|present|stored|residing] (in|inside|within|under|below|beneath)').map(
-    onlyIf(isSource),
-  ),
+  ...placePhrases(
+    '[found|located|present|stored|residing|sitting|lying|kept|saved|left] (in|inside|within|under|below|beneath)',
+  ).map(onlyIf(isSource)),
   // "contents of receipts" is a place, and "photos of receipts" is not.
   ...placePhrases('of').map(onlyIf((draft) => isSource(draft) && draft.names.length === 0)),
   ...placePhrases('([starting] from|out of)'),
+  // "photos on holiday" is no place, even beside a folder of that name.
+  phrase(
+    '[sitting|lying|left] (on|off [of]) (the|my) desktop',
+    (draft) => isSource(draft) && draft.isFolder('Desktop') && narrow(draft, { folder: 'Desktop' }),
+  ),
   ...placePhrases('(in|under) (and|or) (below|under)', true).map(onlyIf(isSource)),
   ...placePhrases('anywhere (in|under)', true).map(onlyIf(isSource)),
   ...DEPTH_WORDS,
@@ -121,19 +127,31 @@ const destinations = (to: string): Phrase<Draft>[] => [
 ];
 
 export const DESTINATIONS: Phrase<Draft>[] = [
-  ...destinations('(to|into)'),
-  ...destinations('in').map(onlyIf(({ puts }) => puts === true)),
+  ...destinations('([over|across|off|up|back] (to|into)|in to|onto)'),
+  ...destinations('(in|inside|under)').map(onlyIf(({ puts }) => puts === true)),
 ];
 
 /** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */
 const ELSEWHERE =
   /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|phone|laptop|clipboard|zip|tar|categories|declutter)$/i;
 
+const HAVE_DESTINATIONS = ['move', 'copy', 'archive', 'sort', 'extract', 'pack', 'compress'];
+/** The end of "photos/YYYY/MM". */
+const BARE_DATE = /(?<=^|\/)YYYY([-/]MM([-/]DD)?)?(?=\/?$)/;
+
 function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
-  const to = textOf(token);
-  if ((draft.verb !== 'move' && draft.verb !== 'copy' && draft.verb !== 'archive') || isGlob(to)) return false;
-  // An address, a host or a template.
-  if (/[@:{%]|\b(YYYY|MM|DD)\b/i.test(to) && !draft.isFolder(to)) return false;
+  const written = textOf(token);
+  const to = draft.isFolder(written) ? written : written.replace(BARE_DATE, '{modified:$&}');
+  if (!HAVE_DESTINATIONS.includes(draft.verb ?? '') || isGlob(to)) return false;
+  if (draft.needsKnownPlace && !draft.isFolder(to)) return false;
+  // "to year/month" describes folders.
+  if (/(^|\/)(year|month|day|date)(\/|$)/i.test(to) && !draft.isFolder(to)) return false;
+  const outsideFields = isTemplate(to) ? to.replace(/\{.*?\}/g, 'x') : to;
+  // An address, a host, or a template that is not ours.
+  if (/[@:{%]|\b(YYYY|MM|DD)\b/i.test(outsideFields) && !draft.isFolder(to)) return false;
+  if (/\.zip$/i.test(to) && (draft.verb === 'pack' || draft.verb === 'compress'))
+    return once(Object.assign(draft, { verb: 'pack' }), { to });
+  if (draft.verb === 'compress' || (isTemplate(to) && /\{name\}[^/]*\.[^/]*$/.test(to))) return false;
   // A file name, a service, or the 2022 of "from 2020 to 2022".
   if (!saysFolder && !draft.isFolder(to) && (/[^./]\.\w+$/.test(to) || ELSEWHERE.test(to))) return false;
   if (!saysFolder && draft.select.since !== undefined && daysOf(to) !== undefined) return false;

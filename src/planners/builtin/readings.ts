@@ -1,26 +1,20 @@
 // Turns a parsed sentence into its readings: one for each way of settling what it leaves open.
 import type { Assessment, Reading } from '../../core/assessment.js';
 import type { Action, Recipe, Selector } from '../../core/recipe.js';
+import { hasFields } from '../../core/template.js';
 import { spanMs } from '../../core/time.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
+import { isOfKind } from '../../recipes/kinds.js';
+import { sortTemplate } from '../../recipes/targets.js';
 import type { Axis, Draft } from './draft.js';
 import { isKnownExtension } from './subjects.js';
-import {
-  CAPITALS,
-  CLEAN_UP,
-  DEPTH,
-  kindOrFolder,
-  NESTED_EMPTY,
-  SORT_DATE,
-  SORT_KEY,
-  VAGUE,
-  WITH_CONTENTS,
-} from './vague.js';
+import { CAPITALS, CLEAN_UP, DEPTH, kindOrFolder, NESTED_EMPTY, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
 
 type Chore = Reading & { recipe: Recipe };
 
-const MOST_READINGS = 64;
+export const MOST_READINGS = 64;
+const ONLY_FILES: Action['verb'][] = ['compress', 'sort', 'extract', 'flatten'];
 
 /** A string says what the sentence lacks, or what in it does not fit together. */
 export function assess(draft: Draft): Assessment | string {
@@ -33,7 +27,8 @@ export function assess(draft: Draft): Assessment | string {
   const axes = axesOf(draft, select);
   if (axes.reduce((count, axis) => count * axis.choices.length, 1) > MOST_READINGS)
     return 'the task leaves too much open';
-  const recipe: Recipe = { action, select, ...(draft.thenRemove && { thenRemove: draft.thenRemove }) };
+  const thenRemove = draft.thenRemove ?? (action.verb === 'flatten' ? 'emptied' : undefined);
+  const recipe: Recipe = { action, select, ...(thenRemove && { thenRemove }), ...draft.clash };
   const missingIntent = missingIntentOf(draft, select);
   const saysWhich = isFiltered(draft) || select.folder !== undefined || draft.what === 'everything';
   return {
@@ -56,7 +51,14 @@ function branch(readings: Chore[], { term, choices }: Axis): Chore[] {
   );
 }
 
-function actionOf({ verb, finds, to, sortBy, renaming }: Draft): Action | string {
+function actionOf(draft: Draft): Action | string {
+  const { verb, finds, sortBy, sortDate: date, renaming } = draft;
+  const by = sortBy === 'date' ? 'month' : sortBy;
+  const place = verb === 'archive' && by ? (draft.to ?? './archive') : draft.to;
+  const to = by && place !== undefined ? `${place.replace(/\/$/, '')}/${sortTemplate({ by, date })}` : place;
+  if (draft.groups && !by && (verb !== 'sort' || to !== undefined)) return 'the task does not say which folders';
+  if (by && to === undefined && verb === 'move') return { verb: 'sort', by, ...(date && { date }) };
+  const originals = draft.originals === 'keep' ? undefined : draft.originals;
   switch (verb) {
     case undefined:
       return finds ? { verb: 'list' } : 'the task does not say what to do';
@@ -68,7 +70,13 @@ function actionOf({ verb, finds, to, sortBy, renaming }: Draft): Action | string
     case 'clean up':
       return { verb: 'archive' };
     case 'sort':
-      return { verb, by: sortBy === undefined || sortBy === 'date' ? 'type' : sortBy };
+      if (to === undefined) return { verb, by: by ?? 'type', ...(date && { date }) };
+      return by || hasFields(to) || draft.names.length > 0
+        ? { verb: 'move', to }
+        : 'the task does not say by what to sort';
+    case 'extract':
+    case 'pack':
+      return { verb, ...(to !== undefined && { to }), ...(originals && { originals }) };
     case 'rename':
       return renaming ? { verb, renaming } : 'the task does not say what the new names are';
     default:
@@ -76,7 +84,8 @@ function actionOf({ verb, finds, to, sortBy, renaming }: Draft): Action | string
   }
 }
 
-function selectorOf(draft: Draft, { verb }: Action): Selector {
+function selectorOf(draft: Draft, action: Action): Selector {
+  const { verb } = action;
   const names = draft.names.map((test) => ({ ...test, anyCase: draft.anyCase ?? false }));
   const globs = names.flatMap((test) => test.globs);
   const namesDotfile = globs.some(
@@ -86,9 +95,10 @@ function selectorOf(draft: Draft, { verb }: Action): Selector {
   return {
     what: whatOf(draft, verb),
     // What is shown before it happens takes in all that the sentence says. What happens unasked leaves dotfiles be.
-    hidden: namesDotfile || verb === 'delete' || verb === 'list' || verb === 'count',
+    hidden: namesDotfile || ['delete', 'trash', 'list', 'count'].includes(verb),
     names,
     ...(project && { folder: project }),
+    ...(verb === 'flatten' && { minDepth: 2 }),
     ...draft.select,
   };
 }
@@ -97,14 +107,16 @@ function selectorOf(draft: Draft, { verb }: Action): Selector {
 function whatOf(draft: Draft, verb: Action['verb']): Selector['what'] {
   if (draft.what === 'everything') {
     const takesFolders =
-      ['move', 'copy', 'archive', 'delete', 'list', 'count'].includes(verb) && draft.verb !== 'clean up';
+      ['move', 'copy', 'archive', 'delete', 'trash', 'list', 'count'].includes(verb) &&
+      draft.verb !== 'clean up' &&
+      draft.verb !== 'sort';
     return takesFolders && !isFiltered(draft) && draft.select.maxDepth === undefined ? 'both' : 'files';
   }
-  if (draft.what === 'both' && (verb === 'compress' || verb === 'sort')) return 'files';
+  if (draft.what === 'both' && ONLY_FILES.includes(verb)) return 'files';
   return draft.what === undefined || draft.what === 'project files' ? 'files' : draft.what;
 }
 
-function isFiltered({ select, names, vague }: Draft): boolean {
+export function isFiltered({ select, names, vague }: Draft): boolean {
   const conditions = Object.keys(select).filter((key) => !['folder', 'minDepth', 'maxDepth'].includes(key));
   return conditions.length > 0 || names.length > 0 || vague.size > 0;
 }
@@ -116,10 +128,19 @@ function projectFolder({ isFolder }: Draft): string | undefined {
 function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | undefined {
   const { olderThan, newerThan, since, before, largerThan, smallerThan } = select;
   const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
-  if (verb === 'sort' && draft.exactName) return 'sorting one file may mean sorting what is in it';
+  if ((draft.verb === 'sort' || verb === 'flatten') && draft.exactName)
+    return `${draft.verb}ing one file may mean ${draft.verb}ing what is in it`;
+  if (verb === 'flatten' && draft.names.length > 0) return 'only a folder can be flattened';
   if (draft.singular) return 'the task does not say which one';
   if (select.what !== 'files' && (hasSize || select.duplicates)) return 'folders are not compared by size or content';
-  if (select.what === 'folders' && (verb === 'compress' || verb === 'sort')) return `only files can be ${verb}ed`;
+  if (select.what === 'folders' && ONLY_FILES.includes(verb)) return `only files can be ${verb}ed`;
+  if (
+    verb === 'pack' &&
+    draft.exactName === undefined &&
+    (/\.zip$/i.test(draft.to ?? '') || !(draft.each || select.what === 'folders'))
+  )
+    return 'it packs one folder into a zip, or each file into its own if the task says "separately"';
+  if (verb === 'extract' && !select.names.some(namesArchives)) return 'the task does not say which archives';
   const excludeEachOther =
     (olderThan && newerThan && spanMs(olderThan) >= spanMs(newerThan)) ||
     (since && before && since >= before) ||
@@ -131,6 +152,21 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
       (hasTimeCriteria(select) || draft.vague.has('recent'))) ||
     (select.empty && hasSize);
   return excludeEachOther ? 'no file could meet all of its conditions' : undefined;
+}
+
+/** "Extract the images" wants what is inside something. */
+function namesArchives({ kinds, extensions, globs }: Selector['names'][number]): boolean {
+  const names = [...globs, ...extensions.map((extension) => `*.${extension}`)];
+  return kinds.every((kind) => kind === 'archives') && names.every((name) => isOfKind(name, 'archives'));
+}
+
+function byDate(draft: Draft): Axis {
+  const choices = (['month', 'year'] as const).map((sortBy, breadth) => ({
+    label: `by ${sortBy}`,
+    breadth,
+    settle: (recipe: Recipe) => Object.assign(recipe, { action: actionOf({ ...draft, sortBy }) }),
+  }));
+  return { term: 'by date', question: '"by date" does not say how finely', choices };
 }
 
 function axesOf(draft: Draft, select: Selector): Axis[] {
@@ -145,15 +181,19 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
   return [
     ...vague,
     isBareCleanUp && CLEAN_UP,
-    draft.verb === 'sort' && draft.sortBy === undefined && SORT_KEY,
-    draft.sortBy === 'date' && SORT_DATE,
+    draft.verb === 'sort' && draft.sortBy === undefined && draft.to === undefined && SORT_KEY,
+    draft.sortBy === 'date' && byDate(draft),
     ...draft.axes,
-    draft.verb === 'delete' && select.what === 'folders' && !isFiltered(draft) && WITH_CONTENTS,
+    (draft.verb === 'delete' || draft.verb === 'trash') &&
+      select.what === 'folders' &&
+      !isFiltered(draft) &&
+      WITH_CONTENTS,
     select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
     isEither && kindOrFolder(word),
     hasLetters && draft.anyCase === undefined && CAPITALS,
     // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.
     !draft.depthSaid &&
+      draft.verb !== 'flatten' &&
       draft.what !== 'project files' &&
       (isBareCleanUp ? { ...DEPTH, choices: DEPTH.choices.slice(0, 1) } : DEPTH),
   ].filter((axis) => axis !== false);

@@ -3,17 +3,18 @@
 //   VERB object clauses                      Delete *.log files older than 30 days
 //   FIND object clauses [and VERB them ...]  Find empty files and delete them
 //   object clauses, VERB clauses             *.log older than 30d, delete
-import { checkpointOf, type Draft, emptyDraft } from './draft.js';
+import { checkpointOf, type Draft, emptyDraft, once } from './draft.js';
+import { DATING_OPENINGS, MORE_MANNERS } from './manners.js';
 import { NAME_CLAUSES, readException } from './names.js';
 import { readObject } from './object.js';
-import { attempt, type Cursor, filler, type Phrase, skip, take } from './pattern.js';
+import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { DEPTH_WORDS, DESTINATIONS, PLACE_CLAUSES, placePhrases } from './places.js';
 import { SIZE_CLAUSES } from './sizes.js';
 import { TIME_CLAUSES } from './times.js';
-import { readable, tokenise } from './tokens.js';
-import { FIND, MANNERS, OPENINGS, VERBS } from './verbs.js';
+import { FIND, MANNERS, OPENINGS, PARTICIPLES, PUTS, VERBS } from './verbs.js';
 
-const LONGEST_SENTENCE = 600;
+const PURPOSE =
+  '([in order] to (free [up]|save|make|reclaim) [some|more] [disk] (space|room)|to keep (things|it) (tidy|clean|neat))';
 
 const CLAUSES: Phrase<Draft>[] = [
   ...NAME_CLAUSES,
@@ -22,12 +23,23 @@ const CLAUSES: Phrase<Draft>[] = [
   ...PLACE_CLAUSES,
   ...DESTINATIONS,
   ...MANNERS,
-  ...filler('(please|thanks)'),
+  ...MORE_MANNERS,
+  ...filler(`(please|thanks|thank you|for me|automatically|${PURPOSE})`),
 ];
+const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...VERBS];
+const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)) /i;
 const PLACES = placePhrases('');
-const LEADING_PLACES = placePhrases('(in|under|from)');
+const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (through|in|into|to)|scan|check)');
 
-const PLEASE = filler('[(can|could) you] [please [,]] [just|only]');
+/** Words before the chore that ask for it, or say why, and set no condition. */
+const PREAMBLE = filler(
+  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
+);
+const IS_A_MESS = filler('is (a mess|messy|cluttered) [,] [so] [please]');
+const SHOULD = filler('(should|must|can|needs? to|(has|have) to|(is|are) to) [all]');
+const BE = filler('(be|get)');
+const GO: Phrase<Draft>[] = [phrase('(go|goes|belongs?)', (draft) => once(draft, { verb: 'move', puts: true }))];
+const FOR_ALL = filler('(for|take)');
 const FINDER = filler(FIND);
 const SEARCH = filler('search [in|through]');
 const EMPTY = filler('(empty|clear) [out]');
@@ -35,6 +47,7 @@ const FOR = filler('for');
 const AND = filler('and [then]');
 const COMMA = filler(',');
 const THEN = filler('(, [and] [then]|and [then]|then)');
+const IT = filler('it [up]');
 const THEM = filler('(them [all]|it|those|these)');
 /** What may come between two clauses, from least to most. "or" is not among them: a selector's parts all hold. */
 const LINKS = [
@@ -47,23 +60,40 @@ const LINKS = [
 /** Only an age or a size may follow. "if they are in backup" asks whether a copy is there, and names no place. */
 const IF = filler("[,] [but] [only] if [they are|they're|it is|it's]");
 
-export type Parsed = { draft: Draft } | { stoppedAt: string };
+export type Parsed = { draft: Draft } | { stoppedAt: number };
 
-export function parseSentence(sentence: string, isFolder: Draft['isFolder']): Parsed {
-  if (sentence.length > LONGEST_SENTENCE) return { stoppedAt: sentence };
+/** `text` is a sentence as tokens. */
+export function parseTokens(text: string, isFolder: Draft['isFolder']): Parsed {
   const draft = emptyDraft(isFolder);
-  const cursor: Cursor = { text: tokenise(sentence), at: 0, checkpoint: () => checkpointOf(draft) };
+  const cursor: Cursor = { text, at: 0, checkpoint: () => checkpointOf(draft) };
 
-  skip(cursor, PLEASE);
-  if (take(cursor, LEADING_PLACES, draft)) skip(cursor, COMMA);
+  while (skip(cursor, PREAMBLE));
+  draft.leadsWithPlace = readLeadingPlace(cursor, draft);
+  while (skip(cursor, PREAMBLE));
   take(cursor, DEPTH_WORDS, draft);
   readOpening(cursor, draft);
   take(cursor, DEPTH_WORDS, draft);
   if (readWhat(cursor, draft)) while (readClause(cursor, draft) || readLateVerb(cursor, draft));
 
   if (cursor.at === cursor.text.length && draft.what) return { draft };
-  const knowsVerb = draft.verb !== undefined || draft.finds;
-  return { stoppedAt: readable(cursor.text.slice(knowsVerb && cursor.at < cursor.text.length ? cursor.at : 0)) };
+  return { stoppedAt: cursor.at };
+}
+
+/** "In Downloads, ...", "Go through Downloads and ...", "Downloads: ...", "My Downloads folder is a mess, ...". */
+function readLeadingPlace(cursor: Cursor, draft: Draft): boolean {
+  if (take(cursor, LEADING_PLACES, draft)) return skip(cursor, THEN) || true;
+  const verbFollows = (): boolean => {
+    let follows = false;
+    attempt(cursor, () => {
+      follows = take(cursor, VERBS, draft) && readWhat(cursor, draft);
+      return false;
+    });
+    return follows;
+  };
+  return attempt(
+    cursor,
+    () => take(cursor, PLACES, draft) && (skip(cursor, IS_A_MESS) || (skip(cursor, COMMA) && verbFollows())),
+  );
 }
 
 function readOpening(cursor: Cursor, draft: Draft): void {
@@ -71,7 +101,9 @@ function readOpening(cursor: Cursor, draft: Draft): void {
     Object.assign(draft, { verb: 'delete', what: 'everything' });
     return;
   }
-  if (take(cursor, OPENINGS, draft) || take(cursor, VERBS, draft)) return;
+  // "zip files should go to x" begins with its object.
+  if (STARTS_WITH_NOUN.test(cursor.text.slice(cursor.at))) return;
+  if (take(cursor, ALL_OPENINGS, draft) || skip(cursor, FOR_ALL)) return;
   draft.finds =
     skip(cursor, FINDER) ||
     attempt(cursor, () => skip(cursor, SEARCH) && take(cursor, PLACES, draft) && skip(cursor, FOR));
@@ -81,11 +113,13 @@ function readOpening(cursor: Cursor, draft: Draft): void {
 function readWhat(cursor: Cursor, draft: Draft): boolean {
   if (draft.what) return true;
   // These verbs take a folder, or nothing at all: "Sort Downloads by type", "Tidy up".
-  const takesFolder = draft.verb === 'sort' || draft.verb === 'clean up' || draft.select.duplicates === true;
+  const takesFolder = ['sort', 'clean up', 'flatten'].includes(draft.verb ?? '') || draft.select.duplicates === true;
+  if (takesFolder && draft.leadsWithPlace) skip(cursor, IT);
   if (!takesFolder) return readObject(cursor, draft);
   // A kind of file is tried first; `kindOrFolder` then offers the folder of that name as a second reading.
   const readsKind = (): boolean => readObject(cursor, draft) && draft.what !== 'folders';
-  attempt(cursor, readsKind) || take(cursor, PLACES, draft);
+  if (draft.verb === 'flatten') take(cursor, PLACES, draft);
+  else attempt(cursor, readsKind) || take(cursor, PLACES, draft);
   draft.what ??= 'files';
   return true;
 }
@@ -97,8 +131,13 @@ function readClause(cursor: Cursor, draft: Draft): boolean {
 }
 
 function readLateVerb(cursor: Cursor, draft: Draft): boolean {
+  const readPassive = (): boolean => {
+    const should = skip(cursor, SHOULD);
+    return take(cursor, GO, draft) || (should && skip(cursor, BE) && take(cursor, PARTICIPLES, draft));
+  };
+  if (!draft.finds && attempt(cursor, readPassive)) return true;
   return attempt(cursor, () => {
-    if (!skip(cursor, THEN) || !take(cursor, VERBS, draft)) return false;
+    if (!skip(cursor, THEN) || !(take(cursor, VERBS, draft) || take(cursor, PUTS, draft))) return false;
     skip(cursor, THEM);
     return true;
   });

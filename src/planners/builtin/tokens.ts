@@ -8,13 +8,17 @@ const TOKEN = /(["“„][^"“”]+["”“]|['‘`][^'’`]+['’`])(?=[\s,.;:
 export function tokenise(sentence: string): string {
   const text = sentence.normalize('NFC').replaceAll(QUOTED, '\ufffd').replaceAll(SPACE, '\ufffd');
   const tokens = [...text.matchAll(TOKEN)].flatMap(([token, quoted], index, all) => {
-    if (quoted) return [QUOTED + quoted.slice(1, -1).replace(/\s/g, SPACE)];
+    if (quoted) return [quotedToken(quoted.slice(1, -1))];
     // A lone full stop is the current folder after "in" or "to", and punctuation anywhere else.
     if (token === '.') return /^(in|to|into|under|from|below)$/i.test(all[index - 1]?.[0] ?? '') ? ['.'] : [','];
     return withoutPunctuation(token);
   });
   while (tokens.at(-1) === ',') tokens.pop();
   return tokens.map((token) => `${token} `).join('');
+}
+
+export function quotedToken(text: string): string {
+  return QUOTED + text.replace(/\s/g, SPACE);
 }
 
 export function isQuoted(token: string): boolean {

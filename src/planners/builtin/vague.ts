@@ -93,12 +93,6 @@ export const SORT_KEY: Axis = {
   choices: [acting('by type', 0, { verb: 'sort', by: 'type' }), acting('by month', 1, { verb: 'sort', by: 'month' })],
 };
 
-export const SORT_DATE: Axis = {
-  term: 'by date',
-  question: '"by date" does not say how finely',
-  choices: [acting('by month', 0, { verb: 'sort', by: 'month' }), acting('by year', 1, { verb: 'sort', by: 'year' })],
-};
-
 /** Whatever else it means, cleaning up is never read as deleting. */
 export const CLEAN_UP: Axis = {
   term: 'clean up',

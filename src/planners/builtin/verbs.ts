@@ -1,12 +1,14 @@
 import { Renaming } from '../../core/recipe.js';
+import { hasFields } from '../../core/template.js';
 import { type Draft, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDER, FOLDERS, isGlob, isKnownExtension, SUBFOLDERS } from './subjects.js';
 import { isQuoted, textOf } from './tokens.js';
 
 const FORCE = '[force|forcefully|forcibly]';
-const DELETE = `${FORCE} (deletes?|removes?|erases?|purges?|rm|get rid of)`;
-const NAMES = '(file names|filenames)';
+export const DELETE = `${FORCE} [permanently] (deletes?|removes?|erases?|purges?|rm|del|unlink|wipe [out]|nuke|prune|get rid of|clear (out|away))`;
+export const TRASH = '(trash|bin|recycle|discard|ditch|(throw|toss|chuck) (away|out))';
+export const NAMES = '(file names|filenames)';
 
 const CHARACTERS: [RegExp, string][] = [
   [/^nothing$/i, ''],
@@ -17,27 +19,61 @@ const CHARACTERS: [RegExp, string][] = [
 
 const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['delete', DELETE],
-  ['move', '(moves?|mv)'],
-  ['copy', '(copy|copies|cp|back up)'],
+  ['trash', TRASH],
+  ['move', '(moves?|mv|relocate|transfer|shift)'],
+  ['copy', '(copy|copies|cp|back up|backup|make (a copy|copies|a backup) of)'],
   ['archive', 'archives?'],
   ['compress', '(compress|compresses|gzips?)'],
+  ['extract', '(extracts?|unzips?|unpacks?|untar)'],
+  ['pack', '((zip|pack) [up]|(make|create) a zip [file|archive] (of|from))'],
+  ['flatten', 'flattens?'],
   ['rename', 'renames?'],
-  ['sort', '(sorts?|organises?|organizes?|groups?)'],
-  ['list', '(lists?|show [me])'],
-  ['count', '(counts?|how many)'],
+  ['sort', '(sorts? [out]|organises?|organizes?|groups?|arrange|split [up]|separate|categorise|categorize)'],
+  ['list', '(lists?|show [me]|display|(give me|make) a list of)'],
+  ['count', '(counts?|[tell me] how many)'],
   ['clean up', '(clean up|cleanup|clean|tidy [up]|declutter)'],
 ];
 
 export const VERBS: Phrase<Draft>[] = SPELLINGS.map(([verb, words]) => phrase(words, (draft) => once(draft, { verb })));
 
+/** What follows "should be". */
+export const PARTICIPLES: Phrase<Draft>[] = Object.entries({
+  delete: '(deleted|removed|erased|purged)',
+  trash: '(trashed|binned|thrown (away|out))',
+  move: 'moved',
+  copy: '(copied|backed up)',
+  archive: 'archived',
+  compress: '(compressed|gzipped)',
+  extract: '(extracted|unzipped|unpacked)',
+  rename: 'renamed',
+  sort: '(sorted|organised|organized)',
+} satisfies Partial<Record<NonNullable<Draft['verb']>, string>>).map(([verb, words]) =>
+  phrase(words, (draft) => once(draft, { verb: verb as Draft['verb'] })),
+);
+
+/** Verbs of moving after which "in" gives the destination. */
+export const PUTS: Phrase<Draft>[] = [
+  phrase('(put|place|stick|stash|gather|collect|file [away])', (draft) => once(draft, { verb: 'move', puts: true })),
+  phrase('(send|throw|toss|drop|dump)', (draft) => once(draft, { verb: 'move', puts: true, needsKnownPlace: true })),
+];
+
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
 
-const renames = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
+export const renames = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
   isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
 
 /** Openings that are the verb and its manner at once. Those that set `what` need no object after them. */
 export const OPENINGS: Phrase<Draft>[] = [
-  phrase('put', (draft) => once(draft, { verb: 'move', puts: true })),
+  ...PUTS,
+  phrase('prefix', (draft) => once(draft, { verb: 'rename', affix: 'prefix' })),
+  phrase('suffix', (draft) => once(draft, { verb: 'rename', affix: 'suffix' })),
+  phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename' })),
+  phrase(`(remove|strip) [the|all] <text> from [all] [the] ${NAMES}`, (draft, text) =>
+    renames(draft, replacing(text, 'nothing'), 'files'),
+  ),
+  phrase(`(make|convert|change) [all] [the] ${NAMES} [to] (lowercase|lower case)`, (draft) =>
+    renames(draft, { change: 'lowercase' }, 'files'),
+  ),
   phrase('replace <text> with <text> in the names of', (draft, text, to) => renames(draft, replacing(text, to))),
   phrase(`replace <text> with <text> in [all] [the] ${NAMES}`, (draft, text, to) =>
     renames(draft, replacing(text, to), 'files'),
@@ -51,24 +87,11 @@ export const OPENINGS: Phrase<Draft>[] = [
   ),
 ];
 
-const renamed = (draft: Draft, renaming: Renaming): boolean =>
+export const renamed = (draft: Draft, renaming: Renaming): boolean =>
   draft.verb === 'rename' && isUsable(renaming) && once(draft, { renaming });
-
-const SORT_KEYS: [NonNullable<Draft['sortBy']>, string][] = [
-  ['type', '[file] (type|types|kind)|filetype'],
-  ['extension', '[file] extensions?'],
-  ['date', '[modification] date [modified]'],
-  ['day', 'day'],
-  ['month', 'month|year and month'],
-  ['year', 'year'],
-];
 
 /** Clauses that say how the verb is to be done. */
 export const MANNERS: Phrase<Draft>[] = [
-  ...SORT_KEYS.map(([sortBy, words]) =>
-    phrase<Draft>(`(by|according to) [their] (${words})`, (draft) => draft.verb === 'sort' && once(draft, { sortBy })),
-  ),
-  phrase(`(into|in) [separate] (${FOLDERS}|${SUBFOLDERS})`, (draft) => draft.verb === 'sort'),
   phrase('to (lowercase|lower case|lower-case)', (draft) => renamed(draft, { change: 'lowercase' })),
   phrase('to (uppercase|upper case|upper-case)', (draft) => renamed(draft, { change: 'uppercase' })),
   phrase('[by] replacing <text> with <text>', (draft, text, to) => renamed(draft, replacing(text, to))),
@@ -79,6 +102,21 @@ export const MANNERS: Phrase<Draft>[] = [
     renamed(draft, { change: 'suffix', text: meaningOf(text) }),
   ),
   phrase('to <name> [files]', renamedTo),
+  phrase('(to|as|using|with) [the] [pattern|template|format] <name>', (draft, token) =>
+    renamed(draft, { change: 'template', to: textOf(token) }),
+  ),
+  phrase(
+    'with <text>',
+    (draft, text) => draft.affix !== undefined && renamed(draft, { change: draft.affix, text: meaningOf(text) }),
+  ),
+  phrase('(away|out)', (draft) => draft.needsKnownPlace === true && intoBin(draft)),
+  phrase(
+    '(to|into|in) [the|my] (trash [can|bin]|(recycle|recycling|rubbish) bin|wastebasket)',
+    (draft) => !draft.isFolder('./trash') && intoBin(draft),
+  ),
+  phrase('(to|into|in) the bin', (draft) => !draft.isFolder('./bin') && intoBin(draft)),
+  phrase('(to|into|in) the system (trash|bin)', intoBin),
+  phrase('(permanently|for good)', (draft) => draft.verb === 'delete'),
   phrase('with gzip', (draft) => draft.verb === 'compress'),
   phrase('(keeping|keep) one [copy] [of each]', (draft) => draft.select.duplicates === true),
   phrase('[there] [do i have] [?]', (draft) => draft.verb === 'count' || draft.verb === 'list'),
@@ -97,8 +135,14 @@ export const MANNERS: Phrase<Draft>[] = [
   }),
 ];
 
-function takesFilesAway({ verb }: Draft): boolean {
-  return verb === 'move' || verb === 'archive' || verb === 'sort';
+function intoBin(draft: Draft): boolean {
+  if (draft.verb !== 'move' || draft.to !== undefined) return false;
+  Object.assign(draft, { verb: 'trash', puts: undefined });
+  return true;
+}
+
+function takesFilesAway({ verb = 'list' }: Draft): boolean {
+  return ['move', 'archive', 'sort', 'flatten'].includes(verb);
 }
 
 /** One name to another, or one extension to another. */
@@ -106,7 +150,7 @@ function renamedTo(draft: Draft, token: string): boolean {
   const to = textOf(token);
   if (draft.exactName !== undefined) {
     const isName = isQuoted(token) || /^[^.]+\./.test(to) || draft.what === 'folders';
-    return isName && !isGlob(to) && renamed(draft, { change: 'name', to });
+    return isName && !isGlob(to) && !hasFields(to) && renamed(draft, { change: 'name', to });
   }
   const extension = /^\*?\.(\w+)$/.exec(to)?.[1] ?? (isKnownExtension(to) ? to : undefined);
   const hasOneExtension = draft.names.some(

@@ -1,0 +1,45 @@
+// Makes one quoted token of a name that was typed with spaces and no quotes.
+import { hasFields } from '../../core/template.js';
+import { isQuoted, quotedToken } from './tokens.js';
+
+const MOST_WORDS = 4;
+const LEADS_TO_PLACE = /(^| )(in|into|to|from|under|inside|within|of|on|off|through|folder|called|named)( the| my)?$/i;
+const TAKES_PLACE =
+  /^(please )?(sort|organi[sz]e|tidy|clean|empty|clear|flatten|zip|pack|dedupe)( up| out)?( the| my)?$/i;
+const FOLDER = /^(folder|directory)$/i;
+/** "The Old Logs Folder" and "Docs Except Taxes" are a sentence in capitals, and not a name. */
+const TITLE_WORD =
+  /^(?!(And|Or|But|Not|Then|Except|In|To|From|By|The|My|An?|Folder|Directory)$)[\p{Lu}\d][\p{L}\d-]*$/u;
+
+export function withLongNames(text: string, isFolder: (name: string) => boolean): string {
+  const tokens = text.split(' ').slice(0, -1);
+  for (let at = 0; at < tokens.length; at++) {
+    const length = templateLength(tokens.slice(at)) || folderLength(tokens, at, isFolder);
+    if (length > 1) tokens.splice(at, length, quotedToken(tokens.slice(at, at + length).join(' ')));
+  }
+  return tokens.map((token) => `${token} `).join('');
+}
+
+/** "{date} - {name}" */
+function templateLength(tokens: readonly string[]): number {
+  const isPart = (token: string): boolean => hasFields(token) && !isQuoted(token);
+  if (!isPart(tokens[0] ?? '')) return 0;
+  const end = tokens.findIndex((token) => !isPart(token) && !/^[-_–]$/.test(token));
+  return tokens.slice(0, end < 0 ? undefined : end).findLastIndex(isPart) + 1;
+}
+
+/** Where a place belongs: the longest run of words that names a folder, or a new one in capitals that is called a folder. */
+function folderLength(tokens: readonly string[], at: number, isFolder: (name: string) => boolean): number {
+  const before = tokens.slice(0, at).join(' ');
+  for (let length = Math.min(MOST_WORDS, tokens.length - at); length > 1; length--) {
+    const words = tokens.slice(at, at + length);
+    if (words.some((word) => isQuoted(word) || word === ',')) continue;
+    const next = tokens[at + length] ?? ',';
+    const saysFolder = FOLDER.test(next) || (/folder (called|named)$/i.test(before) && next === ',');
+    if ((saysFolder || LEADS_TO_PLACE.test(before) || TAKES_PLACE.test(before)) && isFolder(words.join(' ')))
+      return length;
+    const isNew = saysFolder && /\b(to|into|in) ((the|my|a|a new) )?(folder (called|named) )?$/i.test(`${before} `);
+    if (isNew && words.every((word) => TITLE_WORD.test(word))) return length;
+  }
+  return 0;
+}
