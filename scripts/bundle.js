@@ -17,6 +17,8 @@ const APART = [
   'plist',
   'image-size',
   'exifreader',
+  'imapflow',
+  'postal-mime',
   '@jitl/*',
   'quickjs-emscripten-core',
 ];

@@ -40,6 +40,23 @@ export interface Demur {
   /** With `allow: shell`. It runs in a copy of the files, and what it changes is staged. */
   shell(command: string): Promise<{ exit: number | 'timed out'; output: string }>;
 
+  /** With `allow: git`. `isInUse`: it is checked out, and can't be deleted. */
+  branches(
+    path?: string,
+  ): Promise<{ name: string; commit: string; date: string; isMain: boolean; isMerged: boolean; isInUse: boolean }[]>;
+  deleteBranch(name: string, options?: { path?: string }): void;
+  /** Call it first. Files then show HEAD, and changes to them become one commit on a new branch. */
+  commit(message: string): void;
+  /** With no `at`, a tag or a push is of this run's commit, or else of HEAD. */
+  tag(name: string, options?: { message?: string; at?: string; path?: string }): void;
+  /** With `allow: push:REMOTE`. All but the first are staged. */
+  remoteRefs(
+    options?: Remote,
+  ): Promise<{ name: string; type: 'branch' | 'tag'; object: string; isMain: boolean; isMerged: boolean }[]>;
+  pushTag(name: string, options?: Remote): void;
+  pushBranch(name: string, options?: Remote & { at?: string }): void;
+  deleteRemoteBranch(name: string, options?: Remote): void;
+
   /** With `allow: web:HOST`. `text` is a page as text. It throws unless the status is 2xx. */
   get(url: string): Promise<{ status: number; headers: Record<string, string>; body: string; text: string }>;
   /** A page's words without links, or those of one part: a heading's words, #id or .class. */
@@ -76,6 +93,29 @@ export interface Demur {
     args?: object,
     options?: { expect?: Expected & { tool: string; arguments: object } },
   ): Promise<string>;
+  /** With `allow: mailbox:NAME`. `new` gives up to 100 that have come since the last run that worked, and takes no filter. */
+  messages(search?: MailSearch): Promise<MessageSummary[]>;
+  message(id: string): Promise<Message>;
+  thread(id: string): Promise<Message[]>;
+  /** Its text. Attachments are counted from 1. */
+  attachment(id: string, number: number): Promise<string>;
+  mailFolders(mailbox?: string): Promise<string[]>;
+  /** These are staged. Filing, flags, drafts and saved files need no yes. */
+  changeMessages(
+    ids: string[],
+    change: { moveTo?: string; delete?: boolean; seen?: boolean; flagged?: boolean; answered?: boolean },
+  ): void;
+  writeMessage(mail: {
+    replyTo?: string;
+    mailbox?: string;
+    to?: string | string[];
+    subject?: string;
+    body: string;
+    attach?: string[];
+    draft?: boolean;
+  }): void;
+  saveAttachment(id: string, number: number, path: string): void;
+  unsubscribe(id: string): void;
   /** The task's ticket and its comments. */
   ticket(): Promise<string>;
 }
@@ -87,6 +127,20 @@ export interface Listed {
   type: 'file' | 'folder' | 'other';
   bytes: number;
   modified: string;
+}
+
+export type MailSearch = Partial<
+  Record<'mailbox' | 'folder' | 'from' | 'to' | 'subject' | 'text' | 'since' | 'before', string> &
+    Record<'new' | 'seen' | 'flagged' | 'answered' | 'isList', boolean> & { most: number }
+>;
+export type MessageSummary = Record<'id' | 'from' | 'subject' | 'date', string> &
+  Record<'seen' | 'flagged' | 'answered' | 'isList', boolean> & { to: string[] };
+export type Message = MessageSummary & { text: string; attachments: { name: string; type: string; bytes: number }[] };
+
+/** By default, origin of the first folder. */
+export interface Remote {
+  remote?: string;
+  path?: string;
 }
 
 export interface Expected {
