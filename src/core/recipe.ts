@@ -28,6 +28,24 @@ export type NameTest = z.infer<typeof NameTest>;
 
 const SizeBound = z.object({ bytes: z.number().nonnegative(), inclusive: z.boolean() });
 
+/** Conditions on one of a file's dates. */
+export const When = z.object({
+  olderThan: Span.optional(),
+  newerThan: Span.optional(),
+  /** On this day or later. */
+  since: Day.optional(),
+  before: Day.optional(),
+  /** In the calendar day, month or year that lies `back` before the current one; with `edge`, before or since its start. */
+  period: z
+    .object({ unit: z.enum(['day', 'month', 'year']), back: z.int().min(0), edge: z.enum(['before', 'since']).optional() })
+    .optional(),
+});
+export type When = z.infer<typeof When>;
+
+/** The files at one end of an order. */
+export const Extreme = z.object({ end: z.enum(['newest', 'oldest', 'largest', 'smallest']), count: z.int().min(1) });
+export type Extreme = z.infer<typeof Extreme>;
+
 /** Which files a recipe is about. Every part that is present must hold. */
 export const Selector = z.object({
   /** As written; found inside the mandate when the plan is made. Absent: every granted folder. */
@@ -42,19 +60,28 @@ export const Selector = z.object({
   /** Files that pass are left alone, and so is everything in a folder that passes. */
   except: NameTest.optional(),
   exceptFolders: z.array(z.string()).optional(),
-  olderThan: Span.optional(),
-  newerThan: Span.optional(),
-  /** Modified on this day or later. */
-  since: Day.optional(),
-  before: Day.optional(),
-  /** Modified in the calendar day, month or year that lies `back` before the current one. */
-  period: z.object({ unit: z.enum(['day', 'month', 'year']), back: z.int().min(0) }).optional(),
+  /** These go by the time of last modification. */
+  ...When.shape,
   largerThan: SizeBound.optional(),
   smallerThan: SizeBound.optional(),
   /** `nested` also takes folders that hold nothing but empty folders. */
   empty: z.enum(['now', 'nested']).optional(),
   /** Only the surplus copies of files with the same bytes. */
   duplicates: z.boolean().optional(),
+  /** Which of the duplicates stays. */
+  keepCopy: z.enum(['newest', 'oldest', 'shortest name']).optional(),
+  keepCopyIn: z.string().min(1).optional(),
+  /** Conditions on another date than that of the last modification. */
+  dated: z.object({ by: z.enum(['taken', 'added', 'created']), ...When.shape }).optional(),
+  /** In RE2's syntax. It may match anywhere in the name. */
+  nameRegex: z.string().min(1).optional(),
+  /** Inside a PDF or a text file, in any capitals. */
+  text: z.object({ anyOf: z.array(z.string().regex(/\S/)).min(1), wholeWords: z.boolean().optional() }).optional(),
+  /** These three choose among the files that meet every other condition, in this order. */
+  allBut: Extreme.extend({ perFolder: z.boolean().optional() }).optional(),
+  only: Extreme.optional(),
+  /** Oldest first, until what is left of the selection, or of its whole folder, is no larger. */
+  downTo: z.object({ bytes: z.number().nonnegative(), of: z.enum(['selection', 'folder']) }).optional(),
 });
 export type Selector = z.infer<typeof Selector>;
 

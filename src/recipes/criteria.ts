@@ -1,5 +1,5 @@
 // The parts of a selector that are about a file's time and size.
-import type { Selector } from '../core/recipe.js';
+import type { Selector, When } from '../core/recipe.js';
 import { addDays, ago, dayFrom } from '../core/time.js';
 import { localDay, type Zone } from '../core/wall-clock.js';
 
@@ -8,23 +8,31 @@ export interface Clock {
   timezone: Zone;
 }
 
-export function hasTimeCriteria({ olderThan, newerThan, since, before, period }: Selector): boolean {
+export function hasTimeCriteria({ olderThan, newerThan, since, before, period }: When): boolean {
   return [olderThan, newerThan, since, before, period].some((part) => part !== undefined);
 }
 
-export function timeMatcher(select: Selector, { nowMs, timezone }: Clock): (modifiedMs: number) => boolean {
-  const latestMs = select.olderThan ? ago(select.olderThan, nowMs) : Infinity;
-  const earliestMs = select.newerThan ? ago(select.newerThan, nowMs) : -Infinity;
+export function timeMatcher(when: When, clock: Clock): (ms: number) => boolean {
+  const judge = timeJudge(when, clock);
+  return (ms) => judge(ms) === 'fits';
+}
+
+export function timeJudge(when: When, { nowMs, timezone }: Clock): (ms: number) => 'early' | 'fits' | 'late' {
+  const latestMs = when.olderThan ? ago(when.olderThan, nowMs) : Infinity;
+  const earliestMs = when.newerThan ? ago(when.newerThan, nowMs) : -Infinity;
   const ranges: DayRange[] = [];
-  if (select.since || select.before) ranges.push(select);
-  if (select.period) ranges.push(daysOf(select.period, localDay(nowMs, timezone)));
-  return (modifiedMs) =>
-    modifiedMs < latestMs &&
-    modifiedMs > earliestMs &&
-    ranges.every(({ since, before }) => {
-      const day = localDay(modifiedMs, timezone);
-      return (!since || day >= since) && (!before || day < before);
-    });
+  if (when.since || when.before) ranges.push(when);
+  if (when.period) ranges.push(daysOf(when.period, localDay(nowMs, timezone)));
+  return (ms) => {
+    if (ms <= earliestMs) return 'early';
+    if (ms >= latestMs) return 'late';
+    for (const { since, before } of ranges) {
+      const day = localDay(ms, timezone);
+      if (since && day < since) return 'early';
+      if (before && day >= before) return 'late';
+    }
+    return 'fits';
+  };
 }
 
 export function fitsSize({ largerThan, smallerThan, empty }: Selector, bytes: number): boolean {
@@ -38,11 +46,11 @@ interface DayRange {
   before?: string;
 }
 
-function daysOf({ unit, back }: NonNullable<Selector['period']>, today: string): DayRange {
+function daysOf({ unit, back, edge }: NonNullable<When['period']>, today: string): DayRange {
   const [year = 0, month = 0] = today.split('-').map(Number);
   const start = (offset: number): string => {
     if (unit === 'day') return addDays(today, offset);
     return unit === 'month' ? dayFrom(year, month + offset, 1) : dayFrom(year + offset, 1, 1);
   };
-  return { since: start(-back), before: start(1 - back) };
+  return edge ? { [edge]: start(-back) } : { since: start(-back), before: start(1 - back) };
 }

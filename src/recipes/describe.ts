@@ -1,5 +1,5 @@
 // A recipe in words. This is what the person approves, so it is made from the recipe and never from the task's text.
-import type { Action, NameTest, Recipe, Renaming, Selector } from '../core/recipe.js';
+import type { Action, NameTest, Recipe, Renaming, Selector, When } from '../core/recipe.js';
 import { describeSpan } from '../core/time.js';
 import { capitalise, formatBytes, joinWords, plural } from '../core/words.js';
 
@@ -10,6 +10,7 @@ export function describeRecipe({ action, select, thenRemove, keepBoth }: Recipe)
     select.empty === 'nested' && 'also those that hold only empty folders',
     select.names.some((test) => test.anyCase && test.globs.length > 0) && 'in any capitals',
     exceptionsOf(select),
+    ...choicesOf(select),
     keepBoth && 'numbering names that are taken',
     thenRemove && `then remove ${thenRemove === 'source' ? `${select.folder}/` : 'the folders that this empties'}`,
   ];
@@ -48,23 +49,48 @@ function listOf({ kinds, extensions, globs }: NameTest, conjunction: 'and' | 'or
 }
 
 function criteriaOf(select: Selector): string[] {
-  const { folder, olderThan, newerThan, since, before, period, largerThan: over, smallerThan: under } = select;
+  const { folder, dated, nameRegex, text, largerThan: over, smallerThan: under } = select;
+  const quoted = joinWords(text?.anyOf.map((each) => `"${each}"`) ?? [], 'or');
   const criteria = [
-    olderThan && `unchanged for ${describeSpan(olderThan)}`,
-    newerThan && `changed in the last ${describeSpan(newerThan)}`,
-    since && `last changed on or after ${since}`,
-    before && `${since ? '' : 'last changed '}before ${before}`,
-    period && `last changed ${periodOf(period)}`,
+    nameRegex && `with a match for /${nameRegex}/ in the name`,
+    ...timesOf(select),
+    ...(dated ? timesOf(dated, dated.by) : []),
     over && `${over.inclusive ? 'of at least' : 'larger than'} ${describeBytes(over.bytes)}`,
     under && `${under.inclusive ? 'of at most' : 'smaller than'} ${describeBytes(under.bytes)}`,
+    text && `with the ${text.wholeWords ? 'word' : 'text'} ${quoted} inside`,
   ].filter((criterion) => typeof criterion === 'string');
   return [folder && folder !== '.' ? `in ${folder}` : '', joinWords(criteria)];
 }
 
-function periodOf({ unit, back }: NonNullable<Selector['period']>): string {
+/** `event` is what happened then, if not the last change. */
+function timesOf({ olderThan, newerThan, since, before, period }: When, event?: string): (string | undefined)[] {
+  const happened = event ?? 'last changed';
+  const age = olderThan && describeSpan(olderThan);
+  return [
+    age && (event ? `${event} more than ${age} ago` : `unchanged for ${age}`),
+    newerThan && `${event ?? 'changed'} in the last ${describeSpan(newerThan)}`,
+    since && `${happened} on or after ${since}`,
+    before && `${since ? '' : `${happened} `}before ${before}`,
+    period && [happened, period.edge, periodOf(period)].filter(Boolean).join(' '),
+  ];
+}
+
+function periodOf({ unit, back }: NonNullable<When['period']>): string {
   if (back > 1) return `${plural(back, `calendar ${unit}`)} back`;
   if (unit === 'day') return back === 0 ? 'today' : 'yesterday';
   return `${back === 0 ? 'this' : 'last'} ${unit}`;
+}
+
+/** How the recipe chooses among the files that fit. */
+function choicesOf({ duplicates, keepCopy, keepCopyIn, allBut, only, downTo }: Selector): (string | false | undefined)[] {
+  return [
+    duplicates && keepCopy && `keeping the ${keepCopy === 'shortest name' ? 'copy with the shortest name' : `${keepCopy} copy`}`,
+    duplicates && keepCopyIn && `keeping the copies in ${keepCopyIn}`,
+    allBut && `all but the ${allBut.end} ${allBut.count} of those${allBut.perFolder ? ' in each folder' : ''}`,
+    only && `only the ${only.end} ${only.count} of those`,
+    downTo &&
+      `oldest first, until ${downTo.of === 'folder' ? 'the folder holds' : 'those left take'} at most ${describeBytes(downTo.bytes)}`,
+  ];
 }
 
 function manner(action: Action): string {

@@ -31,6 +31,10 @@ export interface Draft {
   axes: Axis[];
   /** "the file" is one particular file, so the sentence must go on to name it. */
   singular?: boolean;
+  /** "Keep the newest 5" came before the verb, so the verb must go on to say that it is about "the rest". */
+  awaitsTheRest?: boolean;
+  /** "the oldest files" are an order, so the sentence must go on to say where to stop. */
+  awaitsSize?: boolean;
   /** The one name that the sentence is about. */
   exactName?: string;
   /** The sentence has said whether capitals matter. */

@@ -1,6 +1,7 @@
 // Clauses about names: "named x", "starting with x", "with the extension x", "except x".
 import { literalGlob } from '../../recipes/kinds.js';
-import { type Draft, hasException, nameTest, once } from './draft.js';
+import { regexProblem } from '../../recipes/name-regex.js';
+import { type Draft, hasException, nameTest, narrow, once } from './draft.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { FOLDER, FOLDERS, globOf, isGlob, isKnownExtension, mergeTests, readSubjects, withNoun } from './subjects.js';
 import { isQuoted, textOf } from './tokens.js';
@@ -36,7 +37,7 @@ const SHAPES: [string, Shape][] = [
   [`${WHOSE} (starts?|starting|begins?|beginning) with <names>`, { strict: part('', '*') }],
   [`${WHOSE} (ends?|ending) (with|in) <names>`, { strict: part('*', ''), loose: withAnyExtension }],
   [
-    `((whose ${NAME}|with ${NAME} [that]) (contains?|containing|includes?) <names>|(with|containing|having|have|contains?) <names> ${IN_NAME})`,
+    `((whose ${NAME}|with ${NAME} [that]) (contains?|containing|includes?) [the (word|text)] <names>|(with|containing|having|have|contains?) [the (word|text)] <names> ${IN_NAME})`,
     { strict: part('*', '*') },
   ],
   ['(with|having|have) [the|an?] [file] extensions? <names>', { strict: extensionGlob }],
@@ -49,8 +50,13 @@ const SHAPES: [string, Shape][] = [
 
 const HAS_SPACES = `((with|containing|having|have|contains?) ${SPACES} ${IN_NAME}|whose ${NAME} (contains?|have|has) ${SPACES})`;
 
+const MATCHING = `[whose ${NAME}|with [a] ${NAME} [that]] (matching|match|matches)`;
+
 export const NAME_CLAUSES: Phrase<Draft>[] = [
   ...SHAPES.map(([words, shape]) => phrase<Draft>(words, (draft, list) => addNames(draft, list, shape))),
+  phrase(`${MATCHING} [the] (regex|regexp|regular expression) <regex>`, addRegex),
+  // Without that word, /tmp/ is a path and "*.log" a glob.
+  phrase(`${MATCHING} [the pattern] <regex>`, (draft, token) => /^\/.*[\\^$|+[].*\/i?$|^\^/.test(textOf(token)) && addRegex(draft, token)),
   phrase(HAS_SPACES, (draft) => !hasException(draft) && draft.names.push(nameTest({ globs: ['* *'] })) > 0),
   phrase(
     '(ignoring case|case insensitive|case-insensitive|case insensitively|in any (case|capitals)|regardless of case)',
@@ -77,7 +83,14 @@ function addNames(draft: Draft, list: string, { strict, loose }: Shape): boolean
   return true;
 }
 
-function namesIn(list: string): string[] {
+function addRegex(draft: Draft, token: string): boolean {
+  const [, source = textOf(token), anyCase] = /^\/(.+)\/(i?)$/.exec(textOf(token)) ?? [];
+  const nameRegex = anyCase ? `(?i)${source}` : source;
+  // One with a slash is about a path, and would fit no name.
+  return !source.includes('/') && !regexProblem(nameRegex) && narrow(draft, { nameRegex });
+}
+
+export function namesIn(list: string): string[] {
   return list.split(' ').filter((token) => !/^(,|or|and)$/i.test(token));
 }
 

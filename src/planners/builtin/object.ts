@@ -4,8 +4,10 @@ import { literalGlob } from '../../recipes/kinds.js';
 import { type Draft, nameTest, narrow, once, setDepth, type VagueWord } from './draft.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { bytesOf, daysOf } from './quantities.js';
+import { RANK_LEADS } from './ranks.js';
 import { setSize } from './sizes.js';
 import { FOLDER, FOLDERS, isGlob, mergeTests, readSubjects, SUBFOLDERS, type Subject, withNoun } from './subjects.js';
+import { TIME_ADJECTIVES } from './times.js';
 import { isQuoted, textOf } from './tokens.js';
 import { widening } from './vague.js';
 
@@ -13,18 +15,21 @@ const ONLY = filler('(only|just)');
 const ALL = filler('(all|any|every|each) [of]');
 const THE = filler('(the|my|a [single])');
 
+const VERY = '[very|really]';
+
 const vague =
   (word: VagueWord) =>
   (draft: Draft): boolean =>
     Boolean(draft.vague.add(word));
 
 const ADJECTIVES: Phrase<Draft>[] = [
-  phrase('(old|older|stale)', vague('old')),
-  phrase('recent', vague('recent')),
-  phrase('(large|big|huge)', vague('large')),
-  phrase('(small|tiny)', vague('small')),
+  phrase(`${VERY} (old|older|stale|ancient|aged|untouched|inactive|idle|dormant)`, vague('old')),
+  phrase(`${VERY} (recent|recently (modified|changed|edited|updated))`, vague('recent')),
+  phrase(`${VERY} (large|big|huge|giant|massive|enormous|bulky|heavy|oversized)`, vague('large')),
+  phrase(`${VERY} (small|tiny|little)`, vague('small')),
+  ...TIME_ADJECTIVES,
   phrase('(empty|zero-byte|zero-length|(zero|0) (bytes?|length|size))', (draft) => narrow(draft, { empty: 'now' })),
-  phrase('[exact|identical] (duplicate|duplicated)', (draft) => narrow(draft, { duplicates: true })),
+  phrase('[exact|identical] (duplicate|duplicated|dupe)', (draft) => narrow(draft, { duplicates: true })),
   phrase('hidden', (draft) => narrow(draft, { hidden: true }) && draft.names.push(nameTest({ globs: ['.*'] })) > 0),
   phrase('(non-hidden|visible)', (draft) => narrow(draft, { hidden: false })),
   phrase('(top-level|top level)', (draft) => setDepth(draft, { maxDepth: 1 })),
@@ -33,10 +38,6 @@ const ADJECTIVES: Phrase<Draft>[] = [
     '<date>',
     (draft, date) => !draft.isFolder(date) && daysOf(date) !== undefined && narrow(draft, { ...daysOf(date) }),
   ),
-  phrase("(today's|todays)", (draft) => narrow(draft, { period: { unit: 'day', back: 0 } })),
-  phrase("(yesterday's|yesterdays)", (draft) => narrow(draft, { period: { unit: 'day', back: 1 } })),
-  phrase("last month's", (draft) => narrow(draft, { period: { unit: 'month', back: 1 } })),
-  phrase("last year's", (draft) => narrow(draft, { period: { unit: 'year', back: 1 } })),
   ...filler('(regular|normal|plain|ordinary|regular/normal|normal/regular)'),
 ];
 
@@ -56,9 +57,9 @@ const NOUNS: Phrase<Draft>[] = [
 /** Objects that are whole without a list of kinds or names. */
 const WHOLE: Phrase<Draft>[] = [
   phrase(SUBFOLDERS, is('folders')),
-  phrase('(everything|anything|contents)', is('everything')),
+  phrase('(everything|anything|whatever|contents|stuff|things|items)', is('everything')),
   phrase('project files', is('project files')),
-  phrase('[exact] (duplicates|dupes)', (draft) => narrow(draft, { duplicates: true }) && is('files')(draft)),
+  phrase('([exact] (duplicates|dupes|dups)|(duplicate|identical) copies)', (draft) => narrow(draft, { duplicates: true }) && is('files')(draft)),
   phrase(
     'downloads',
     (draft) => draft.isFolder('downloads') && narrow(draft, { folder: 'downloads' }) && is('files')(draft),
@@ -73,13 +74,17 @@ const WHOLE: Phrase<Draft>[] = [
 
 export function readObject(cursor: Cursor, draft: Draft): boolean {
   skip(cursor, ONLY);
-  const many = skip(cursor, ALL);
+  const isRanked = take(cursor, RANK_LEADS, draft);
+  const many = !isRanked && skip(cursor, ALL);
   const definite = skip(cursor, THE);
   while (take(cursor, ADJECTIVES, draft));
 
+  const isOne = (draft.select.allBut ?? draft.select.only)?.count === 1;
   const understood =
-    attempt(cursor, () => readList(cursor, draft, many)) || take(cursor, WHOLE, draft) || readNoun(cursor, draft, many);
-  if (understood && many) draft.singular = undefined;
+    attempt(cursor, () => readList(cursor, draft, many || isOne)) || take(cursor, WHOLE, draft) || readNoun(cursor, draft, many);
+  if (understood && (many || isOne)) draft.singular = undefined;
+  // "Delete all but the newest 5 in tmp".
+  if (!understood && isRanked) return draft.select.allBut !== undefined && is('files')(draft);
   // "Delete all in tmp".
   const isBareAll = many && !definite && draft.vague.size === 0 && Object.keys(draft.select).length === 0;
   return understood || (isBareAll && is('everything')(draft));

@@ -1,5 +1,6 @@
 // The notation of the grammar's tables: words, (this|that), [optional words] and <slots>. A ? makes the letter before
 // it optional. Each slot hands what it matched to the phrase's `read`.
+import { NUMBER_WORDS } from './quantities.js';
 import { QUOTED } from './tokens.js';
 
 export interface Phrase<State> {
@@ -30,8 +31,8 @@ const NOT_RESERVED = `(?!(?:${RESERVED.trim().split(/\s+/).join('|')}|[,?]) )`;
 const NAME = `${NOT_RESERVED}[^ <>\\\\$|]+`;
 const QUOTED_NAME = `${QUOTED}\\S+`;
 const ANY_NAME = `(?:${QUOTED_NAME}|${NAME})`;
-const NUMBER = '(?:\\d+(?:\\.\\d+)?|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|thirty|sixty|ninety)';
-const TIME_UNIT = '(?:minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|months?|mo|years?|yrs?|y)';
+const NUMBER = `(?:\\d+(?:\\.\\d+)?|an?|(?:a )?couple(?: of)?|half an?|${NUMBER_WORDS.join('|')})`;
+const TIME_UNIT = '(?:minutes?|mins?|hours?|hrs?|h|days?|d|weeks?|wks?|w|fortnights?|months?|mths?|mos?|years?|yrs?|y)';
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
 const YEAR = '(?:19|20)\\d\\d';
 const ORDINAL = '\\d\\d?(?:st|nd|rd|th)?';
@@ -41,12 +42,20 @@ const SLOTS: Record<string, string> = {
   // After "and" or a comma, a plain word is the sentence going on: "named a.txt and delete them".
   names: `${ANY_NAME}(?: (?:, )?(?:or|(?:,|and)(?! [a-z']+ )) ${ANY_NAME})*`,
   word: '[a-z0-9]+',
+  // "ISO's", ".pdfs", "zip(s)".
+  plural: "\\.?[a-z0-9]+(?:'s|s|\\(s\\))",
+  // Unquoted, a regular expression needs ends that can't be taken for punctuation.
+  regex: `(?:${QUOTED_NAME}|/\\S+/i?|\\^\\S+\\$)`,
   // Reserved words that are common names of folders all the same.
   label: '(?:old|new|large|big|small|recent|latest|other|files|bin|trash|root)',
   // Text for a new name. A plain word must be quoted, since "with periods" does not mean those letters.
   text: `(?:${QUOTED_NAME}|spaces?|underscores?|dash(?:es)?|hyphens?|nothing|(?![a-z]+ )${NAME})`,
   count: '\\d{1,3}',
-  span: `(?:\\d+(?:\\.\\d+)?${TIME_UNIT}|(?:${NUMBER} )?(?:minute|hour|day|week|month|year)|${NUMBER} ${TIME_UNIT})`,
+  number: `(?:\\d{1,3}|${NUMBER_WORDS.join('|')})`,
+  // "30+ days", and "30-day-old".
+  spanOrMore: `\\d+(?:\\+ ?${TIME_UNIT}| ?${TIME_UNIT}\\+)`,
+  spanOld: `(?:${NUMBER}-)?${TIME_UNIT}-old`,
+  span: `(?:\\d+(?:\\.\\d+)?${TIME_UNIT}|(?:${NUMBER} )?(?:minute|hour|day|week|fortnight|month|year)|${NUMBER} ${TIME_UNIT})`,
   size: '\\d+(?:\\.\\d+)? ?(?:b|bytes?|[kmgt]|[kmgt]i?b|(?:kilo|mega|giga|tera)bytes?|megs?|gigs?)\\+?',
   date: `(?:${YEAR}(?:-\\d\\d?){0,2}|\\d\\d?\\.\\d\\d?\\.${YEAR}|(?:${ORDINAL} )?${MONTH} (?:${ORDINAL} (?:, )?)?${YEAR})`,
 };

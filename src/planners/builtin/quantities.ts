@@ -1,20 +1,27 @@
 // What the <span>, <size> and <date> slots mean.
 import { addDays, dayFrom, monthNumber, parseDay, parseSpan, type Span } from '../../core/time.js';
 
-const NUMBERS: Record<string, number> = {
-  a: 1,
-  an: 1,
-  ...Object.fromEntries('one two three four five six seven eight nine ten'.split(' ').map((word, i) => [word, i + 1])),
-  twelve: 12,
-  thirty: 30,
-  sixty: 60,
-  ninety: 90,
-};
+const UP_TO_TWENTY = `one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen twenty`;
+const TENS = 'thirty forty fifty sixty seventy eighty ninety';
+const NUMBERS = new Map([
+  ...UP_TO_TWENTY.split(/\s+/).map((word, index) => [word, index + 1] as const),
+  ...TENS.split(' ').map((word, index) => [word, 30 + index * 10] as const),
+]);
+
+export const NUMBER_WORDS: readonly string[] = [...NUMBERS.keys()];
+
+export function numberOf(words: string): number {
+  if (/^an?$/i.test(words)) return 1;
+  if (/^half/i.test(words)) return 0.5;
+  return /couple/i.test(words) ? 2 : (NUMBERS.get(words.toLowerCase()) ?? Number(words));
+}
 
 export function spanOf(words: string): Span | undefined {
-  const [first = '', unit] = words.toLowerCase().split(' ');
-  if (unit === undefined) return parseSpan(/^\d/.test(first) ? first : `1 ${first}`);
-  return parseSpan(`${NUMBERS[first] ?? first} ${unit}`);
+  const text = words.toLowerCase().replace(/-old$/, '').replace(/[+-]/, ' ').trim();
+  const [, number, unit = ''] = /^(.*?) *([a-z]+)$/.exec(text) ?? [];
+  const amount = number ? numberOf(number) : 1;
+  return parseSpan(unit.startsWith('fortnight') ? `${amount * 2} weeks` : `${amount} ${unit.replace('mth', 'month')}`);
 }
 
 /** "10 MB" is 10,000,000 bytes to a file manager and 10,485,760 to `find`. The smaller comes first. */

@@ -5,6 +5,7 @@ import { spanMs } from '../../core/time.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import type { Axis, Draft } from './draft.js';
+import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
 import {
   CAPITALS,
@@ -27,7 +28,7 @@ export function assess(draft: Draft): Assessment | string {
   const action = actionOf(draft);
   if (typeof action === 'string') return action;
   const select = selectorOf(draft, action);
-  const misfit = misfitOf(draft, action, select);
+  const misfit = misfitOf(draft, action, select) ?? rankMisfit(draft, action, select);
   if (misfit) return misfit;
 
   const axes = axesOf(draft, select);
@@ -90,6 +91,7 @@ function selectorOf(draft: Draft, { verb }: Action): Selector {
     names,
     ...(project && { folder: project }),
     ...draft.select,
+    ...(draft.anyCase && draft.select.nameRegex && { nameRegex: `(?i)${draft.select.nameRegex}` }),
   };
 }
 
@@ -118,7 +120,7 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
   const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
   if (verb === 'sort' && draft.exactName) return 'sorting one file may mean sorting what is in it';
   if (draft.singular) return 'the task does not say which one';
-  if (select.what !== 'files' && (hasSize || select.duplicates)) return 'folders are not compared by size or content';
+  if (select.what !== 'files' && (hasSize || select.duplicates || select.text)) return 'folders are not compared by size or content';
   if (select.what === 'folders' && (verb === 'compress' || verb === 'sort')) return `only files can be ${verb}ed`;
   const excludeEachOther =
     (olderThan && newerThan && spanMs(olderThan) >= spanMs(newerThan)) ||
@@ -135,7 +137,7 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
 
 function axesOf(draft: Draft, select: Selector): Axis[] {
   const vague = [...draft.vague]
-    .filter((word) => VAGUE[word].settledBy.every((key) => select[key] === undefined))
+    .filter((word) => VAGUE[word].settledBy.every((key) => ({ ...select.dated, ...select })[key] === undefined))
     .map((word): Axis => ({ term: word, question: `"${word}" has no cut-off`, choices: VAGUE[word].choices }));
   const isBareCleanUp = draft.verb === 'clean up' && !isFiltered(draft) && select.what === 'files';
   const { kindOrFolder: word = '', to = '' } = draft;

@@ -3,11 +3,13 @@
 //   VERB object clauses                      Delete *.log files older than 30 days
 //   FIND object clauses [and VERB them ...]  Find empty files and delete them
 //   object clauses, VERB clauses             *.log older than 30d, delete
+import { CONTENT_CLAUSES } from './contents.js';
 import { checkpointOf, type Draft, emptyDraft } from './draft.js';
 import { NAME_CLAUSES, readException } from './names.js';
 import { readObject } from './object.js';
 import { attempt, type Cursor, filler, type Phrase, skip, take } from './pattern.js';
 import { DEPTH_WORDS, DESTINATIONS, PLACE_CLAUSES, placePhrases } from './places.js';
+import { RANK_CLAUSES } from './ranks.js';
 import { SIZE_CLAUSES } from './sizes.js';
 import { TIME_CLAUSES } from './times.js';
 import { readable, tokenise } from './tokens.js';
@@ -19,6 +21,8 @@ const CLAUSES: Phrase<Draft>[] = [
   ...NAME_CLAUSES,
   ...TIME_CLAUSES,
   ...SIZE_CLAUSES,
+  ...CONTENT_CLAUSES,
+  ...RANK_CLAUSES,
   ...PLACE_CLAUSES,
   ...DESTINATIONS,
   ...MANNERS,

@@ -2,6 +2,7 @@
 import type { Kind, NameTest } from '../../core/recipe.js';
 import { isOfKind, KIND_EXTENSIONS, literalGlob } from '../../recipes/kinds.js';
 import { nameTest } from './draft.js';
+import { FORMATS, ORIGINS } from './formats.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { isQuoted, textOf } from './tokens.js';
 
@@ -24,8 +25,9 @@ export const SUBFOLDERS = `(subfolders?|sub-folders?|subdirectory|subdirectories
 
 const OTHER_EXTENSIONS = `log tmp bak swp swo orig rej pyc pyo class jar o obj so dll exe iso img bin dat db sql sqlite
   html htm css js ts json xml yaml yml toml ini c h cpp hpp cc java py rb php pl sh go rs tex aux torrent psd ics vcf eml
-  srt m3u ttf otf`;
-const EXTENSIONS = new Set([...KIND_EXTENSIONS, ...OTHER_EXTENSIONS.split(/\s+/)]);
+  srt m3u ttf otf cfg conf dmp gpx kml stl pem crt ofx qif qfx vmdk vdi ova parquet ndjson jsonl tsx jsx scss ps1 lnk nfo
+  xmp aae crdownload tgz whl ipa webloc mid`;
+const EXTENSIONS = new Set([...KIND_EXTENSIONS, ...OTHER_EXTENSIONS.split(/\s+/), ...FORMATS.flatMap(([, , extensions]) => extensions.split(' '))]);
 /** Extensions that are ordinary words too, or whose plural is. */
 const NOT_BARE = new Set([
   'pages',
@@ -40,6 +42,19 @@ const NOT_BARE = new Set([
   'gos',
   'dats',
   'objs',
+  'key',
+  'keys',
+  'part',
+  'parts',
+  'partial',
+  'partials',
+  'raw',
+  'fig',
+  'figs',
+  'blend',
+  'blends',
+  'ai',
+  'mid',
 ]);
 
 const MOST_WILDCARDS = 5;
@@ -55,26 +70,28 @@ const loosely = (term: string, extensions: string[], globs: string[]): Subject =
 });
 
 /** The plural, the form that goes before "files", and what both mean. */
-const NOUNS: [string, string, Subject][] = [
-  ['(screenshots|screen shots|screen captures)', 'screenshot', kind('screenshots')],
-  ['(images|pictures|pics)', '(image|picture)', kind('images')],
+type Noun = [string, string, Subject];
+
+const NOUNS: Noun[] = [
+  ['(screenshots|screen-shots|screengrabs|screencaps|screen (shots|captures|grabs|caps))', '(screenshot|screen shot|screengrab)', kind('screenshots')],
+  ['(images|pictures|pics|pix)', '(image|picture|pic)', kind('images')],
   [
-    'photos',
-    'photo',
+    '(photos|photographs)',
+    '(photo|photograph)',
     {
       ...kind('photos'),
       wider: { term: 'photos', labels: ['camera formats', 'any image'], test: { kinds: ['images'] } },
     },
   ],
-  ['(videos|movies)', '(video|movie)', kind('videos')],
-  ['(music|songs)', '(audio|music|sound)', kind('audio')],
+  ['(videos|movies|vids|films|video clips)', '(video|movie)', kind('videos')],
+  ['(music|songs|(audio|music) (tracks|clips))', '(audio|music|sound)', kind('audio')],
   ["(pdfs|pdf's)", 'pdf', kind('PDFs')],
   ['documents', 'document', kind('documents')],
   ['spreadsheets', 'spreadsheet', kind('spreadsheets')],
-  ['presentations', 'presentation', kind('presentations')],
+  ['(presentations|slide decks|slideshows)', 'presentation', kind('presentations')],
   ['archives', '(archive|compressed)', kind('archives')],
-  ['installers', 'installer', kind('installers')],
-  ['textfiles', 'text', { test: { extensions: ['txt'] } }],
+  ['[app|software] (installers|(install|installer|installation) packages)', '(installer|installation)', kind('installers')],
+  ['(textfiles|[plain] text (documents|docs))', '([plain] text|plaintext)', { test: { extensions: ['txt'] } }],
   ['jpegs', 'jpeg', { test: { extensions: ['jpg', 'jpeg'] } }],
   [
     'jpgs',
@@ -84,26 +101,49 @@ const NOUNS: [string, string, Subject][] = [
       wider: { term: 'jpg', labels: ['.jpg', 'adding .jpeg'], test: { extensions: ['jpeg'] } },
     },
   ],
-  ['word (documents|docs)', 'word', { test: { extensions: ['doc', 'docx'] } }],
-  ['excel (spreadsheets|sheets)', 'excel', { test: { extensions: ['xls', 'xlsx'] } }],
-  ['powerpoints', 'powerpoint', { test: { extensions: ['ppt', 'pptx'] } }],
   ['(logs|logfiles)', 'log', loosely('logs', ['log'], ['*.log.[0-9]*', '*.log.gz'])],
   ['tempfiles', '(temp|temporary)', loosely('temp', ['tmp', 'temp'], ['*~', '*.swp', '~$*'])],
   ['backupfiles', 'backup', loosely('backup', ['bak'], ['*~', '*.backup', '*.old', '*.orig'])],
+  ['(backups|back-ups)', 'back-up', loosely('backups', ['bak', 'backup'], ['*backup*', '*.bak.*'])],
+  [
+    'voice (memos|notes|recordings|messages)',
+    'voice (memo|note|recording|message)',
+    {
+      test: { globs: ['{New Recording,Recording,Voice,PTT-}*.{m4a,opus,ogg,amr}'] },
+      wider: { term: 'voice memos', labels: ['as recorders name them', 'any .m4a'], test: { extensions: ['m4a'] } },
+    },
+  ],
+  ...FORMATS.map(([name, plural, extensions]): Noun => [plural.replaceAll('~', name), name, { test: { extensions: extensions.split(' ') } }]),
+  ...ORIGINS.map(([plural, name, globs]): Noun => [plural, name, { test: { globs } }]),
 ];
 
+/** What may follow a format without adding to it: "zip archives", "mp3 songs". */
+const AFTER_FORMAT: [Kind, string][] = [
+  ['images', '(images|pictures|photos|pics)'],
+  ['videos', '(videos|movies|clips)'],
+  ['audio', '(songs|tracks|music|audio)'],
+  ['documents', '(documents|docs)'],
+  ['spreadsheets', '(spreadsheets|sheets)'],
+  ['presentations', '(presentations|decks)'],
+  ['archives', 'archives'],
+  ['installers', '(installers|packages)'],
+];
+
+const KINDS: Phrase<Subject[]>[] = NOUNS.flatMap(([many, attributive, subject]) => [
+  phrase<Subject[]>(many, (list) => add(list, subject)),
+  phrase<Subject[]>(attributive, (list) => add(list, { ...subject, needsNoun: true })),
+]);
+
 const SUBJECTS: Phrase<Subject[]>[] = [
-  ...NOUNS.flatMap(([many, attributive, subject]) => [
-    phrase<Subject[]>(many, (list) => add(list, subject)),
-    phrase<Subject[]>(attributive, (list) => add(list, { ...subject, needsNoun: true })),
-  ]),
-  ...(['images', 'videos', 'documents', 'archives'] as const).map((name) =>
+  ...KINDS,
+  ...AFTER_FORMAT.map(([name, nouns]) =>
     phrase<Subject[]>(
-      `<word> ${name === 'images' ? '(images|pictures|photos)' : name}`,
+      `<word> ${nouns}`,
       (list, word) => isOfKind(`x.${word}`, name) && add(list, { test: { extensions: [word.toLowerCase()] } }),
     ),
   ),
   phrase('<word>', (list, word) => add(list, extensionWord(word))),
+  phrase('<plural>', (list, word) => add(list, oddPlural(word))),
   phrase('<name>', (list, token) => (isQuoted(token) || /[*?[.]|\w\//.test(token)) && add(list, literal(token))),
 ];
 
@@ -165,12 +205,19 @@ export function isKnownExtension(word: string): boolean {
 
 function extensionWord(written: string): Subject | undefined {
   const word = written.toLowerCase();
-  if (NOT_BARE.has(word)) return undefined;
-  if (EXTENSIONS.has(word)) return { test: { extensions: [word] }, needsNoun: true };
-  const singular = word.slice(0, -1);
-  return word.endsWith('s') && singular.length > 2 && EXTENSIONS.has(singular)
-    ? { test: { extensions: [singular] } }
-    : undefined;
+  return EXTENSIONS.has(word) && !NOT_BARE.has(word) ? { test: { extensions: [word] }, needsNoun: true } : undefined;
+}
+
+/** Means what the plain plural does: "JPEG's" are "jpegs". */
+function oddPlural(written: string): Subject | undefined {
+  const word = written.toLowerCase().replace(/^\./, '');
+  const singular = word.replace(/('s|\(s\)|(?<=[xz])es|s)$/, '');
+  const isPlain = word === `${singular}s`;
+  if (EXTENSIONS.has(word) || NOT_BARE.has(isPlain ? word : singular) || (isPlain && singular.length < 3)) return undefined;
+  const cursor: Cursor = { text: `${singular}s `, at: 0, checkpoint: () => () => {} };
+  const named: Subject[] = [];
+  if (!written.startsWith('.') && take(cursor, KINDS, named)) return named[0];
+  return EXTENSIONS.has(singular) ? { test: { extensions: [singular] } } : undefined;
 }
 
 function literal(token: string): Subject | undefined {

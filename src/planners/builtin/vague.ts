@@ -1,5 +1,5 @@
 // The readings that demur gives to vague words, and to things left unsaid.
-import type { NameTest, Recipe, Selector } from '../../core/recipe.js';
+import { type NameTest, type Recipe, type Selector, When } from '../../core/recipe.js';
 import type { Axis, VagueWord } from './draft.js';
 
 type Choice = Axis['choices'][number];
@@ -67,6 +67,23 @@ export const WITH_CONTENTS: Axis = {
   choices: [selecting('only empty ones', 0, { empty: 'now' }), selecting('contents and all', 1, {})],
 };
 
+/** A copy or a download is new to its disk, however long ago the file was written. */
+export const CREATED: Axis = {
+  term: 'created',
+  question: '"created" may be when a file came to this disk, or when it was last written',
+  choices: [
+    selecting('on this disk', 0, {}),
+    {
+      label: 'last written',
+      breadth: 1,
+      settle({ select }) {
+        Object.assign(select, When.parse(select.dated));
+        delete select.dated;
+      },
+    },
+  ],
+};
+
 export function kindOrFolder(word: string): Axis {
   const asFolder = ({ select }: Recipe): void => {
     select.folder = word;
@@ -110,6 +127,9 @@ export const CLEAN_UP: Axis = {
   ],
 };
 
+/** Words whose strict and loose meanings are different jobs. */
+const FAR_APART = new Set(['temp', 'backups', 'voice memos']);
+
 /** A word with a strict meaning and a looser one, which adds `wider` to the name test at `index`. */
 export function widening(term: string, index: number, labels: [string, string], wider: Partial<NameTest>): Axis {
   const widen = (recipe: Recipe): void => {
@@ -120,7 +140,7 @@ export function widening(term: string, index: number, labels: [string, string], 
   return {
     term,
     question: `"${term}" can be read strictly or loosely`,
-    fine: term !== 'temp',
+    fine: !FAR_APART.has(term),
     choices: [selecting(labels[0], 0, {}), { label: labels[1], breadth: 1, settle: widen }],
   };
 }
