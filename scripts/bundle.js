@@ -16,9 +16,9 @@ const APART = [
   'execa',
   'plist',
   'image-size',
+  'exifreader',
   'imapflow',
   'postal-mime',
-  'exifreader',
   '@jitl/*',
   'quickjs-emscripten-core',
 ];

@@ -7,13 +7,15 @@ import { compress } from './kinds/compress.js';
 import { copy } from './kinds/copy.js';
 import { create } from './kinds/create.js';
 import { remove } from './kinds/delete.js';
+import { deleteBranch } from './kinds/delete-branch.js';
 import { edit } from './kinds/edit.js';
 import { extract } from './kinds/extract.js';
 import { move } from './kinds/move.js';
+import { tag } from './kinds/tag.js';
 import { pack } from './kinds/pack.js';
 import { trash } from './kinds/trash.js';
 
-const LOCAL = { archive, branch, compress, copy, create, delete: remove, edit, extract, move, pack, trash };
+const LOCAL = { archive, branch, compress, copy, create, delete: remove, delete_branch: deleteBranch, edit, extract, move, pack, tag, trash };
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
 const REMOTE = Object.fromEntries(SERVICES.flatMap(({ reversibleEffects = {} }) => Object.entries(reversibleEffects)));
 const KINDS: Record<string, unknown> = { ...LOCAL, ...REMOTE, ...OUTWARD };

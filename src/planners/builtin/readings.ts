@@ -8,6 +8,7 @@ import { describeRecipe } from '../../recipes/describe.js';
 import { isOfKind } from '../../recipes/kinds.js';
 import { sortTemplate } from '../../recipes/targets.js';
 import type { Axis, Draft } from './draft.js';
+import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
 import { CAPITALS, CLEAN_UP, DEPTH, kindOrFolder, NESTED_EMPTY, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
 
@@ -21,7 +22,7 @@ export function assess(draft: Draft): Assessment | string {
   const action = actionOf(draft);
   if (typeof action === 'string') return action;
   const select = selectorOf(draft, action);
-  const misfit = misfitOf(draft, action, select);
+  const misfit = misfitOf(draft, action, select) ?? rankMisfit(draft, action, select);
   if (misfit) return misfit;
 
   const axes = axesOf(draft, select);
@@ -100,6 +101,7 @@ function selectorOf(draft: Draft, action: Action): Selector {
     ...(project && { folder: project }),
     ...(verb === 'flatten' && { minDepth: 2 }),
     ...draft.select,
+    ...(draft.anyCase && draft.select.nameRegex && { nameRegex: `(?i)${draft.select.nameRegex}` }),
   };
 }
 
@@ -132,7 +134,7 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
     return `${draft.verb}ing one file may mean ${draft.verb}ing what is in it`;
   if (verb === 'flatten' && draft.names.length > 0) return 'only a folder can be flattened';
   if (draft.singular) return 'the task does not say which one';
-  if (select.what !== 'files' && (hasSize || select.duplicates)) return 'folders are not compared by size or content';
+  if (select.what !== 'files' && (hasSize || select.duplicates || select.text)) return 'folders are not compared by size or content';
   if (select.what === 'folders' && ONLY_FILES.includes(verb)) return `only files can be ${verb}ed`;
   if (
     verb === 'pack' &&
@@ -171,7 +173,7 @@ function byDate(draft: Draft): Axis {
 
 function axesOf(draft: Draft, select: Selector): Axis[] {
   const vague = [...draft.vague]
-    .filter((word) => VAGUE[word].settledBy.every((key) => select[key] === undefined))
+    .filter((word) => VAGUE[word].settledBy.every((key) => ({ ...select.dated, ...select })[key] === undefined))
     .map((word): Axis => ({ term: word, question: `"${word}" has no cut-off`, choices: VAGUE[word].choices }));
   const isBareCleanUp = draft.verb === 'clean up' && !isFiltered(draft) && select.what === 'files';
   const { kindOrFolder: word = '', to = '' } = draft;

@@ -31,6 +31,7 @@ export function stagingTools(reader: Reader, view: View, write: WriteFile | unde
 
 function changeTool(reader: Reader): Tool {
   const { outside } = reader;
+  const moving = new Set<string>();
   return tool({
     name: 'mailbox_change',
     description:
@@ -52,9 +53,14 @@ function changeTool(reader: Reader): Tool {
       const before = outside.staged.length;
       for (const id of new Set(ids)) {
         await reader.withMessage(id, async ({ mailbox, folder, ref: message, summary }, client) => {
-          const at = { path: `mailbox:${id}`, mailbox, folder, message };
-          if (outside.staged.some(({ kind, path }) => kind === 'mail_move' && path === at.path))
-            throw new Denied(`${id} is being moved already. Set flags before or with that.`);
+          // Not by its number, which changes when it is moved back: a filing that was undone has to be recognised.
+          const at = {
+            path: `mailbox:${mailbox}/${folder}: ${message.label}, ${summary.date}`,
+            mailbox,
+            folder,
+            message,
+          };
+          if (moving.has(id)) throw new Denied(`${id} is being moved already. Set flags before or with that.`);
           for (const [name, flag] of Object.entries(FLAGS) as [keyof typeof FLAGS, string][]) {
             const isSet = flags[name];
             if (isSet !== undefined && isSet !== summary[name])
@@ -72,7 +78,9 @@ function changeTool(reader: Reader): Tool {
             Boolean(deletes) ||
             EMPTIED.includes(known?.specialUse ?? '') ||
             /^(trash|bin|junk|spam|deleted( \w+)?)$/i.test(into ?? '');
-          if (into !== undefined && into !== folder) outside.stageChange({ kind: 'mail_move', ...at, into, isDelete });
+          if (into === undefined || into === folder) return;
+          outside.stageChange({ kind: 'mail_move', ...at, into, isDelete });
+          moving.add(id);
         });
       }
       return { text: `Staged: ${plural(outside.staged.length - before, 'change')}.` };
