@@ -37,7 +37,11 @@ export const When = z.object({
   before: Day.optional(),
   /** In the calendar day, month or year that lies `back` before the current one; with `edge`, before or since its start. */
   period: z
-    .object({ unit: z.enum(['day', 'month', 'year']), back: z.int().min(0), edge: z.enum(['before', 'since']).optional() })
+    .object({
+      unit: z.enum(['day', 'month', 'year']),
+      back: z.int().min(0),
+      edge: z.enum(['before', 'since']).optional(),
+    })
     .optional(),
 });
 export type When = z.infer<typeof When>;

@@ -82,9 +82,18 @@ function periodOf({ unit, back }: NonNullable<When['period']>): string {
 }
 
 /** How the recipe chooses among the files that fit. */
-function choicesOf({ duplicates, keepCopy, keepCopyIn, allBut, only, downTo }: Selector): (string | false | undefined)[] {
+function choicesOf({
+  duplicates,
+  keepCopy,
+  keepCopyIn,
+  allBut,
+  only,
+  downTo,
+}: Selector): (string | false | undefined)[] {
   return [
-    duplicates && keepCopy && `keeping the ${keepCopy === 'shortest name' ? 'copy with the shortest name' : `${keepCopy} copy`}`,
+    duplicates &&
+      keepCopy &&
+      `keeping the ${keepCopy === 'shortest name' ? 'copy with the shortest name' : `${keepCopy} copy`}`,
     duplicates && keepCopyIn && `keeping the copies in ${keepCopyIn}`,
     allBut && `all but the ${allBut.end} ${allBut.count} of those${allBut.perFolder ? ' in each folder' : ''}`,
     only && `only the ${only.end} ${only.count} of those`,

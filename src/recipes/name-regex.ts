@@ -20,7 +20,8 @@ export function regexProblem(source: string): string | undefined {
 /** Throws Blocked for a pattern that can't be used. */
 export function regexMatcher(source: string): (name: string) => boolean {
   const problem = regexProblem(source);
-  if (problem) throw new Blocked(`The regular expression can't be used: ${problem}.`, 'Write a simpler one in the task.');
+  if (problem)
+    throw new Blocked(`The regular expression can't be used: ${problem}.`, 'Write a simpler one in the task.');
   const regex = compile(source);
   return (name) => regex.test(plainName(name));
 }

@@ -1,6 +1,6 @@
 // Chooses among the files that fit, by their order in age or size.
 import { dirname } from 'node:path';
-import type { Extreme } from '../core/recipe.js';
+import type { Extreme, Selector } from '../core/recipe.js';
 import { Blocked } from '../core/refusal.js';
 import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
@@ -24,9 +24,13 @@ const KEYS: Record<Extreme['end'], (each: Measured) => number> = {
   smallest: ({ bytes }) => bytes,
 };
 
+export function isRanked({ allBut, only, downTo }: Selector): boolean {
+  return Boolean(allBut || only || downTo);
+}
+
 export function byRank(files: Selected[], passages: readonly Passage[], walk: Walk, world: Surroundings): Selected[] {
   const { allBut, only, downTo } = walk.select;
-  if (!allBut && !only && !downTo) return files;
+  if (!isRanked(walk.select)) return files;
   const all = files.map((file) => measure(file, world));
   let chosen = all;
   if (allBut) {
@@ -56,7 +60,7 @@ function take(side: 'end' | 'rest', all: Measured[], { end, count }: Extreme, wa
     side === 'end' ? [sorted.slice(0, count), sorted[count]] : [sorted.slice(count), sorted[count - 1]];
   return taken.filter((each) => {
     const isTied = !onlyAsks(walk.verb) && neighbour !== undefined && KEYS[end](each) === KEYS[end](neighbour);
-    if (isTied) walk.passOver(each.file.path, `tied with one that stays`);
+    if (isTied) walk.passOver(each.file.path, 'tied with one that stays');
     return !isTied;
   });
 }
@@ -87,6 +91,9 @@ function bytesInFolder([passage, other]: readonly Passage[], { snapshot, mandate
     snapshot
       .listIfOpen(folder)
       .filter(({ path }) => path !== passage.to && !mandate.isOffLimits(path))
-      .reduce((sum, { path, type }) => sum + (type === 'folder' ? bytesIn(path) : (snapshot.inspect(path)?.size ?? 0)), 0);
+      .reduce(
+        (sum, { path, type }) => sum + (type === 'folder' ? bytesIn(path) : (snapshot.inspect(path)?.size ?? 0)),
+        0,
+      );
   return bytesIn(passage.from);
 }

@@ -18,7 +18,10 @@ export const CONTENT_CLAUSES: Phrase<Draft>[] = [
     (draft, list) => isLiteral(list) && addText(draft, list, false),
   ),
   phrase('(mentions?|mentioning|says?|saying) <names>', (draft, list) => isLiteral(list) && addText(draft, list, true)),
-  phrase(`${CONTAINS} <names>`, (draft, list) => namesIn(list).every(isQuoted) && addText(draft, list, false) && orInName(draft)),
+  phrase(
+    `${CONTAINS} <names>`,
+    (draft, list) => namesIn(list).every(isQuoted) && addText(draft, list, false) && orInName(draft),
+  ),
 ];
 
 /** "mentioning Acme" gives the very text. "mentioning clients" only describes it. */
@@ -33,7 +36,9 @@ function addText(draft: Draft, list: string, wholeWords: boolean): boolean {
   return narrow(draft, { text: { anyOf, ...(wholeWords && { wholeWords }) } });
 }
 
+/** "PDFs containing" is about their text. "files containing" is said of names as often. */
 function orInName(draft: Draft): boolean {
+  if (draft.names.length > 0) return true;
   const globs = draft.select.text?.anyOf.map((text) => `*${literalGlob(text)}*`);
   draft.axes.push({
     term: 'containing',

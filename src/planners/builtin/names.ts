@@ -56,7 +56,10 @@ export const NAME_CLAUSES: Phrase<Draft>[] = [
   ...SHAPES.map(([words, shape]) => phrase<Draft>(words, (draft, list) => addNames(draft, list, shape))),
   phrase(`${MATCHING} [the] (regex|regexp|regular expression) <regex>`, addRegex),
   // Without that word, /tmp/ is a path and "*.log" a glob.
-  phrase(`${MATCHING} [the pattern] <regex>`, (draft, token) => /^\/.*[\\^$|+[].*\/i?$|^\^/.test(textOf(token)) && addRegex(draft, token)),
+  phrase(
+    `${MATCHING} [the pattern] <regex>`,
+    (draft, token) => /^\/.*[\\^$|+[].*\/i?$|^\^/.test(textOf(token)) && addRegex(draft, token),
+  ),
   phrase(HAS_SPACES, (draft) => !hasException(draft) && draft.names.push(nameTest({ globs: ['* *'] })) > 0),
   phrase(
     '(ignoring case|case insensitive|case-insensitive|case insensitively|in any (case|capitals)|regardless of case)',

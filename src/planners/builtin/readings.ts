@@ -120,7 +120,8 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
   const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
   if (verb === 'sort' && draft.exactName) return 'sorting one file may mean sorting what is in it';
   if (draft.singular) return 'the task does not say which one';
-  if (select.what !== 'files' && (hasSize || select.duplicates || select.text)) return 'folders are not compared by size or content';
+  if (select.what !== 'files' && (hasSize || select.duplicates || select.text))
+    return 'folders are not compared by size or content';
   if (select.what === 'folders' && (verb === 'compress' || verb === 'sort')) return `only files can be ${verb}ed`;
   const excludeEachOther =
     (olderThan && newerThan && spanMs(olderThan) >= spanMs(newerThan)) ||

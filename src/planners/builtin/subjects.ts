@@ -27,7 +27,11 @@ const OTHER_EXTENSIONS = `log tmp bak swp swo orig rej pyc pyo class jar o obj s
   html htm css js ts json xml yaml yml toml ini c h cpp hpp cc java py rb php pl sh go rs tex aux torrent psd ics vcf eml
   srt m3u ttf otf cfg conf dmp gpx kml stl pem crt ofx qif qfx vmdk vdi ova parquet ndjson jsonl tsx jsx scss ps1 lnk nfo
   xmp aae crdownload tgz whl ipa webloc mid`;
-const EXTENSIONS = new Set([...KIND_EXTENSIONS, ...OTHER_EXTENSIONS.split(/\s+/), ...FORMATS.flatMap(([, , extensions]) => extensions.split(' '))]);
+const EXTENSIONS = new Set([
+  ...KIND_EXTENSIONS,
+  ...OTHER_EXTENSIONS.split(/\s+/),
+  ...FORMATS.flatMap(([, , extensions]) => extensions.split(' ')),
+]);
 /** Extensions that are ordinary words too, or whose plural is. */
 const NOT_BARE = new Set([
   'pages',
@@ -73,7 +77,11 @@ const loosely = (term: string, extensions: string[], globs: string[]): Subject =
 type Noun = [string, string, Subject];
 
 const NOUNS: Noun[] = [
-  ['(screenshots|screen-shots|screengrabs|screencaps|screen (shots|captures|grabs|caps))', '(screenshot|screen shot|screengrab)', kind('screenshots')],
+  [
+    '(screenshots|screen-shots|screengrabs|screencaps|screen (shots|captures|grabs|caps))',
+    '(screenshot|screen shot|screengrab)',
+    kind('screenshots'),
+  ],
   ['(images|pictures|pics|pix)', '(image|picture|pic)', kind('images')],
   [
     '(photos|photographs)',
@@ -90,7 +98,11 @@ const NOUNS: Noun[] = [
   ['spreadsheets', 'spreadsheet', kind('spreadsheets')],
   ['(presentations|slide decks|slideshows)', 'presentation', kind('presentations')],
   ['archives', '(archive|compressed)', kind('archives')],
-  ['[app|software] (installers|(install|installer|installation) packages)', '(installer|installation)', kind('installers')],
+  [
+    '[app|software] (installers|(install|installer|installation) packages)',
+    '(installer|installation)',
+    kind('installers'),
+  ],
   ['(textfiles|[plain] text (documents|docs))', '([plain] text|plaintext)', { test: { extensions: ['txt'] } }],
   ['jpegs', 'jpeg', { test: { extensions: ['jpg', 'jpeg'] } }],
   [
@@ -113,7 +125,13 @@ const NOUNS: Noun[] = [
       wider: { term: 'voice memos', labels: ['as recorders name them', 'any .m4a'], test: { extensions: ['m4a'] } },
     },
   ],
-  ...FORMATS.map(([name, plural, extensions]): Noun => [plural.replaceAll('~', name), name, { test: { extensions: extensions.split(' ') } }]),
+  ...FORMATS.map(
+    ([name, plural, extensions]): Noun => [
+      plural.replaceAll('~', name),
+      name,
+      { test: { extensions: extensions.split(' ') } },
+    ],
+  ),
   ...ORIGINS.map(([plural, name, globs]): Noun => [plural, name, { test: { globs } }]),
 ];
 
@@ -168,7 +186,9 @@ export function readSubjects(cursor: Cursor): Subject[] {
     return true;
   };
   while (attempt(cursor, readNext));
-  return list;
+  // In "jpg and png images", the noun is for both.
+  const sharesNoun = / (documents|docs|images|pictures|photos|videos|archives)$/i.test(list.at(-1)?.word ?? '');
+  return sharesNoun ? list.map((subject) => ({ ...subject, needsNoun: false })) : list;
 }
 
 /** Before "files", ".log" is an extension and no longer a name. */
@@ -213,7 +233,8 @@ function oddPlural(written: string): Subject | undefined {
   const word = written.toLowerCase().replace(/^\./, '');
   const singular = word.replace(/('s|\(s\)|(?<=[xz])es|s)$/, '');
   const isPlain = word === `${singular}s`;
-  if (EXTENSIONS.has(word) || NOT_BARE.has(isPlain ? word : singular) || (isPlain && singular.length < 3)) return undefined;
+  if (EXTENSIONS.has(word) || NOT_BARE.has(isPlain ? word : singular) || (isPlain && singular.length < 3))
+    return undefined;
   const cursor: Cursor = { text: `${singular}s `, at: 0, checkpoint: () => () => {} };
   const named: Subject[] = [];
   if (!written.startsWith('.') && take(cursor, KINDS, named)) return named[0];

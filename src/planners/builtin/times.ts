@@ -65,12 +65,16 @@ const periods = (lead: string, set: Setter, edge?: 'before' | 'since'): Phrase<D
 
 /** Limits, which make sense with no word for the event: "before 2020". */
 const limits = (event: string, set: Setter): Phrase<Draft>[] => [
-  aged(`${event} (${MORE} <span> ${AGO}|<spanOrMore> ${AGO}|<span> (or more ${AGO}|${AGO} or (more|earlier|longer)))`, 'olderThan', set),
+  aged(
+    `${event} (${MORE} <span> ${AGO}|<spanOrMore> ${AGO}|<span> (or more ${AGO}|${AGO} or (more|earlier|longer)))`,
+    'olderThan',
+    set,
+  ),
   aged(`${event} less than <span> ${AGO}`, 'newerThan', set),
   dated(`${event} ${BEFORE} <date>`, ({ since }) => ({ before: since }), set),
   dated(`${event} (after|later than) <date>`, ({ before }) => ({ since: before }), set),
-  dated(`${event} (since <date>|(in|on) <date> or later|on or after <date>)`, ({ since }) => ({ since }), set),
-  dated(`${event} ((in|on) <date> or (earlier|before)|on or before <date>)`, ({ before }) => ({ before }), set),
+  dated(`${event} (since <date>|[in|on] <date> or later|on or after <date>)`, ({ since }) => ({ since }), set),
+  dated(`${event} ([in|on] <date> or (earlier|before)|on or before <date>)`, ({ before }) => ({ before }), set),
   dated(`${event} between <date> and <date>`, ({ since }, { before }) => ({ since, before }), set),
   ...periods(`${event} ${BEFORE}`, set, 'before'),
   ...periods(`${event} since`, set, 'since'),
@@ -93,10 +97,18 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
   ...periods('from', bySame),
 
   aged(`[${THEY_ARE}|once|when] (older (than|then)|${MORE}) <span> old`, 'olderThan', bySame),
-  aged(`[${THEY_ARE}|once|when] (older (than|then)|over|past|beyond|aged ${MORE}) <span>`, 'olderThan', bySame),
-  aged(`([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`, 'olderThan', bySame),
+  aged(`[${THEY_ARE}|once|when] (older (than|then)|over|beyond|aged ${MORE}) <span>`, 'olderThan', bySame),
+  aged(
+    `([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`,
+    'olderThan',
+    bySame,
+  ),
   aged(`([aged] <spanOrMore> old|aged <spanOrMore>|${THEY_ARE} <span> old)`, 'olderThan', bySame),
-  aged(`${NOT_MODIFIED} (in|for|within|during) ([${LAST}|${MORE}] <span> [or (more|longer)]|<spanOrMore>)`, 'olderThan', byChange),
+  aged(
+    `${NOT_MODIFIED} (in|for|within|during) ([${LAST}|${MORE}] <span> [or (more|longer)]|<spanOrMore>)`,
+    'olderThan',
+    byChange,
+  ),
   aged('((newer|younger) (than|then)|(not|no) older than) <span>', 'newerThan', bySame),
   aged('(less than|under|at most|(no|not) more than) <span> old', 'newerThan', bySame),
   aged('from the (last|past) <span>', 'newerThan', bySame),
@@ -111,7 +123,10 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
   phrase(
     '<span>',
     (draft, span) =>
-      /^\d/.test(span) && draft.vague.has('old') && spanOf(span) !== undefined && byChange(draft, { olderThan: spanOf(span) }),
+      /^\d/.test(span) &&
+      draft.vague.has('old') &&
+      spanOf(span) !== undefined &&
+      byChange(draft, { olderThan: spanOf(span) }),
   ),
 
   dated('older than <date>', ({ since }) => ({ before: since }), bySame),
