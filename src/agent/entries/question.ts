@@ -29,17 +29,21 @@ const DIFF_LINES = 40;
 export interface Offered {
   option: Option;
   plan: Plan | undefined;
+  /** Its `planHash`, which takes a while for a long plan. */
+  hash: string;
 }
 
 /** Under `approve`, only the plan that would have been applied is put to the person. */
 export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
-  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
+  if (verdict === 'approve')
+    return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan, hash: safest.hash }];
   return options.map((offer, index) => {
     const option = optionOf(agent, keyAt(index), offer, offer === safest);
     const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
     return {
       option: cautions ? { ...option, notes: [...cautions, ...(option.notes ?? [])] } : option,
       plan: offer.plan,
+      hash: offer.hash,
     };
   });
 }
@@ -81,18 +85,18 @@ export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean)
 
 function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
   const held = offers.filter(({ reversible }) => !reversible);
-  const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
+  const has = (wanted: string): boolean => held.some(({ plan }) => plan?.effects.some(({ kind }) => kind === wanted));
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
   if (held.some(({ plan }) => plan?.effects.some((effect) => 'isDelete' in effect && effect.isDelete)))
     return 'Deleted mail goes to the bin, which the mail server may empty.';
-  if (kinds.has('delete'))
+  if (has('delete'))
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
       : "Deleting can't be undone.";
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
   const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
-  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+  return has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
 }
 
 function whyElse(
