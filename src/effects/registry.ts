@@ -11,11 +11,25 @@ import { deleteBranch } from './kinds/delete-branch.js';
 import { edit } from './kinds/edit.js';
 import { extract } from './kinds/extract.js';
 import { move } from './kinds/move.js';
-import { tag } from './kinds/tag.js';
 import { pack } from './kinds/pack.js';
+import { tag } from './kinds/tag.js';
 import { trash } from './kinds/trash.js';
 
-const LOCAL = { archive, branch, compress, copy, create, delete: remove, delete_branch: deleteBranch, edit, extract, move, pack, tag, trash };
+const LOCAL = {
+  archive,
+  branch,
+  compress,
+  copy,
+  create,
+  delete: remove,
+  delete_branch: deleteBranch,
+  edit,
+  extract,
+  move,
+  pack,
+  tag,
+  trash,
+};
 const OUTWARD = Object.fromEntries(SERVICES.flatMap(({ effects = {} }) => Object.entries(effects)));
 const REMOTE = Object.fromEntries(SERVICES.flatMap(({ reversibleEffects = {} }) => Object.entries(reversibleEffects)));
 const KINDS: Record<string, unknown> = { ...LOCAL, ...REMOTE, ...OUTWARD };

@@ -6,7 +6,8 @@ import {
   type NameTest,
   type Recipe,
   type Renaming,
-  type Selector, type When,
+  type Selector,
+  type When,
 } from '../core/recipe.js';
 import { describeSpan } from '../core/time.js';
 import { capitalise, formatBytes, joinWords, plural } from '../core/words.js';
@@ -102,9 +103,18 @@ function periodOf({ unit, back }: NonNullable<When['period']>): string {
 }
 
 /** How the recipe chooses among the files that fit. */
-function choicesOf({ duplicates, keepCopy, keepCopyIn, allBut, only, downTo }: Selector): (string | false | undefined)[] {
+function choicesOf({
+  duplicates,
+  keepCopy,
+  keepCopyIn,
+  allBut,
+  only,
+  downTo,
+}: Selector): (string | false | undefined)[] {
   return [
-    duplicates && keepCopy && `keeping the ${keepCopy === 'shortest name' ? 'copy with the shortest name' : `${keepCopy} copy`}`,
+    duplicates &&
+      keepCopy &&
+      `keeping the ${keepCopy === 'shortest name' ? 'copy with the shortest name' : `${keepCopy} copy`}`,
     duplicates && keepCopyIn && `keeping the copies in ${keepCopyIn}`,
     allBut && `all but the ${allBut.end} ${allBut.count} of those${allBut.perFolder ? ' in each folder' : ''}`,
     only && `only the ${only.end} ${only.count} of those`,

@@ -1,6 +1,7 @@
 // The conditions that a walk does not test, since they take more than a file's name, size and last change.
 import type { Selector } from '../core/recipe.js';
 import { errorCode, errorWords } from '../core/refusal.js';
+import { isOnlyInCloud, ONLY_IN_CLOUD } from '../home/cloud.js';
 import { timeJudge } from './criteria.js';
 import { boundsOf } from './dates.js';
 import type { Snapshot } from './snapshot.js';
@@ -21,7 +22,7 @@ export async function withFacts(files: Selected[], walk: Walk, world: Surroundin
   for (const [index, file] of files.entries()) {
     world.progress('Reading', index, files.length);
     try {
-      let finding: Finding = true;
+      let finding: Finding = isOnlyInCloud(file.path, file.stats) ? { unknown: ONLY_IN_CLOUD } : true;
       for (const test of tests) if (finding === true) finding = await test(file);
       if (finding === true) fitting.push(file);
       else if (finding) walk.passOver(file.path, finding.unknown);
@@ -49,7 +50,7 @@ function textTest(text: NonNullable<Selector['text']>, { snapshot, mandate }: Su
   return async ({ path, type, stats }) => {
     if (type !== 'file') return { unknown: 'not a single file' };
     // Whether a file fits tells what is in it.
-    if (mandate.refuseRead(path)) return { unknown: 'not for this task to read' };
+    if (mandate.isSecret(path)) return { unknown: 'on the never-read list' };
     const key = JSON.stringify([path, text]);
     const finding = known.get(key) ?? (await findText(snapshot.placeOf(path), stats.size, text));
     known.set(key, finding);

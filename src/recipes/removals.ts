@@ -35,8 +35,10 @@ export function deletionsOf(
   const keeps = original && { path: original.path, was: strictFingerprintOf(original.path, original.stats) };
   const unit = (file.unit && file.type === 'folder') || companions.length > 0 ? { path: file.path } : undefined;
   const steps =
-    verb === 'trash' ? [file, ...companions].map(trashing) : all.map(({ path }) => deletion(path, snapshot));
-  return steps.map((step) => ({ ...step, ...(keeps && { keeps }), ...(unit && { unit }) }));
+    verb === 'trash'
+      ? [file, ...companions].map(trashing)
+      : all.map(({ path }) => deletion(path, snapshot, path === file.path ? file.stats : undefined));
+  return keeps || unit ? steps.map((step) => ({ ...step, ...(keeps && { keeps }), ...(unit && { unit }) })) : steps;
 }
 
 /** Removes the folders below the source that hold nothing once `effects` are done. */
@@ -78,8 +80,11 @@ function isLitter(found: Found, { mandate }: Surroundings): boolean {
   return mandate.units.named(found)?.handling === 'litter' && !mandate.refuseChange(found.path);
 }
 
-export function deletion(path: string, snapshot: Snapshot): Extract<Effect, { kind: 'delete' }> {
-  const stats = snapshot.stat(path);
+export function deletion(
+  path: string,
+  snapshot: Snapshot,
+  stats = snapshot.stat(path),
+): Extract<Effect, { kind: 'delete' }> {
   if (!stats.isDirectory()) return { kind: 'delete', path, was: strictFingerprintOf(path, stats) };
   return { kind: 'delete', path, was: { type: 'folder', bytes: 0, mtimeMs: stats.mtimeMs }, mode: stats.mode & 0o7777 };
 }

@@ -8,6 +8,7 @@ import { haveSameContent, isOtherSpelling } from '../effects/place.js';
 import { shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { IN_USE } from '../effects/writers.js';
+import { isOnlyInCloud, ONLY_IN_CLOUD } from '../home/cloud.js';
 import { isWithin } from '../home/paths.js';
 import { companionName } from '../units/companions.js';
 import { unitAround } from '../units/units.js';
@@ -15,6 +16,7 @@ import { isInUse } from './in-use.js';
 import { splitName } from './kinds.js';
 import { TAKEN_BACK } from './left-alone.js';
 import { deletion } from './removals.js';
+import type { Selections } from './sequence.js';
 import type { Targets } from './targets.js';
 import type { Selected, Surroundings, Walk } from './walk.js';
 
@@ -22,8 +24,8 @@ import type { Selected, Surroundings, Walk } from './walk.js';
 export interface Transfers extends Pick<Chore, 'keepBoth' | 'onClash'> {
   base: string;
   walk: Walk;
-  /** Whether the plan has its own use for this file, which is then never replaced. */
-  isSelected(path: string): boolean;
+  /** The plan has its own use for these files, so they are never replaced. */
+  selections: Selections;
   /** The file that each target is promised to. */
   claimed: Map<string, string>;
   putBack: string[];
@@ -39,13 +41,13 @@ interface Leg {
 /** None if it is there already or is passed over; or why it can't go. */
 export async function transferOf(
   file: Selected,
-  targets: Targets & { kind: Moving },
+  kind: Moving,
+  targets: Targets,
   transfers: Transfers,
   world: Surroundings,
 ): Promise<Effect[] | Obstacle> {
   const { base, walk, claimed } = transfers;
   const { snapshot } = world;
-  const { kind } = targets;
   const wanted = await targets.of(file);
   if (typeof wanted !== 'string') return wanted;
   if (wanted === file.path || isWithin(file.path, wanted)) return [];
@@ -87,6 +89,9 @@ export async function transferOf(
     const taken = legs.filter(
       (leg) => claimed.has(leg.to) || (snapshot.inspect(leg.to) && !isOtherSpelling(leg.file.path, leg.to)),
     );
+    const there = taken.length > 0 && snapshot.inspect(to);
+    if (there && there.size === file.stats.size && isOnlyInCloud(to, there))
+      return passOver(`what has its name there is ${ONLY_IN_CLOUD}`);
     const differing = await firstThatDiffers(taken, claimed, world);
     const isThere = differing === undefined;
     if (taken.length === 0 || (isThere && kind === 'copy')) {
@@ -116,7 +121,7 @@ export async function transferOf(
 
 /** Only a plain file that stands alone gives way, and only to another. */
 function mayBeReplaced(to: string, file: Selected, transfers: Transfers, { snapshot, spared }: Surroundings): boolean {
-  if (transfers.claimed.has(to) || transfers.isSelected(to) || spared.has(to)) return false;
+  if (transfers.claimed.has(to) || transfers.selections.has(to) || spared.has(to)) return false;
   if (file.type !== 'file' || !snapshot.inspect(to)?.isFile()) return false;
   const { asCompanion, companionsOf } = snapshot.familiesIn(dirname(to));
   return (

@@ -5,16 +5,17 @@ import { OPTION_DIFF_COLUMNS, type Option } from '../../core/entry.js';
 import { type Claim, describeQuestion } from '../../core/evidence.js';
 import type { Premise } from '../../core/premise.js';
 import { joinWords, plural } from '../../core/words.js';
+import { sizeOf, tallyOf } from '../../effects/found.js';
 import {
-  countItems,
+  countTally,
   diffOf,
   filesOf,
   itemsOf,
-  measureItems,
+  measureTally,
   outgoingOf,
   type Plan,
   shortPath,
-  totalBytes,
+  tallyOfPlan,
 } from '../../effects/plan.js';
 import { describeOutward, isAddressed, isOutward } from '../../effects/registry.js';
 import { describeRule } from '../../memory/rules.js';
@@ -28,17 +29,21 @@ const DIFF_LINES = 40;
 export interface Offered {
   option: Option;
   plan: Plan | undefined;
+  /** Its `planHash`, which takes a while for a long plan. */
+  hash: string;
 }
 
 /** Under `approve`, only the plan that would have been applied is put to the person. */
 export function offeredOptions(agent: Agent, { verdict, options, safest }: Staged): Offered[] {
-  if (verdict === 'approve') return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan }];
+  if (verdict === 'approve')
+    return [{ option: optionOf(agent, 'yes', safest, true), plan: safest.plan, hash: safest.hash }];
   return options.map((offer, index) => {
     const option = optionOf(agent, keyAt(index), offer, offer === safest);
     const cautions = options.length > 1 ? offer.plan?.cautions?.map(({ sentence }) => sentence) : undefined;
     return {
       option: cautions ? { ...option, notes: [...cautions, ...(option.notes ?? [])] } : option,
       plan: offer.plan,
+      hash: offer.hash,
     };
   });
 }
@@ -49,7 +54,8 @@ export function ambiguityOf({ assessment, offers, options }: Staged): string | u
     const rivals = rivalsOver(doubt, offers);
     if (!rivals) return [];
     const takes = rivals.map(
-      ({ reading, plan }) => `${reading.choices[doubt.term]} takes ${countItems(plan ? itemsOf(plan) : [])}`,
+      ({ reading, plan }) =>
+        `${reading.choices[doubt.term]} takes ${countTally(plan ? tallyOfPlan(plan) : tallyOf([]))}`,
     );
     return `${doubt.question}: ${takes.join(', ')}.`;
   });
@@ -79,11 +85,11 @@ export function reasonFor(agent: Agent, staged: Staged, isTaskReviewed: boolean)
 
 function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessment }: Staged): string | undefined {
   const held = offers.filter(({ reversible }) => !reversible);
-  const kinds = new Set(held.flatMap(({ plan }) => plan?.effects.map(({ kind }) => kind) ?? []));
+  const has = (wanted: string): boolean => held.some(({ plan }) => plan?.effects.some(({ kind }) => kind === wanted));
   if (held.some(({ plan }) => plan?.effects.some(isOutward))) return "What goes out can't be taken back.";
   if (held.some(({ plan }) => plan?.effects.some((effect) => 'isDelete' in effect && effect.isDelete)))
     return 'Deleted mail goes to the bin, which the mail server may empty.';
-  if (kinds.has('delete'))
+  if (has('delete'))
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
       : "Deleting can't be undone.";
@@ -91,7 +97,7 @@ function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessm
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
   const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
-  return kinds.has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
+  return has('archive') && isGuess ? 'Archiving on a guess is not safe.' : undefined;
 }
 
 function whyElse(
@@ -146,14 +152,15 @@ function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommend
 export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const outward = outgoingOf(plan);
   const items = itemsOf(plan);
+  const tally = tallyOf(items, plan.moreFound?.tally);
   const shortfalls = plan.shortfalls
     .slice(0, SAMPLE_SIZE)
     .map((shortfall) => (plan.reading.recipe === undefined ? shortfall : `Not included: ${shortfall}`));
   const notes = [...plan.notes, ...shortfalls];
   const diff = maskedDiff(agent, plan).map((line) => line.slice(0, OPTION_DIFF_COLUMNS));
   return {
-    count: items.length,
-    bytes: totalBytes(items),
+    count: sizeOf(tally),
+    bytes: tally.bytes,
     sample: [
       ...filesOf(plan)
         .slice(0, SAMPLE_SIZE)
@@ -164,7 +171,7 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
         .map(describeOutward),
     ].slice(0, SAMPLE_SIZE),
     ...(outward.length > 0 && { outward, facts: plan.premises && factsOf(plan.premises) }),
-    consequence: measureItems(items),
+    consequence: measureTally(tally),
     ...(notes.length > 0 && { notes }),
     ...(plan.checks?.length && { checks: plan.checks }),
     ...(diff.length > 0 && {

@@ -3,7 +3,8 @@
 import type { Assessment, Reading } from '../../core/assessment.js';
 import type { Check } from '../../core/evidence.js';
 import type { Task } from '../../core/task.js';
-import { filePaths, isReversible, itemsOf, type Plan, planHash, writtenPaths } from '../../effects/plan.js';
+import { sizeOf } from '../../effects/found.js';
+import { filePaths, isReversible, type Plan, planHash, tallyOfPlan, writtenPaths } from '../../effects/plan.js';
 import { foldersOf, requireMounted, siteOf } from '../../effects/site.js';
 import type { Mandate } from '../../fence/mandate.js';
 import { commonFolder } from '../../home/paths.js';
@@ -15,6 +16,7 @@ import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
 import type { Surroundings } from '../../recipes/walk.js';
 import { includesTracked } from '../../sandbox/repository.js';
 import { sparedPaths } from '../../store/left-alone.js';
+import { inPieces } from '../../store/pieces.js';
 import type { Agent } from '../agent.js';
 import { awaited } from '../tasks/after.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
@@ -65,7 +67,9 @@ export async function propose(
 /** Adds which folders and disks the plan is for, and what it would break there. Throws Blocked if a disk is away. */
 function situated({ home, store, settings }: Agent, plan: Plan, { mandate }: Request, world: Surroundings): Plan {
   const { recipe } = plan.reading;
-  const touched = foldersOf([...filePaths(plan.effects), ...writtenPaths(plan)]);
+  const touched = Array.from(inPieces(plan.effects), (effects) =>
+    foldersOf([...filePaths(effects), ...writtenPaths({ effects })]),
+  ).flat();
   const folders = [...touched, ...(recipe ? foldersOfRecipe(recipe, world) : [])];
   requireMounted(store, folders);
   const keepAt = settings.keepDays > 0 ? `${home.keptDir}/file` : undefined;
@@ -97,7 +101,7 @@ async function stageRecipes(
     if (!plan) return unbuilt(reading, index, task);
     // Which of a model's recipes is the narrowest is counted, not taken on trust.
     const breadth =
-      reading.fromModel && areAllRecipes ? itemsOf(plan).length + reading.breadth / plans.length : reading.breadth;
+      reading.fromModel && areAllRecipes ? sizeOf(tallyOfPlan(plan)) + reading.breadth / plans.length : reading.breadth;
     return { ...classify(plan, mandate, assessment, explicit), breadth };
   });
 }

@@ -57,9 +57,13 @@ const NOUNS: Phrase<Draft>[] = [
 /** Objects that are whole without a list of kinds or names. */
 const WHOLE: Phrase<Draft>[] = [
   phrase(SUBFOLDERS, is('folders')),
-  phrase('(everything|anything|whatever|contents|stuff|things|items)', is('everything')),
+  phrase('(everything|anything|contents)', is('everything')),
+  phrase('(whatever|stuff|things|items)', is('files')),
   phrase('project files', is('project files')),
-  phrase('([exact] (duplicates|dupes|dups)|(duplicate|identical) copies)', (draft) => narrow(draft, { duplicates: true }) && is('files')(draft)),
+  phrase(
+    '([exact] (duplicates|dupes|dups)|(duplicate|identical) copies)',
+    (draft) => narrow(draft, { duplicates: true }) && is('files')(draft),
+  ),
   phrase(
     'downloads',
     (draft) => draft.isFolder('downloads') && narrow(draft, { folder: 'downloads' }) && is('files')(draft),
@@ -80,8 +84,16 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
   while (take(cursor, ADJECTIVES, draft));
 
   const isOne = (draft.select.allBut ?? draft.select.only)?.count === 1;
+  const start = cursor.at;
   const understood =
-    attempt(cursor, () => readList(cursor, draft, many || isOne)) || take(cursor, WHOLE, draft) || readNoun(cursor, draft, many);
+    attempt(cursor, () => readList(cursor, draft, many || isOne)) ||
+    take(cursor, WHOLE, draft) ||
+    readNoun(cursor, draft, many);
+  // "all but the newest logs" does not say how many.
+  if (isOne && /s $/i.test(cursor.text.slice(start, cursor.at))) {
+    cursor.at = start;
+    return false;
+  }
   if (understood && (many || isOne)) draft.singular = undefined;
   // "Delete all but the newest 5 in tmp".
   if (!understood && isRanked) return draft.select.allBut !== undefined && is('files')(draft);

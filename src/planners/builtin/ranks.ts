@@ -1,6 +1,7 @@
 // Words that choose among the files that fit: "all but the newest 5", "until the folder is under 1 GB", "keeping the
 // oldest copy".
 import type { Action, Extreme, Selector } from '../../core/recipe.js';
+import { isRanked } from '../../recipes/ranking.js';
 import { type Axis, type Draft, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { bytesOf, numberOf } from './quantities.js';
@@ -16,7 +17,7 @@ const ENDS: [Extreme['end'], string][] = [
 ];
 
 const BUT = '(but [not]|except [for]|excluding|other than|apart from)';
-const KEEP = '[always|only] (keep|keeping|leave|leaving|retain|retaining) [only|just]';
+const KEEP = '[always|only] (keep|keeping|leave|leaving|retain|retaining) [only|just|at least]';
 const COPY = '[one|copy|file] [of each]';
 const UNDER = '(under|below|less than|smaller than|at most|no more than|down to|within)';
 const UNTIL = '(until|till)';
@@ -30,13 +31,17 @@ const counted = (end: Extreme['end'], words: string, isKept: boolean): string =>
 const PER_FOLDER: Axis = {
   term: 'each folder',
   question: 'The files to keep can be counted in each folder or over all',
-  choices: [{ label: 'in each folder', breadth: 0, settle: ({ select }) => setPerFolder(select) }, selecting('over all', 1, {})],
+  choices: [
+    { label: 'in each folder', breadth: 0, settle: ({ select }) => setPerFolder(select) },
+    selecting('over all', 1, {}),
+  ],
 };
 
 /** What may come before the noun. */
 export const RANK_LEADS: Phrase<Draft>[] = [
   ...ENDS.flatMap(([end, words]): Phrase<Draft>[] => [
     phrase(`(all|everything) ${BUT} ${counted(end, words, true)}`, (draft, count) => allBut(draft, end, count)),
+    phrase(`(all|everything) ${BUT} the ${words} [one]`, (draft) => allBut(draft, end, '1')),
     phrase(
       `${KEEP} ${counted(end, words, true)}`,
       (draft, count) => draft.verb === undefined && keeps(draft) && allBut(draft, end, count),
@@ -70,18 +75,24 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
   }),
 
   phrase('([the] oldest [ones] first|starting (with|from) the oldest)', (draft) => once(draft, { awaitsSize: true })),
-  phrase(`${UNTIL} [the|this] ${FOLDER} (is|gets|takes [up]|holds) ${UNDER} <size>`, (draft, size) => downTo(draft, size, 'folder')),
+  phrase(`${UNTIL} [the|this] ${FOLDER} (is|gets|takes [up]|holds) ${UNDER} <size>`, (draft, size) =>
+    downTo(draft, size, 'folder'),
+  ),
   phrase(
     `${UNTIL} <name> is ${UNDER} <size>`,
     (draft, name, size) => textOf(name) === draft.select.folder && downTo(draft, size, 'folder'),
   ),
-  phrase(`(to (keep|get|bring) ((the|this) ${FOLDER}|it)|${UNTIL} (it is|it's)) ${UNDER} <size>`, (draft, size) => downTo(draft, size, 'folder')),
+  phrase(`(to (keep|get|bring) ((the|this) ${FOLDER}|it)|${UNTIL} (it is|it's)) ${UNDER} <size>`, (draft, size) =>
+    downTo(draft, size, 'folder'),
+  ),
   phrase(
     `(${UNTIL} [they are|they're|they take [up]|they total|the total is|the rest (is|are)] ${UNDER}|down to|to stay ${UNDER}) <size> [in total]`,
     (draft, size) => downTo(draft, size, 'selection'),
   ),
 
-  phrase(`${KEEP} [the] ((one|copy) with the shortest name|shortest name)`, (draft) => keepsCopy(draft, { keepCopy: 'shortest name' })),
+  phrase(`${KEEP} [the] ((one|copy) with the shortest name|shortest name)`, (draft) =>
+    keepsCopy(draft, { keepCopy: 'shortest name' }),
+  ),
   phrase(
     `${KEEP} (the (one|ones|copy|copies|originals?)|those) in [the] <name> [${FOLDER}]`,
     (draft, token) =>
@@ -96,8 +107,7 @@ export function rankMisfit(draft: Draft, { verb }: Action, select: Selector): st
   if (select.downTo && ['copy', 'sort', 'rename', 'compress'].includes(verb)) return `to ${verb} files takes none away`;
   if (select.duplicates && (select.allBut || select.downTo)) return 'one copy of each duplicate stays, not a number';
   if (select.keepCopyIn && select.folder) return 'duplicates are looked for within one folder';
-  const isRanked = select.allBut || select.only || select.downTo;
-  if (isRanked && select.dated) return 'the task does not say which date gives the order';
+  if (isRanked(select) && select.dated) return 'the task does not say which date gives the order';
   return select.text && draft.anyCase === false ? 'text is looked for in any capitals' : undefined;
 }
 

@@ -134,7 +134,8 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
     return `${draft.verb}ing one file may mean ${draft.verb}ing what is in it`;
   if (verb === 'flatten' && draft.names.length > 0) return 'only a folder can be flattened';
   if (draft.singular) return 'the task does not say which one';
-  if (select.what !== 'files' && (hasSize || select.duplicates || select.text)) return 'folders are not compared by size or content';
+  if (select.what !== 'files' && (hasSize || select.duplicates || select.text))
+    return 'folders are not compared by size or content';
   if (select.what === 'folders' && ONLY_FILES.includes(verb)) return `only files can be ${verb}ed`;
   if (
     verb === 'pack' &&
