@@ -98,7 +98,7 @@ async function readTar(path: string, visit: Visit): Promise<void> {
         bytes: size,
         mtimeMs: mtime?.getTime() ?? 0,
         mode,
-        open: async () => entry,
+        open: async () => entry as AsyncIterable<Buffer>,
       });
       entry.resume();
     }

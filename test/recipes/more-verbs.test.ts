@@ -27,7 +27,11 @@ test.each<[string, Files, string[]]>([
   ['Move PDFs to docs/{modified:YYYY/MM}', { 'a.pdf': MARCH }, ['docs/2024/03/a.pdf']],
   ['Archive PDFs by year', { 'a.pdf': MARCH }, ['archive/2024/a.pdf']],
   ['Rename PDFs to {date} {name}', { 'a.pdf': MARCH, '2020-01-01 b.pdf': 1 }, ['2020-01-01 b.pdf', '2024-03-15 a.pdf']],
-  ['Move PDFs to docs, skipping existing files', { 'a.pdf': 1, 'docs/a.pdf': 1 }, ['a.pdf', 'docs/a.pdf']],
+  [
+    'Move PDFs to docs, skipping existing files',
+    { 'a.pdf': 1, 'b.pdf': 1, 'docs/a.pdf': 1 },
+    ['a.pdf', 'docs/a.pdf', 'docs/b.pdf'],
+  ],
   ['Move PDFs to docs, overwriting', { 'a.pdf': 1, 'docs/a.pdf': 2 }, ['docs/a.pdf']],
   [
     'Move PDFs to docs, replacing older ones',
@@ -112,8 +116,7 @@ test.each([
   ['x.rar', 'is not a .zip', Buffer.from('rar')],
 ])('%s is refused whole, and stays: %s', async (name, why, content) => {
   const home = homeFor(`Extract ${name} and delete it`, { [name]: { content } });
-  await finish(home);
-  expect(JSON.stringify(home.outbox())).toContain(why);
+  expect(JSON.stringify([await finish(home), home.outbox()])).toContain(why);
   expect(home.files()).toEqual([name]);
   expect([home.path('../evil'), `${process.env.HOME}/evil`].filter(existsSync)).toEqual([]);
 });

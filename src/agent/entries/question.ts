@@ -93,7 +93,7 @@ function whatIsIrreversible({ settings: { keepDays } }: Agent, { offers, assessm
     return keepDays > 0
       ? `Deleting can be undone for ${plural(keepDays, 'day')}, and is then for good.`
       : "Deleting can't be undone.";
-  if (kinds.has('trash')) return 'What is in the bin can be restored until the bin is emptied.';
+  if (has('trash')) return 'What is in the bin can be restored until the bin is emptied.';
   const hazard = held.find((offer) => offer.hazard)?.hazard;
   if (hazard) return hazard;
   const isGuess = !assessment.explicitScope || new Set(offers.map(({ hash }) => hash)).size > 1;
