@@ -144,7 +144,10 @@ const Chore = z.object({
 export type Chore = z.infer<typeof Chore>;
 
 /** A file chore as data, with any that follow it in the same line. Code turns it into a plan, with no model. */
-export const Recipe = Chore.extend({ also: z.array(Chore).optional() });
+export const Recipe = Chore.extend({
+  // The pipe keeps a second copy of the whole schema out of every request to the model.
+  also: z.array(z.unknown().pipe(Chore)).optional().describe('Further recipes, without an `also` of their own'),
+});
 export type Recipe = z.infer<typeof Recipe>;
 
 export function choresOf({ also = [], ...first }: Recipe): Chore[] {

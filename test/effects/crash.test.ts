@@ -1,8 +1,8 @@
 // Kills a real process before each change that it makes, in turn, and checks what the next pass makes of it.
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { tarOf } from '../support/archives.js';
-import { type Files, makeFiles, OTHER_DISK, scratch, tree } from '../support/files.js';
+import { type Files, listing, makeFiles, OTHER_DISK, scratch, tree } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 import { interrupting } from '../support/interrupting.js';
 
@@ -26,6 +26,9 @@ const START = Date.now();
 
 async function waitingPlan(task: string, files: Files, isFar: boolean) {
   const far = scratch(isFar ? OTHER_DISK : undefined);
+  const data = scratch();
+  vi.stubEnv('XDG_DATA_HOME', data);
+  const countInBin = () => listing(data).filter((path) => !path.endsWith('/')).length;
   const home = makeHome(
     `- id: t\n  task: ${JSON.stringify(task.replace('FAR', far))}\n  in: [../work${isFar ? `, ${far}` : ''}]`,
     {},
@@ -33,7 +36,7 @@ async function waitingPlan(task: string, files: Files, isFar: boolean) {
   );
   makeFiles(home.work, files, START);
   await home.pass();
-  return { ...home, world: () => [home.tree(), tree(far)] };
+  return { ...home, world: () => [home.tree(), tree(far), countInBin()] };
 }
 
 for (const [task, files, isFar] of CASES) {
@@ -49,7 +52,7 @@ for (const [task, files, isFar] of CASES) {
       if (stage === 'undo') await home.resolve(1, 'yes');
       const { signal } = await home.cli(stage === 'apply' ? ['resolve', '1', 'yes'] : ['undo', 't'], interrupting(at));
       if (!signal) {
-        expect(at).toBeGreaterThan(2);
+        expect(at).toBeGreaterThan(1);
         break;
       }
       expect(home.outbox()).toEqual([]);

@@ -3,6 +3,7 @@
 //   VERB object clauses                      Delete *.log files older than 30 days
 //   FIND object clauses [and VERB them ...]  Find empty files and delete them
 //   object clauses, VERB clauses             *.log older than 30d, delete
+//   object clauses should be VERBed clauses  PDFs should be moved to docs
 import { CONTENT_CLAUSES } from './contents.js';
 import { checkpointOf, type Draft, emptyDraft, once } from './draft.js';
 import { DATING_OPENINGS, MORE_MANNERS } from './manners.js';
