@@ -36,7 +36,9 @@ async function waitingPlan(task: string, files: Files, isFar: boolean) {
   );
   makeFiles(home.work, files, START);
   await home.pass();
-  return { ...home, world: () => [home.tree(), tree(far), countInBin()] };
+  // A zip holds the time of its making. Its undo shows that its files are right, or it would be kept.
+  const inWork = () => Object.entries(home.tree()).map((entry) => (entry[0].endsWith('.zip') ? entry[0] : entry));
+  return { ...home, world: () => [inWork(), tree(far), countInBin()] };
 }
 
 for (const [task, files, isFar] of CASES) {
