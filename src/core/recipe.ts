@@ -35,10 +35,10 @@ export const When = z.object({
   /** On this day or later. */
   since: Day.optional(),
   before: Day.optional(),
-  /** In the calendar day, month or year that lies `back` before the current one; with `edge`, before or since its start. */
+  /** In the calendar day, week, month or year that lies `back` before the current one; with `edge`, before or since its start. */
   period: z
     .object({
-      unit: z.enum(['day', 'month', 'year']),
+      unit: z.enum(['day', 'week', 'month', 'year']),
       back: z.int().min(0),
       edge: z.enum(['before', 'since']).optional(),
     })

@@ -50,6 +50,8 @@ function daysOf({ unit, back, edge }: NonNullable<When['period']>, today: string
   const [year = 0, month = 0] = today.split('-').map(Number);
   const start = (offset: number): string => {
     if (unit === 'day') return addDays(today, offset);
+    // A week starts on Monday.
+    if (unit === 'week') return addDays(today, offset * 7 - ((new Date(today).getUTCDay() + 6) % 7));
     return unit === 'month' ? dayFrom(year, month + offset, 1) : dayFrom(year + offset, 1, 1);
   };
   return edge ? { [edge]: start(-back) } : { since: start(-back), before: start(1 - back) };

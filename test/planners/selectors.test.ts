@@ -38,6 +38,7 @@ test.each([
   ['Microsoft Word files', 'doc docx'],
   ['Photoshop files', 'psd psb'],
   ['jpg and png images', 'jpg png'],
+  ['tar.gz files', 'tar.gz'],
   ['mp3 songs', 'mp3'],
   ['disk images', 'iso dmg img'],
 ])('%s', (words, extensions) => {
@@ -77,6 +78,7 @@ test.each([
   'Delete files past 30 days',
   'Delete a.txt after 2 hours',
   'Delete files not opened in a year',
+  'Delete files added to inbox',
   'Delete keys',
   'Delete raw files',
 ])('declines: %s', (sentence) => {

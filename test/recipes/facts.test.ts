@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { rehearsePass } from '../../src/agent/dry-run.js';
+import { timeMatcher } from '../../src/recipes/criteria.js';
 import { dateOf } from '../../src/recipes/dates.js';
 import { DAY, type Files } from '../support/files.js';
 import { makeHome } from '../support/home.js';
@@ -44,6 +45,13 @@ test('an old file that has just arrived was not added long ago', async () => {
 
 test('"created" is asked about where a file was written before it came to the disk', async () => {
   expect(await filesOf('Delete files created more than 30 days ago', { a: 400 })).toEqual([[], ['a']]);
+});
+
+test('a week runs from Monday to Sunday', () => {
+  const clock = { nowMs: Date.parse('2027-01-10T12:00Z'), timezone: 'UTC' };
+  const fits = timeMatcher({ period: { unit: 'week', back: 1 } }, clock);
+  const days = ['2026-12-27', '2026-12-28', '2027-01-03', '2027-01-04'];
+  expect(days.map((day) => fits(Date.parse(day)))).toEqual([false, true, true, false]);
 });
 
 test('text is found in PDFs and text files, and what has none is named', async () => {

@@ -1,8 +1,9 @@
 // Words that choose among the files that fit: "all but the newest 5", "until the folder is under 1 GB", "keeping the
 // oldest copy".
 import type { Action, Extreme, Selector } from '../../core/recipe.js';
+import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { isRanked } from '../../recipes/ranking.js';
-import { type Axis, type Draft, once, setDepth } from './draft.js';
+import { type Axis, type Draft, narrow, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { bytesOf, numberOf } from './quantities.js';
 import { FOLDER } from './subjects.js';
@@ -18,7 +19,7 @@ const ENDS: [Extreme['end'], string][] = [
 
 const BUT = '(but [not]|except [for]|excluding|other than|apart from)';
 const KEEP = '[always|only] (keep|keeping|leave|leaving|retain|retaining) [only|just|at least]';
-const COPY = '[one|copy|file] [of each]';
+const COPY = '[one|copy|file|version] [of each]';
 const UNDER = '(under|below|less than|smaller than|at most|no more than|down to|within)';
 const UNTIL = '(until|till)';
 
@@ -68,19 +69,20 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
     setPerFolder(draft.select);
     return true;
   }),
-  phrase('(the (rest|others|older ones)|everything else)', (draft) => {
+  phrase('(the (rest|others)|[the] older ones|everything else)', (draft) => {
     const isAwaited = draft.awaitsTheRest === true && draft.verb !== undefined;
     draft.awaitsTheRest = undefined;
     return isAwaited;
   }),
 
   phrase('([the] oldest [ones] first|starting (with|from) the oldest)', (draft) => once(draft, { awaitsSize: true })),
+  phrase('first', (draft) => draft.awaitsSize === true),
   phrase(`${UNTIL} [the|this] ${FOLDER} (is|gets|takes [up]|holds) ${UNDER} <size>`, (draft, size) =>
     downTo(draft, size, 'folder'),
   ),
   phrase(
     `${UNTIL} <name> is ${UNDER} <size>`,
-    (draft, name, size) => textOf(name) === draft.select.folder && downTo(draft, size, 'folder'),
+    (draft, name, size) => isTheFolder(draft, textOf(name)) && downTo(draft, size, 'folder'),
   ),
   phrase(`(to (keep|get|bring) ((the|this) ${FOLDER}|it)|${UNTIL} (it is|it's)) ${UNDER} <size>`, (draft, size) =>
     downTo(draft, size, 'folder'),
@@ -101,6 +103,7 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
 ];
 
 export function rankMisfit(draft: Draft, { verb }: Action, select: Selector): string | undefined {
+  if (select.dated && !hasTimeCriteria(select.dated)) return 'the task does not say when';
   if (draft.awaitsTheRest) return 'the task does not say what to do with the rest';
   if (draft.awaitsSize && !select.downTo) return 'the task does not say how many of the oldest';
   if (select.downTo && !draft.awaitsSize) return 'the task does not say which go first';
@@ -131,6 +134,10 @@ function allBut(draft: Draft, end: Extreme['end'], count: string): boolean {
   if (end === 'newest') draft.vague.delete('old');
   draft.axes.push(PER_FOLDER);
   return numberOf(count) > 0 && once(draft.select, { allBut: { end, count: numberOf(count) } });
+}
+
+function isTheFolder(draft: Draft, folder: string): boolean {
+  return folder === draft.select.folder || (draft.isFolder(folder) && narrow(draft, { folder }));
 }
 
 function setPerFolder(select: Draft['select']): void {

@@ -92,12 +92,12 @@ const NOUNS: Noun[] = [
     },
   ],
   ['(videos|movies|vids|films|video clips)', '(video|movie)', kind('videos')],
-  ['(music|songs|(audio|music) (tracks|clips))', '(audio|music|sound)', kind('audio')],
+  ['(music|songs|(audio|music) (tracks|clips|recordings))', '(audio|music|sound)', kind('audio')],
   ["(pdfs|pdf's)", 'pdf', kind('PDFs')],
   ['documents', 'document', kind('documents')],
   ['spreadsheets', 'spreadsheet', kind('spreadsheets')],
   ['(presentations|slide decks|slideshows)', 'presentation', kind('presentations')],
-  ['archives', '(archive|compressed)', kind('archives')],
+  ['[compressed] archives', '(archive|compressed)', kind('archives')],
   [
     '[app|software] (installers|(install|installer|installation) packages)',
     '(installer|installation)',
@@ -116,7 +116,14 @@ const NOUNS: Noun[] = [
   ['(logs|logfiles)', 'log', loosely('logs', ['log'], ['*.log.[0-9]*', '*.log.gz'])],
   ['tempfiles', '(temp|temporary)', loosely('temp', ['tmp', 'temp'], ['*~', '*.swp', '~$*'])],
   ['backupfiles', 'backup', loosely('backup', ['bak'], ['*~', '*.backup', '*.old', '*.orig'])],
-  ['(backups|back-ups)', 'back-up', loosely('backups', ['bak', 'backup'], ['*backup*', '*.bak.*'])],
+  [
+    '(backups|back-ups)',
+    'back-up',
+    {
+      test: { globs: ['*.bak', '*.backup', '*backup*.{zip,tar,gz,tgz,xz,zst,sql,dump}'] },
+      wider: { term: 'backups', labels: ['.bak and dumps', 'any name with "backup"'], test: { globs: ['*backup*'] } },
+    },
+  ],
   [
     'voice (memos|notes|recordings|messages)',
     'voice (memo|note|recording|message)',
@@ -195,6 +202,7 @@ export function readSubjects(cursor: Cursor): Subject[] {
 export function withNoun(subject: Subject): Subject {
   const { literal = '', quoted } = subject;
   if (/^\.[\w.+~-]+$/.test(literal)) return { test: { globs: [`*${literal}`] } };
+  if (/^tar\.(gz|bz2|xz|zst)$/i.test(literal)) return { test: { extensions: [literal.toLowerCase()] } };
   if (quoted && /^[^*?[.]+$/.test(literal))
     return extensionWord(literal) ? { test: { extensions: [literal] } } : { test: {}, needsNoun: true };
   return { ...subject, needsNoun: false };

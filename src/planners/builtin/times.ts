@@ -6,14 +6,16 @@ import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { type Draft, hasException, narrow, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { daysOf, spanOf } from './quantities.js';
+import { FOLDER } from './subjects.js';
+import { textOf } from './tokens.js';
 import { CREATED, selecting } from './vague.js';
 
 const WE = "[i|we|i've|we've|i have|we have]";
 const CHANGED = '(modified|changed|edited|updated|touched|saved|written [to]|worked on)';
 const MODIFIED = `${WE} [last] ${CHANGED}`;
 const NOT = "(not|haven't|havent|hasn't|hasnt|weren't|wasn't|hadn't)";
-const NOT_MODIFIED = `((${WE} ${NOT} [been]|(nobody|no one) [has]) ${CHANGED}|[left|sitting|lying|gone] (unmodified|unchanged|untouched|unedited|idle|inactive|dormant|stale)|(with no|without [any]) (changes|edits|modifications|updates))`;
-const MORE = '((more|longer) (than|then)|over|at least|upwards of)';
+const NOT_MODIFIED = `((${WE} ${NOT} [been]|(nobody|no one) [has]) ${CHANGED}|[left|sitting|lying|gone] (unmodified|unchanged|untouched|unedited|idle|inactive|dormant|stale)|(with no|without [any]) (changes|edits|modifications|updates|activity))`;
+const MORE = '((more|longer) (than|then)|over|at least|upwards of|›)';
 const LAST = '[the] (last|past|previous)';
 const AGO = '(ago|back)';
 const BEFORE = '(before|prior to|earlier than)';
@@ -22,6 +24,8 @@ const THEY_ARE = "(once|when|after) (they are|they're|theyre|it is|it's|they get
 const PERIODS: [string, NonNullable<When['period']>][] = [
   ['today', { unit: 'day', back: 0 }],
   ['yesterday', { unit: 'day', back: 1 }],
+  ['this week', { unit: 'week', back: 0 }],
+  ['last week', { unit: 'week', back: 1 }],
   ['this month', { unit: 'month', back: 0 }],
   ['last month', { unit: 'month', back: 1 }],
   ['this year', { unit: 'year', back: 0 }],
@@ -89,10 +93,20 @@ const events = (event: string, set: Setter): Phrase<Draft>[] => [
 
 export const TIME_CLAUSES: Phrase<Draft>[] = [
   ...events(`(${MODIFIED}|dated)`, byChange),
-  ...events(`${WE} (taken|took|shot|photographed|captured)`, by('taken')),
+  ...events(`(${WE} (taken|took|shot|photographed|captured)|with [a] date taken)`, by('taken')),
   ...events(`${WE} (added|downloaded|arrived) [here|to (the|this) folder]`, by('added')),
   ...events(`${WE} (created|made)`, by('created')),
   aged(`([been] (sitting|lying) [here|there|around]|been (here|there)) for [${MORE}] <span>`, 'olderThan', by('added')),
+  // The time follows as a clause of its own.
+  phrase(
+    `${WE} added to [the|my] <name> [${FOLDER}]`,
+    (draft, name) => draft.isFolder(textOf(name)) && narrow(draft, { folder: textOf(name) }) && by('added')(draft, {}),
+  ),
+  ...(['month', 'year'] as const).map((unit) =>
+    phrase<Draft>(`from (previous|earlier|past|prior) ${unit}s`, (draft) =>
+      bySame(draft, { period: { unit, back: 0, edge: 'before' } }),
+    ),
+  ),
   ...limits('[from]', bySame),
   ...periods('from', bySame),
 
