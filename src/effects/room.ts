@@ -25,10 +25,11 @@ export function lackOfRoom(
     if (isOutward(effect) || !('was' in effect) || struck.has(index + 1)) continue;
     const target = kindOf(effect).leftAt?.(effect, { keepAt });
     const mount = target ? mountOf(dirname(target)) : undefined;
-    if (!target || !mount || (effect.kind !== 'copy' && mount === mountOf(dirname(effect.path)))) continue;
+    if (!target || !mount || (!kindOf(effect).reads && mount === mountOf(dirname(effect.path)))) continue;
     const need = needs.get(mount) ?? { folder: dirname(target), bytes: 0, blocks: 0 };
-    need.bytes += effect.was.bytes;
-    need.blocks += Math.ceil(effect.was.bytes / BLOCK_BYTES);
+    const bytes = effect.kind === 'extract' ? effect.unpackedBytes : effect.was.bytes;
+    need.bytes += bytes;
+    need.blocks += Math.ceil(bytes / BLOCK_BYTES);
     needs.set(mount, need);
   }
 

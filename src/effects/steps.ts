@@ -11,6 +11,7 @@ import { type Job, recordSteps, type StepResult, type StepResults } from './jour
 import { Skip, type Step } from './kind.js';
 import { syncToDisk } from './place.js';
 import { type Effect, isOutward, kindOf } from './registry.js';
+import { groupOf } from './together.js';
 import { watchWriters } from './writers.js';
 
 export interface Numbered {
@@ -59,12 +60,14 @@ export async function runSteps(
   };
 
   let [flushedMs, yieldedMs, finished] = [performance.now(), performance.now(), 0];
+  let previous: Effect | undefined;
   for (const numbered of steps) {
     // Taking things back is allowed during a pause, which may well be why the person paused.
     if (context.signal.aborted || (activity === 'Applying' && isPaused(context.store))) break;
     const { number, effect } = numbered;
     context.progress(activity, finished, steps.length);
-    if (isOutward(effect)) flush();
+    if (isOutward(effect) || buildsOn(effect, previous)) flush();
+    previous = effect;
     const keepAt = keptAt(context.home, job, number);
     const step = { tag: `${job.runId}-${number}`, keepAt, blobs, writers, shared, mayDropAttributes };
     batch.set(number, await perform(numbered, step));
@@ -83,6 +86,12 @@ export async function runSteps(
   await Promise.all([...open.values()].map((each) => each.close()));
   flush();
   return finished === steps.length;
+}
+
+/** Once a packed folder has been deleted, the disk no longer shows that its zip is right. So that is recorded first. */
+function buildsOn(effect: Effect, previous: Effect | undefined): boolean {
+  const unit = groupOf(effect);
+  return previous !== undefined && previous.kind !== effect.kind && unit !== undefined && unit === groupOf(previous);
 }
 
 export function withNumbers(effects: readonly Effect[]): Numbered[] {

@@ -78,6 +78,7 @@ function standingSteps(home: Home, job: Job, plan: Plan, results: StepResults): 
 function heldTogether({ settings }: HomeContext, steps: readonly Standing[]): Map<number, string> {
   const moved = steps.flatMap(({ effect, at }) => (at && kindOf(effect).takes === 'elsewhere' ? at : []));
   const leftBehind = companionsLeftBy(moved, unitsWith(settings.units));
+  const vacated = new Set(steps.flatMap(({ effect, at }) => (at && groupOf(effect) ? at : [])));
   const writers = watchWriters();
   const obstacle = ({ effect, at, receipt: { after } }: Standing): string | undefined => {
     if (!at || !after || !inspect(at)) return undefined;
@@ -88,7 +89,10 @@ function heldTogether({ settings }: HomeContext, steps: readonly Standing[]): Ma
     if (writers.isPinned(at)) return IN_USE;
     if (compareWith(at, after) === 'changed') return 'has changed since';
     const isNameTaken =
-      takesAway(effect) && !isOtherSpelling(at, effect.path) && compareWith(effect.path, after) === 'changed';
+      takesAway(effect) &&
+      !vacated.has(effect.path) &&
+      !isOtherSpelling(at, effect.path) &&
+      compareWith(effect.path, after) === 'changed';
     return isNameTaken ? 'would replace another file of that name' : undefined;
   };
 

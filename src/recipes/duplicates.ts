@@ -1,12 +1,21 @@
 import { dirname } from 'node:path';
+import type { Selector } from '../core/recipe.js';
 import { errorWords } from '../core/refusal.js';
 import { isSameEntry } from '../effects/fingerprint.js';
 import { isWithin } from '../home/paths.js';
 import { linksIn } from './links.js';
+import { sourcesOf } from './places.js';
 import type { Selected, Surroundings, Walk } from './walk.js';
 
 const LOOKS_LIKE_A_COPY = /\(\d+\)|\bcopy\b/i;
 const OUT_OF_THE_WAY = /\/(\.[^/]*|te?mp|junk|old|bak|backups?|caches?|deleted[^/]*|to[ _-]?delete)(\/|$)/i;
+
+/** The copy with the lowest value stays. */
+const PREFERENCES: Record<NonNullable<Selector['keepCopy']>, (file: Selected) => number> = {
+  newest: ({ stats }) => -stats.mtimeMs,
+  oldest: ({ stats }) => stats.mtimeMs,
+  'shortest name': ({ name }) => name.length,
+};
 
 /** The surplus copies among `files`, each pointing at the one that stays. Empty files are not copies of each other. */
 export async function surplusCopies(files: readonly Selected[], walk: Walk, world: Surroundings): Promise<Selected[]> {
@@ -20,9 +29,16 @@ export async function surplusCopies(files: readonly Selected[], walk: Walk, worl
     if (inTask(path).includes('/.')) return 'hidden, so a program may need it';
     return linked.has(path) ? 'a link points to it' : companions.length > 0 ? 'has companions' : undefined;
   };
+  const { keepCopy, keepCopyIn } = walk.select;
+  const keptFolders = keepCopyIn
+    ? sourcesOf({ action: { verb: 'list' }, select: { ...walk.select, folder: keepCopyIn } }, mandate)
+    : [];
+  const isInKeptFolder = ({ path }: Selected): boolean => keptFolders.some(({ folder }) => isWithin(folder, path));
   /** Lowest first: the one that a person would look for. */
   const rankOf = (file: Selected): number[] => [
     Number(inTask(file.path).includes('/.')),
+    Number(!isInKeptFolder(file)),
+    keepCopy ? PREFERENCES[keepCopy](file) : 0,
     Number(OUT_OF_THE_WAY.test(inTask(dirname(file.path)))),
     Number(!whyNeeded(file)),
     Number(LOOKS_LIKE_A_COPY.test(file.name)),
@@ -37,7 +53,11 @@ export async function surplusCopies(files: readonly Selected[], walk: Walk, worl
 
   const surplus: Selected[] = [];
   for (const [original, ...copies] of sets.map(ranked)) {
-    for (const file of copies) {
+    if (keepCopyIn && original && !isInKeptFolder(original)) {
+      for (const { path } of [original, ...copies]) walk.passOver(path, `no copy in ${keepCopyIn}`);
+      continue;
+    }
+    for (const file of copies.filter((copy) => !isInKeptFolder(copy))) {
       const why = original && isSameEntry(file.path, original.path) ? 'one file by two paths' : whyNeeded(file);
       if (why) walk.passOver(file.path, why);
       else surplus.push({ ...file, original });

@@ -1,9 +1,9 @@
 // Turns a recipe into a plan. It only reads.
 
 import type { Reading } from '../core/assessment.js';
-import type { Recipe } from '../core/recipe.js';
+import { type Chore, choresOf, plainVerbOf, type Recipe } from '../core/recipe.js';
 import { Blocked, errorCode, errorWords, explainError } from '../core/refusal.js';
-import type { Shortfall } from '../core/shortfall.js';
+import type { Obstacle, Shortfall } from '../core/shortfall.js';
 import { abridge } from '../core/words.js';
 import { versionAt } from '../effects/fingerprint.js';
 import { collectFound } from '../effects/found.js';
@@ -11,9 +11,13 @@ import { type Plan, shortPath } from '../effects/plan.js';
 import type { Effect } from '../effects/registry.js';
 import { commonFolder, isWithin } from '../home/paths.js';
 import { surplusCopies } from './duplicates.js';
+import { withFacts } from './facts.js';
+import { packingOf } from './packing.js';
 import { type Source, sourcesOf } from './places.js';
+import { byRank, isRanked } from './ranking.js';
 import { deletionsOf, emptiedFolders, sourceRemoval } from './removals.js';
 import { selectIn } from './select.js';
+import { isSpokenFor, pathsOf, requireIndependent, type Selections } from './sequence.js';
 import { type Targets, targetsOf } from './targets.js';
 import { type Transfers, transferOf } from './transfers.js';
 import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
@@ -23,6 +27,14 @@ interface Route {
   targets: Targets | undefined;
 }
 
+/** What the chores before this one have planned. */
+interface Earlier {
+  effects: readonly Effect[];
+  claimed: Transfers['claimed'];
+  /** Kept only for a recipe of several chores. */
+  selections: Selections | undefined;
+}
+
 interface Chosen {
   file: Selected;
   targets: Targets | undefined;
@@ -30,14 +42,40 @@ interface Chosen {
 
 /** Throws Blocked if the recipe reaches outside the mandate or names a folder that is not there. */
 export async function planRecipe(reading: Reading, recipe: Recipe, world: Surroundings): Promise<Plan> {
-  const { action, select, thenRemove, keepBoth = false } = recipe;
+  const { also = [] } = recipe;
+  if (also.length > 0 && choresOf(recipe).some(({ action }) => onlyAsks(action.verb)))
+    throw new Blocked('A list or a count must be a task of its own.', 'Make it one in queue.yaml.');
+  const earlier: Earlier = { effects: [], claimed: new Map(), selections: also.length > 0 ? new Map() : undefined };
+  let plan = await planChore(reading, recipe, earlier, world);
+  for (const chore of also)
+    plan = joined(plan, await planChore(reading, chore, { ...earlier, effects: plan.effects }, world));
+  return plan;
+}
+
+function joined(first: Plan, second: Plan): Plan {
+  const both = <T>(one: T[] = [], other: T[] = []): T[] => [...new Set([...one, ...other])];
+  return {
+    ...first,
+    effects: first.effects.concat(second.effects),
+    shortfalls: both(first.shortfalls, second.shortfalls),
+    notes: both(first.notes, second.notes),
+    archives: both(first.archives, second.archives),
+    putBack: both(first.putBack, second.putBack),
+    obstacles: both(first.obstacles, second.obstacles),
+  };
+}
+
+async function planChore(reading: Reading, chore: Chore, earlier: Earlier, world: Surroundings): Promise<Plan> {
+  const { action, select, thenRemove, keepBoth, onClash } = chore;
+  const { selections, claimed } = earlier;
+  const verb = plainVerbOf(action);
   const { snapshot } = world;
   const base = commonFolder(world.mandate.folders);
   const passedOver: { path: string; why: string }[] = [];
   const obstacles: Shortfall[] = [];
   const walk: Walk = {
     select,
-    verb: action.verb,
+    verb,
     isDestination: () => false,
     passOver: (path, why) => passedOver.push({ path, why }),
     fallShort: (path, { why, cause }) =>
@@ -48,15 +86,31 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
       }),
   };
 
-  const routes = routesOf(recipe, world);
+  const routes = routesOf(chore, world);
+  requireIndependent(
+    chore,
+    routes.map(({ source }) => source),
+    earlier.effects,
+  );
   const chosen = choose(routes, walk, world);
-  const files = select.duplicates ? await narrowed(chosen, (all) => surplusCopies(all, walk, world)) : chosen;
+  const narrow = async (all: Selected[]): Promise<Selected[]> => {
+    const free = selections ? all.filter((file) => !isSpokenFor(file, verb === 'copy', selections)) : all;
+    const fitting = await withFacts(free, walk, world);
+    const passages = routes.map(({ source, targets }) => ({ from: source.folder, to: targets?.folder }));
+    return byRank(select.duplicates ? await surplusCopies(fitting, walk, world) : fitting, passages, walk, world);
+  };
+  const needsAll = select.duplicates || select.dated || select.text || isRanked(select) || selections || onClash;
+  const all = needsAll ? await narrowed(chosen, narrow) : undefined;
+  const files = all ?? chosen;
+  const used = selections ?? new Map<string, boolean>();
+  for (const { file } of (selections || onClash) && all ? all : [])
+    for (const path of pathsOf(file)) used.set(path, verb === 'copy');
 
   const answer = onlyAsks(action.verb) ? collectFound(base) : undefined;
   const [along, staying] = [new Set<string>(), new Set<string>()];
   let count = 0;
   const effects: Effect[] = [];
-  const transfers: Transfers = { base, walk, keepBoth, claimed: new Map(), putBack: [] };
+  const transfers: Transfers = { base, walk, keepBoth, onClash, selections: used, claimed, putBack: [] };
   for (const { file, targets } of files) {
     for (const { path } of file.companions) along.add(path);
     if (file.original) staying.add(shortPath(base, file.original.path));
@@ -66,13 +120,9 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
     }
     world.progress('Planning', count++);
     try {
-      const copier = action.verb === 'copy' ? undefined : await world.uncopiedBy(file, snapshot);
+      const copier = verb === 'copy' ? undefined : await world.uncopiedBy(file, snapshot);
       if (copier) walk.passOver(file.path, `"${copier}" has not copied it`);
-      const made = copier
-        ? []
-        : targets
-          ? await transferOf(file, targets, transfers, world)
-          : deletionsOf(file, snapshot);
+      const made = copier ? [] : await stepsFor(file, action, targets, transfers, world);
       if (!Array.isArray(made)) walk.fallShort(file.path, made);
       else for (const effect of made) effects.push(effect);
     } catch (error) {
@@ -81,8 +131,8 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
     }
   }
   for (const { source } of thenRemove ? routes : []) {
-    for (const removal of emptiedFolders(source, effects, world)) effects.push(removal);
-    if (thenRemove === 'source') effects.push(...sourceRemoval(source, effects, world));
+    for (const removal of emptiedFolders(source, earlier.effects.concat(effects), world)) effects.push(removal);
+    if (thenRemove === 'source') effects.push(...sourceRemoval(source, earlier.effects.concat(effects), world));
   }
 
   return {
@@ -98,7 +148,7 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
       ...notesOn(
         passedOver.filter(({ path }) => !along.has(path)),
         base,
-        action.verb,
+        verb,
       ),
     ],
     archives: [...new Set(routes.flatMap(({ targets }) => targets?.archive ?? []))],
@@ -107,15 +157,37 @@ export async function planRecipe(reading: Reading, recipe: Recipe, world: Surrou
   };
 }
 
+async function stepsFor(
+  file: Selected,
+  action: Chore['action'],
+  targets: Targets | undefined,
+  transfers: Transfers,
+  world: Surroundings,
+): Promise<Effect[] | Obstacle> {
+  if (!targets) return deletionsOf(file, world.snapshot, action.verb === 'trash' ? 'trash' : 'delete');
+  const { kind } = targets;
+  if (kind !== 'extract' && kind !== 'pack') return transferOf(file, kind, targets, transfers, world);
+  const made = await packingOf(file, targets, transfers, world);
+  if (!Array.isArray(made) || made.length === 0 || !('originals' in action) || !action.originals) return made;
+  const removals = deletionsOf({ ...file, companions: [] }, world.snapshot, action.originals);
+  // As one unit, the original goes only if the step before it has worked.
+  return Array.isArray(removals)
+    ? [...made, ...removals].map((step) => ({ ...step, unit: { path: file.path } }))
+    : removals;
+}
+
 /** The folders that a recipe takes from and puts into, whether or not anything fits today. */
 export function foldersOfRecipe(recipe: Recipe, world: Surroundings): string[] {
-  return routesOf(recipe, world).flatMap(({ source, targets }) => [source.folder, targets?.folder ?? source.folder]);
+  return choresOf(recipe)
+    .flatMap((chore) => routesOf(chore, world))
+    .flatMap(({ source, targets }) => [source.folder, targets?.folder ?? source.folder]);
 }
 
 /** With `in: [~/Downloads, ~/Documents]`, a move to ~/Documents takes nothing from there: it is granted to receive. */
-function routesOf(recipe: Recipe, world: Surroundings): Route[] {
+function routesOf(recipe: Chore, world: Surroundings): Route[] {
   const { action } = recipe;
-  const hasTargets = action.verb !== 'list' && action.verb !== 'count' && action.verb !== 'delete';
+  const hasTargets =
+    action.verb !== 'list' && action.verb !== 'count' && action.verb !== 'delete' && action.verb !== 'trash';
   const routes = sourcesOf(recipe, world.mandate).map((source) => ({
     source,
     targets: hasTargets ? targetsOf(action, recipe.select, source, world) : undefined,

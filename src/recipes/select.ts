@@ -9,6 +9,7 @@ import type { Found, Unit } from '../units/units.js';
 import { fitsSize, hasTimeCriteria, timeMatcher } from './criteria.js';
 import { nameMatcher } from './kinds.js';
 import { type LeftAlone, leftAloneBy } from './left-alone.js';
+import { regexMatcher } from './name-regex.js';
 import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
 /**
@@ -23,7 +24,7 @@ export function selectIn(
 ): Iterable<Selected> {
   const { select } = walk;
   const { snapshot, mandate } = world;
-  const nameTests = select.names.map(nameMatcher);
+  const nameTests = [...select.names.map(nameMatcher), ...(select.nameRegex ? [regexMatcher(select.nameRegex)] : [])];
   const fitsTime = timeMatcher(select, world);
   const isExcepted = exceptionTest(select);
   const rules: LeftAlone = leftAloneBy(walk, world, isExcepted);

@@ -2,16 +2,22 @@
 
 import { basename, dirname, extname, join, relative } from 'node:path';
 import type { Action, Renaming, Selector } from '../core/recipe.js';
-import { localDay } from '../core/wall-clock.js';
+import type { Obstacle } from '../core/shortfall.js';
+import { hasFields, splitDestination } from '../core/template.js';
+import { PACKED_ENDING } from '../effects/packed.js';
 import { isWithin, spelledOnDisk } from '../home/paths.js';
 import { extensionOf, isOfKind, splitName, TYPE_FOLDER_NAMES, typeFolder } from './kinds.js';
 import { destinationOf, type Source } from './places.js';
+import { filled, nameFrom } from './templates.js';
 import type { Selected, Surroundings, Walk } from './walk.js';
 
+/** A name or a path, or why the file can't have one. */
+type Named = string | Obstacle;
+
 export interface Targets {
-  kind: 'move' | 'copy' | 'archive' | 'compress';
+  kind: 'move' | 'copy' | 'archive' | 'compress' | 'extract' | 'pack';
   /** The file's own path, if it is already as it should be. */
-  of(file: Selected): string;
+  of(file: Selected): Named | Promise<Named>;
   isDestination: Walk['isDestination'];
   /** The deepest folder that the task itself names on the way to any target. */
   top: string;
@@ -21,61 +27,110 @@ export interface Targets {
   archive?: string;
 }
 
-type Placing = Exclude<Action, { verb: 'delete' | 'list' | 'count' }>;
-type SortKey = Extract<Action, { verb: 'sort' }>['by'];
+type Placing = Exclude<Action, { verb: 'delete' | 'trash' | 'list' | 'count' }>;
+type Sorting = Extract<Action, { verb: 'sort' }>;
+
+/** For each way to sort, the template of a file's folder. */
+export function sortTemplate({ by, date }: Pick<Sorting, 'by' | 'date'>): string {
+  if (by === 'type' || by === 'extension') return by === 'type' ? '{type}' : '{ext}';
+  const format = { day: 'YYYY-MM-DD', month: 'YYYY-MM', year: 'YYYY', 'year/month': 'YYYY/MM' }[by];
+  return `{${date ?? 'modified'}:${format}}`;
+}
 
 export function targetsOf(action: Placing, select: Selector, source: Source, world: Surroundings): Targets {
-  const into = (name: string): Required<Pick<Targets, 'folder' | 'top' | 'isDestination'>> => {
+  /** `pathIn` gives the path, from the folder that the destination stands for with this file. */
+  const into = (
+    kind: Targets['kind'],
+    to: string,
+    pathIn: (folder: string, file: Selected) => Named | Promise<Named>,
+  ): Targets & { folder: string } => {
+    const [name, template] = splitDestination(to);
     const folder = destinationOf(name, source, world.mandate);
-    return { folder, top: folder, isDestination: ({ path }) => path === folder };
+    const of = async (file: Selected): Promise<Named> => {
+      const below = await filled(template, file, world);
+      return typeof below === 'string' ? pathIn(join(folder, below), file) : below;
+    };
+    const isDestination: Walk['isDestination'] = ({ path }) => path === folder;
+    return { kind, folder, top: folder, isDestination, of: template ? of : (file) => pathIn(folder, file) };
   };
+  const besideOrInto = (kind: Targets['kind'], to: string | undefined, nameOf: NameOf): Targets =>
+    to === undefined
+      ? inPlace(kind, source, nameOf)
+      : into(kind, to, async (folder, file) => inFolder(folder, await nameOf(file)));
+
   switch (action.verb) {
     case 'move':
-    case 'copy': {
-      const place = into(action.to);
-      return { ...place, kind: action.verb, of: ({ name }) => join(place.folder, name) };
-    }
+    case 'copy':
+      return into(action.verb, action.to, (folder, { name }) => join(folder, name));
     case 'archive': {
-      const place = into(action.to ?? './archive');
+      const place: Targets & { folder: string } = into('archive', action.to ?? './archive', (folder, { path }) => {
+        const from = isWithin(place.folder, source.folder) ? place.folder : source.root;
+        return isWithin(folder, path) ? path : join(folder, relative(from, path));
+      });
       const isOurs = action.to === undefined || !world.snapshot.inspect(place.folder);
-      const from = isWithin(place.folder, source.folder) ? place.folder : source.root;
-      const of = ({ path }: Selected): string => join(place.folder, relative(from, path));
-      return { ...place, kind: 'archive', of, archive: isOurs ? place.folder : undefined };
+      return { ...place, archive: isOurs ? place.folder : undefined };
     }
     case 'sort':
-      return sorting(action.by, source.folder, world);
+      return sorting(action, source.folder, world);
+    case 'flatten':
+      return {
+        kind: 'move',
+        top: source.folder,
+        isDestination: () => false,
+        of: ({ name }) => join(source.folder, name),
+      };
     case 'rename':
-      return inPlace('move', source, (file) => renamed(file, action.renaming, select));
+      return inPlace('move', source, (file) => renamed(file, action.renaming, select, world));
     case 'compress':
       return inPlace('compress', source, ({ name, type }) => (type !== 'file' || isPacked(name) ? name : `${name}.gz`));
+    case 'extract':
+      return besideOrInto('extract', action.to, ({ name, type }) =>
+        type === 'file' && PACKED_ENDING.test(name)
+          ? name.replace(PACKED_ENDING, '').replace(/^\.+$/, 'extracted')
+          : { why: 'is not a .zip, .tar, .tar.gz or .tgz file' },
+      );
+    case 'pack': {
+      const [, folder, zip] = /^(?:(.*)\/)?([^/]+\.zip)$/is.exec(action.to ?? '') ?? [];
+      if (zip) return besideOrInto('pack', folder, (file) => (hasFields(zip) ? filled(zip, file, world) : zip));
+      return besideOrInto('pack', action.to, ({ name }) => (/\.zip$/i.test(name) ? name : `${name}.zip`));
+    }
   }
 }
 
-function inPlace(kind: Targets['kind'], { folder: top }: Source, nameOf: (file: Selected) => string): Targets {
+type NameOf = (file: Selected) => Named | Promise<Named>;
+
+function inPlace(kind: Targets['kind'], { folder: top }: Source, nameOf: NameOf): Targets {
   return {
     kind,
     top,
     isDestination: () => false,
-    of: (file) => `${dirname(file.path).replace(/\/$/, '')}/${nameOf(file)}`,
+    of: async (file) => inFolder(dirname(file.path), await nameOf(file)),
   };
+}
+
+function inFolder(folder: string, name: Named): Named {
+  return typeof name === 'string' ? `${folder.replace(/\/$/, '')}/${name}` : name;
 }
 
 function isPacked(name: string): boolean {
   return isOfKind(name, 'archives') && extensionOf(name) !== 'tar';
 }
 
-function sorting(by: SortKey, top: string, { timezone, snapshot }: Surroundings): Targets {
-  const folderFor = ({ name, stats }: Selected): string => {
+function sorting({ by, date }: Sorting, top: string, world: Surroundings): Targets {
+  const { snapshot } = world;
+  const folderFor: NameOf = (file) => {
+    const { name } = file;
     if (by === 'type') return typeFolder(name);
     if (by === 'extension') return extensionOf(name) || 'no extension';
-    return localDay(stats.mtimeMs, timezone).slice(0, { year: 4, month: 7, day: 10 }[by]);
+    return filled(sortTemplate({ by, date }), file, world);
   };
   const spelled = new Map<string, string>();
   return {
     kind: 'move',
     top,
-    of(file) {
-      const name = folderFor(file);
+    async of(file) {
+      const name = await folderFor(file);
+      if (typeof name !== 'string') return name;
       const folder = spelled.get(name) ?? spelledOnDisk(top, name);
       spelled.set(name, folder);
       return join(folder, file.name);
@@ -93,7 +148,7 @@ function sorting(by: SortKey, top: string, { timezone, snapshot }: Surroundings)
 }
 
 /** A name that already has the prefix or suffix keeps it once, so that a recurring rename settles. */
-function renamed(file: Selected, renaming: Renaming, select: Selector): string {
+function renamed(file: Selected, renaming: Renaming, select: Selector, world: Surroundings): Named | Promise<Named> {
   const { name } = file;
   const [stem, extension] = splitName(file);
   switch (renaming.change) {
@@ -107,6 +162,8 @@ function renamed(file: Selected, renaming: Renaming, select: Selector): string {
       return stem.endsWith(renaming.text) ? name : stem + renaming.text + extension;
     case 'replace':
       return stem.split(renaming.text).join(renaming.to) + extension;
+    case 'template':
+      return nameFrom(renaming.to, file, world);
     case 'lowercase':
       return name.toLowerCase();
     case 'uppercase':

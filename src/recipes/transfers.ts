@@ -1,6 +1,7 @@
 // The steps that take one selected file, with its companions, to its target.
 
 import { basename, dirname } from 'node:path';
+import type { Chore } from '../core/recipe.js';
 import type { Obstacle } from '../core/shortfall.js';
 import { isSameEntry } from '../effects/fingerprint.js';
 import { haveSameContent, isOtherSpelling } from '../effects/place.js';
@@ -14,18 +15,23 @@ import { unitAround } from '../units/units.js';
 import { isInUse } from './in-use.js';
 import { splitName } from './kinds.js';
 import { TAKEN_BACK } from './left-alone.js';
+import { deletion } from './removals.js';
+import type { Selections } from './sequence.js';
 import type { Targets } from './targets.js';
 import type { Selected, Surroundings, Walk } from './walk.js';
 
 /** What the transfers of one plan share. */
-export interface Transfers {
+export interface Transfers extends Pick<Chore, 'keepBoth' | 'onClash'> {
   base: string;
   walk: Walk;
-  keepBoth: boolean;
+  /** The plan has its own use for these files, so they are never replaced. */
+  selections: Selections;
   /** The file that each target is promised to. */
   claimed: Map<string, string>;
   putBack: string[];
 }
+
+type Moving = Exclude<Targets['kind'], 'extract' | 'pack'>;
 
 interface Leg {
   file: Selected;
@@ -35,14 +41,15 @@ interface Leg {
 /** None if it is there already or is passed over; or why it can't go. */
 export async function transferOf(
   file: Selected,
+  kind: Moving,
   targets: Targets,
   transfers: Transfers,
   world: Surroundings,
 ): Promise<Effect[] | Obstacle> {
   const { base, walk, claimed } = transfers;
   const { snapshot } = world;
-  const { kind } = targets;
-  const wanted = targets.of(file);
+  const wanted = await targets.of(file);
+  if (typeof wanted !== 'string') return wanted;
   if (wanted === file.path || isWithin(file.path, wanted)) return [];
   if (/\/\.{0,2}$/.test(wanted)) return { why: 'would be left without a name' };
   const passOver = (why: string): Effect[] => {
@@ -76,7 +83,7 @@ export async function transferOf(
       { file, to },
       ...file.companions.map((each) => ({ file: each, to: `${dirname(to)}/${companionName(each, basename(to))}` })),
     ];
-    const refusal = legs.map((leg) => refusalOf(leg, base, world)).find(Boolean);
+    const refusal = legs.map((leg) => refusalOf(leg.to, base, world)).find(Boolean);
     if (refusal) return { why: refusal };
 
     const taken = legs.filter(
@@ -96,6 +103,14 @@ export async function transferOf(
             effectOf(kind === 'compress' && leg.file !== file ? 'move' : kind, leg, legs.length > 1 && file, world),
           );
     }
+    const { onClash } = transfers;
+    if (onClash === 'skip' && !transfers.keepBoth) return passOver('its name is taken');
+    if (onClash && number === 1 && legs.length === 1 && mayBeReplaced(to, file, transfers, world)) {
+      if (onClash === 'replace older' && snapshot.stat(to).mtimeMs >= file.stats.mtimeMs)
+        return passOver('the one that is there is no older');
+      claimed.set(to, file.path);
+      return [{ ...deletion(to, snapshot), unit: { path: file.path } }, effectOf(kind, { file, to }, file, world)];
+    }
     // Nobody chose the name of a .gz or of a file in an archive, and with the same bytes there is nothing to decide.
     const isRenaming = dirname(wanted) === dirname(file.path) && kind === 'move';
     if (number > 1 || transfers.keepBoth || kind === 'compress' || kind === 'archive' || (isThere && !isRenaming))
@@ -104,17 +119,22 @@ export async function transferOf(
   }
 }
 
-function effectOf(
-  kind: Targets['kind'],
-  { file, to }: Leg,
-  owner: Selected | false,
-  { snapshot }: Surroundings,
-): Effect {
+/** Only a plain file that stands alone gives way, and only to another. */
+function mayBeReplaced(to: string, file: Selected, transfers: Transfers, { snapshot, spared }: Surroundings): boolean {
+  if (transfers.claimed.has(to) || transfers.selections.has(to) || spared.has(to)) return false;
+  if (file.type !== 'file' || !snapshot.inspect(to)?.isFile()) return false;
+  const { asCompanion, companionsOf } = snapshot.familiesIn(dirname(to));
+  return (
+    !asCompanion.has(to) && !companionsOf.has(to) && !snapshot.unitOf({ path: to, name: basename(to), type: 'file' })
+  );
+}
+
+function effectOf(kind: Moving, { file, to }: Leg, owner: Selected | false, { snapshot }: Surroundings): Effect {
   const was = snapshot.fingerprint(file.path, file.stats);
   return { kind, path: file.path, to, was, ...(owner && { unit: { path: owner.path } }) };
 }
 
-function refusalOf({ to }: Leg, base: string, { mandate, snapshot }: Surroundings): string | undefined {
+export function refusalOf(to: string, base: string, { mandate, snapshot }: Surroundings): string | undefined {
   const refusal = snapshot.realPath(dirname(to)) === dirname(to) ? mandate.refuseChange(to) : 'lies behind a link';
   return refusal && `would go to ${shortPath(base, to)}, which ${refusal}`;
 }
@@ -131,7 +151,7 @@ async function firstThatDiffers(
   return undefined;
 }
 
-function clashOf(to: string, { base, claimed }: Transfers): string {
+export function clashOf(to: string, { base, claimed }: Transfers): string {
   const rival = claimed.get(to);
   return rival
     ? `clashes with ${shortPath(base, rival)}: both would be ${shortPath(base, to)}`

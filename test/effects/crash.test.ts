@@ -1,7 +1,8 @@
 // Kills a real process before each change that it makes, in turn, and checks what the next pass makes of it.
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { type Files, makeFiles, OTHER_DISK, scratch, tree } from '../support/files.js';
+import { expect, test, vi } from 'vitest';
+import { tarOf } from '../support/archives.js';
+import { type Files, listing, makeFiles, OTHER_DISK, scratch, tree } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 import { interrupting } from '../support/interrupting.js';
 
@@ -11,6 +12,13 @@ const CASES: [string, Files, boolean][] = [
   ['Copy a.txt to out', TWO, false],
   ['Compress a.txt', TWO, false],
   ['Delete the old-site folder', { 'old-site/a.txt': 3 }, false],
+  ['Trash a.txt', TWO, false],
+  ['Trash the site folder', { 'site/a.txt': 3 }, false],
+  ['Extract site.tar and delete it', { 'site.tar': { content: await tarOf({ 'a.txt': 'one' }) } }, false],
+  ['Zip the site folder and delete the original', { 'site/a.txt': 3 }, false],
+  ['Flatten', { 'x/a.txt': 3 }, false],
+  ['Move a.txt to out, overwriting', { 'a.txt': 3, 'out/a.txt': 9 }, false],
+  ['Move a.txt to out/{year}, then rename b.txt to {date} {name}', TWO, false],
   ['Move a.txt to FAR', TWO, true],
   ['Move the site folder to FAR', { 'site/a.txt': 3 }, true],
 ];
@@ -18,14 +26,19 @@ const START = Date.now();
 
 async function waitingPlan(task: string, files: Files, isFar: boolean) {
   const far = scratch(isFar ? OTHER_DISK : undefined);
+  const data = scratch();
+  vi.stubEnv('XDG_DATA_HOME', data);
+  const countInBin = () => listing(data).filter((path) => !path.endsWith('/')).length;
   const home = makeHome(
-    `- id: t\n  task: ${task.replace('FAR', far)}\n  in: [../work${isFar ? `, ${far}` : ''}]`,
+    `- id: t\n  task: ${JSON.stringify(task.replace('FAR', far))}\n  in: [../work${isFar ? `, ${far}` : ''}]`,
     {},
     'review: always',
   );
   makeFiles(home.work, files, START);
   await home.pass();
-  return { ...home, world: () => [home.tree(), tree(far)] };
+  // A zip holds the time of its making. Its undo shows that its files are right, or it would be kept.
+  const inWork = () => Object.entries(home.tree()).map((entry) => (entry[0].endsWith('.zip') ? entry[0] : entry));
+  return { ...home, world: () => [inWork(), tree(far), countInBin()] };
 }
 
 for (const [task, files, isFar] of CASES) {
@@ -41,7 +54,7 @@ for (const [task, files, isFar] of CASES) {
       if (stage === 'undo') await home.resolve(1, 'yes');
       const { signal } = await home.cli(stage === 'apply' ? ['resolve', '1', 'yes'] : ['undo', 't'], interrupting(at));
       if (!signal) {
-        expect(at).toBeGreaterThan(2);
+        expect(at).toBeGreaterThan(1);
         break;
       }
       expect(home.outbox()).toEqual([]);

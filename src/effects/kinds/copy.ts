@@ -1,8 +1,7 @@
-import { renameSync } from 'node:fs';
 import * as z from 'zod';
 import { compareWith, inspect, likenessAt } from '../fingerprint.js';
 import { type EffectKind, requireNoWriter, requireUnchanged, Skip, TRANSFER } from '../kind.js';
-import { copyFaithfully, haveSameContent, partPath, produce, removeTree } from '../place.js';
+import { copyFaithfully, discard, haveSameContent, partPath, produce, removeTree } from '../place.js';
 
 const schema = z.object({ kind: z.literal('copy'), ...TRANSFER });
 
@@ -40,7 +39,6 @@ export const copy: EffectKind<z.infer<typeof schema>> = {
     if (!inspect(to)) return;
     if (compareWith(to, after ?? was) !== 'same') throw new Skip('has a copy that was edited since, which is kept');
     if (!(await haveSameContent(path, to))) throw new Skip('has changed or gone, so its copy is kept');
-    renameSync(to, partPath(to, tag));
-    removeTree(partPath(to, tag));
+    discard(to, tag);
   },
 };

@@ -7,14 +7,16 @@ import { type EffectKind, requireNoWriter, requireUnchanged, Skip, UNIT } from '
 import { setTimes } from '../place.js';
 import { arrival, recoverRelocation, relocate, relocateBack } from '../relocate.js';
 
+/** For a duplicate: the copy that stays. */
+export const KEEPS = { keeps: z.object({ path: z.string(), was: Fingerprint }).optional() };
+
 const schema = z.object({
   kind: z.literal('delete'),
   path: z.string(),
   was: Fingerprint,
   /** Of a folder, which is removed only when empty and so can be made again from this. */
   mode: z.number().optional(),
-  /** For a duplicate: the copy that stays. */
-  keeps: z.object({ path: z.string(), was: Fingerprint }).optional(),
+  ...KEEPS,
   ...UNIT,
 });
 
