@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 const LONG = [
   'test/faults/*.test.ts',
   'test/agent/processes.test.ts',
-  'test/claude/fence.test.ts',
+  'test/claude/{fence,full-size}.test.ts',
   'test/cli/terminal.test.ts',
   'test/effects/crash.test.ts',
   'test/health/{phone,timing,watch,weeks}.test.ts',

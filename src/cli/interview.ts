@@ -103,7 +103,7 @@ function trialOf(home: Home, chosen: Chosen): ReturnType<typeof parseSettings> &
 }
 
 async function tryKey(trial: Trial): Promise<string | undefined> {
-  const planner = PAID_PLANNERS.find((each) => !each.lacks(trial.variables));
+  const planner = PAID_PLANNERS.find((each) => !each.lacks(trial));
   if (!planner) return undefined;
   clack.log.step('Trying the key, which is free.');
   const { state, reason } = await planner.credential.probe({ ...trial, signal: AbortSignal.timeout(PROBE_MS) });

@@ -117,6 +117,7 @@ export function createProgram(): Command {
 
   command('digest', 'print the digest so far', 'digest --send')
     .option('--send', 'also send it by every channel')
+    .option('--live', 'have the model do one small task, and say what that cost')
     .option('--html', 'as a web page')
     .action(async (flags) => (await import('./commands/digest.js')).digest(out(), flags));
 
@@ -126,6 +127,7 @@ export function createProgram(): Command {
 
   command('doctor', 'probe everything that is configured', 'doctor --send-test')
     .option('--send-test', 'send a test message by every channel')
+    .option('--live', 'have the model do one small task, and say what that cost')
     .action(async (flags) => (await import('./commands/doctor.js')).doctor(out(), flags));
 
   command('pause', 'stop work after the step in flight, until resume', 'pause').action(async () =>

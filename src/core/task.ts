@@ -29,6 +29,8 @@ export interface Task {
   expires?: string;
   doneWhen?: string;
   budget?: number;
+  /** In place of the one in the settings. */
+  model?: string;
   ticket?: string;
   /** The person's own routine, as written. */
   routine?: string;

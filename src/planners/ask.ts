@@ -4,9 +4,17 @@ import type { Assessment } from '../core/assessment.js';
 import { Blocked } from '../core/refusal.js';
 import type { Plan } from '../effects/plan.js';
 import { requireServices } from '../services/used.js';
-import type { Variables } from '../settings/env.js';
 import { builtin } from './builtin/planner.js';
-import type { AccountContext, BuildRequest, Declined, Errand, Planner, Request, Wording } from './planner.js';
+import type {
+  AccountContext,
+  BuildRequest,
+  Configured,
+  Declined,
+  Errand,
+  Planner,
+  Request,
+  Wording,
+} from './planner.js';
 import { PLANNERS } from './registry.js';
 
 /** Readings that name no planner are this one's, as all were in earlier releases. */
@@ -14,8 +22,8 @@ const FIRST_BUILDER = 'Claude';
 
 export const PAID_PLANNERS = PLANNERS.filter((planner) => planner.isPaid);
 
-export function isPaidPlannerReady(variables: Variables): boolean {
-  return PAID_PLANNERS.some((planner) => !planner.lacks(variables));
+export function isPaidPlannerReady(context: Configured): boolean {
+  return PAID_PLANNERS.some((planner) => !planner.lacks(context));
 }
 
 /** Changes when a key, an address or a model does, which ends any back-off. */
@@ -39,7 +47,7 @@ export async function askPlanners(request: Request): Promise<Assessment> {
   if (!('declined' in free)) return free;
   let [need, fix] = ['', ''];
   for (const planner of PAID_PLANNERS) {
-    const lack = planner.lacks(request.context.variables);
+    const lack = planner.lacks(request.context);
     if (!lack) requireServices(request.task, request.context.settings);
     if (!lack) await request.ledger.begin('assessment');
     const result = lack ? { declined: lack.what } : signed(await planner.assess(request), planner);
@@ -56,7 +64,7 @@ export function buildReading(request: Request, given: Omit<BuildRequest, 'askCla
   const buildBy = async (name: string, errand: Errand = {}): Promise<Plan> => {
     const planner = PLANNERS.find((each) => each.name === name);
     if (!planner?.build) throw new Error(`No planner called ${name} can build a reading`);
-    const lack = planner.isPaid ? planner.lacks(request.context.variables) : undefined;
+    const lack = planner.isPaid ? planner.lacks(request.context) : undefined;
     if (lack) throw new Blocked(`This task needs ${name}, and ${lack.what}.`, lack.fix);
     if (planner.isPaid) await request.ledger.begin('build');
     return planner.build(request, { ...given, ...errand, askClaude: (next) => buildBy(FIRST_BUILDER, next) });

@@ -10,7 +10,6 @@ import type { Rejection } from '../memory/rejections.js';
 import type { Rule } from '../memory/rules.js';
 import type { ServiceContext } from '../services/context.js';
 import type { Credential } from '../services/credential.js';
-import type { Variables } from '../settings/env.js';
 import type { Cost, Total } from '../store/spend.js';
 import type { Numbered } from '../tools/evidence.js';
 
@@ -36,11 +35,12 @@ export interface FreePlanner extends AnyPlanner {
 export interface PaidPlanner extends AnyPlanner {
   isPaid: true;
   /** What keeps it from working at all, and what to do about that. Undefined if it is ready. */
-  lacks(variables: Variables): { what: string; fix: string } | undefined;
+  lacks(context: Configured): { what: string; fix: string } | undefined;
   credential: Credential<AccountContext>;
   assess(request: Request): Promise<Assessment | Declined>;
 }
 
+export type Configured = Pick<ServiceContext, 'settings' | 'variables'>;
 export type AccountContext = Pick<ServiceContext, 'settings' | 'variables' | 'redact' | 'signal'>;
 
 /** It has no database, so planning can't write. */

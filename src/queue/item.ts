@@ -23,6 +23,7 @@ export const Item = z.strictObject({
   expires: Deadline.optional(),
   review: Review.default(false),
   budget: Dollars.optional(),
+  model: Text.optional(),
   paused: Flag.default(false),
   urgent: Flag.default(false),
   routine: Text.optional(),

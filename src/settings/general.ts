@@ -15,8 +15,6 @@ import {
 } from '../home/fields.js';
 import { Channel, QuietHours } from './channels.js';
 
-const Price = Dollars.refine((dollars) => dollars > 0, 'needs dollars per million tokens, above zero');
-
 const Globs = OneOrMany.refine(
   (globs) =>
     globs.every((glob) => !/, |^\$\w|\p{Cc}/u.test(glob) && !/[,;]/.test(glob.replace(/\{[^{}]*\}|\[[^[\]]*\]/g, ''))),
@@ -42,14 +40,16 @@ export const GeneralFields = z.strictObject({
   }).prefault({}),
   model: Text.default('claude-sonnet-5-6'),
   budget: section({ task: Dollars.default(1), month: Dollars.default(20) }).prefault({}),
-  prices: z.record(z.string(), section({ input: Price, output: Price }), 'needs a price for each model').default({}),
+  prices: z
+    .record(z.string(), section({ input: Dollars, output: Dollars }), 'needs a price for each model')
+    .default({}),
   limits: section({
     turns: Text.regex(/^[1-9]\d{0,3}$/, 'needs a whole number')
       .transform(Number)
       .default(60),
     time: Duration.default(20 * 60_000),
     command: Duration.default(5 * 60_000),
-    silence: Duration.default(60_000),
+    silence: Duration.default(5 * 60_000),
     connector: Duration.default(30_000),
     script: Duration.default(30_000),
   }).prefault({}),

@@ -28,6 +28,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   expires: 'The last day on which it may run.',
   review: '"always" holds every change for a yes.',
   budget: 'The most that one run may cost, in dollars.',
+  model: 'The model for this task, in place of the one in demur.yaml.',
   paused: 'Keeps the task, and applies nothing.',
   urgent: 'Whatever it has to say goes at once, even in quiet hours.',
   routine: 'A JavaScript file of your own that does the task, relative to the home.',

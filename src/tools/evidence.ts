@@ -37,7 +37,7 @@ export class Evidence {
   private hasHadRound = false;
 
   add(result: Result, number = (this.results.at(-1)?.number ?? 0) + 1): Numbered {
-    this.results.push({ ...result, number, media: undefined });
+    this.results.push({ ...result, number, attachment: undefined });
     return { ...result, number };
   }
 

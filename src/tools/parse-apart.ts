@@ -1,4 +1,4 @@
-// A PDF or a web page is a stranger's file, and parsing one can take any time and memory. So each gets a thread that
+// A PDF, an image or a web page is a stranger's file, and parsing one can take any time and memory. So each gets a thread that
 // can be ended.
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
@@ -61,7 +61,8 @@ export async function partOfHtml(html: string, name: string): Promise<string | u
     .data;
 }
 
-async function apart(library: string, parse: string, input: unknown): Promise<unknown> {
+/** Runs `parse`, the source of a function, on the library and the input. Gives nothing usable if that fails. */
+export async function apart(library: string, parse: string, input: unknown): Promise<unknown> {
   const program = `
     const { parentPort, workerData: { library, input } } = require('node:worker_threads');
     (${parse})(require(library), input).catch(() => null).then((result) => parentPort.postMessage(result));`;

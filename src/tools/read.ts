@@ -6,12 +6,13 @@ import { hashOf } from '../effects/fingerprint.js';
 import type { Redact } from '../fence/redact.js';
 import { decodeText } from '../home/text-file.js';
 import { Absent, Denied, type View } from '../sandbox/view.js';
+import { imageForModel } from './image.js';
 import { textOfPdf } from './parse-apart.js';
-import { partOf, type Shown, type Tool, type ToolRequest, tool, WINDOW } from './tool.js';
+import { type Attachment, partOf, type Shown, type Tool, type ToolRequest, tool, WINDOW } from './tool.js';
 
 /** Read on either side of a window, so that a secret which the edge would cut in two is still seen whole. */
 const MARGIN = 8000;
-const LARGEST_IMAGE_BYTES = 3_700_000;
+const LARGEST_IMAGE_BYTES = 50_000_000;
 const LARGEST_PDF_BYTES = 20_000_000;
 const LARGEST_SCAN_BYTES = 3_000_000;
 const LARGEST_WHOLE_BYTES = 20_000_000;
@@ -19,6 +20,7 @@ const MOST_PAGES = 100;
 const MOST_SCANNED_PAGES = 5;
 
 const UTF_16 = /^(ÿþ|þÿ)/;
+const HEIC = /^....ftyp(hei[cx]|mif1)/s;
 const IMAGES = [
   ['image/png', /^.PNG/s],
   ['image/jpeg', /^ÿØÿ/],
@@ -48,12 +50,14 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
 
       let shown: Shown;
       if (image && bytes <= LARGEST_IMAGE_BYTES) {
-        const media = { type: image, base64: readFileSync(node.file, 'base64') };
-        shown = { text: '(an image: what you see in it cannot be quoted)', media, ...opaque(node.file) };
+        const attachment: Attachment = { kind: 'image', load: () => imageForModel(node.file, image) };
+        shown = { text: '(an image: what you see in it cannot be quoted)', attachment, ...opaque(node.file) };
       } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
         shown = await readPdf(node.file, offset, context.redact);
       } else if (encoding || UTF_16.test(head.toString('latin1'))) {
         shown = partOf(wholeText(node.file, context.redact, encoding), offset);
+      } else if (HEIC.test(head.toString('latin1'))) {
+        throw new Denied(`${written} is a HEIC photo, which can't be read. The person can export it as JPEG.`);
       } else if (image || head.includes(0)) {
         throw new Denied(
           `${written} (${formatBytes(bytes)}) is not UTF-8 text, or a PDF or image small enough to read.`,
@@ -122,8 +126,11 @@ async function readPdf(file: string, offset: number, redact: Redact): Promise<Sh
   if (text === '') {
     if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
       throw new Denied('That PDF is a scan, and too long to send.');
-    const media = { type: 'application/pdf', base64: content.toString('base64') } as const;
-    return { text: '(a scan: what you see in it cannot be quoted)', media, ...opaque(file) };
+    const attachment: Attachment = {
+      kind: 'scan',
+      load: async () => ({ type: 'application/pdf', base64: content.toString('base64') }),
+    };
+    return { text: '(a scan: what you see in it cannot be quoted)', attachment, ...opaque(file) };
   }
   const beyond = pageCount > MOST_PAGES ? `\n[cut: only the first ${MOST_PAGES} pages can be read]` : '';
   return partOf(text + beyond, offset);

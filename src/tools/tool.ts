@@ -46,7 +46,19 @@ export interface Shown {
   original?: string;
   /** Why nothing in it can verify a claim. */
   unsound?: string;
-  media?: { type: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf'; base64: string };
+  attachment?: Attachment;
+}
+
+/** An image or a scan. Making it ready takes work, which is done only if the model is to see it. */
+export interface Attachment {
+  kind: 'image' | 'scan';
+  /** Throws Denied. */
+  load(): Promise<Media>;
+}
+
+export interface Media {
+  type: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp' | 'application/pdf';
+  base64: string;
 }
 
 /** A call and what came of it. */

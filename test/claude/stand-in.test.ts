@@ -2,6 +2,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { startMessagesServer } from '../support/messages-server.js';
+import { picture } from '../support/pictures.js';
 
 test('the stand-in refuses what the API refuses', async () => {
   const api = await startMessagesServer('k', () => ({ calls: [['look', {}]] }));
@@ -18,7 +19,17 @@ test('the stand-in refuses what the API refuses', async () => {
   const result = { role: 'user', content: [{ type: 'tool_result', tool_use_id: content[1].id, content: 'seen' }] };
   await send({ messages: [hello, reply, result] });
 
+  const wide = Buffer.from(picture(2001, 1, () => [0, 0, 0, 255]).get_bytes()).toString('base64');
+  const images = (count, data = wide, media_type = 'image/png') => ({
+    messages: [{ role: 'user', content: Array(count).fill({ type: 'image', source: { type: 'base64', media_type, data } }) }],
+  });
+  await send(images(20));
+  await expect(send({ system: 'x'.repeat(32_000_000) })).rejects.toMatchObject({ status: 413 });
+
   for (const wrong of [
+    images(21),
+    images(1, 'AAAA'),
+    images(1, wide, 'image/jpeg'),
     { temperature: 0 },
     { tool_choice: { type: 'any' } },
     { thinking: { type: 'enabled', budget_tokens: 2000 } },

@@ -1,22 +1,13 @@
 import { closeSync, mkdirSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { assessed, call, chore, claudeHome, editing, finish, together, verified, work } from '../support/claude.js';
+import { pdf } from '../support/pictures.js';
 
 const END = assessed([chore({ verb: 'count' }, { maxDepth: 1 })]);
 const PIXEL = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 );
-
-function pdf(text: string) {
-  const stream = text && `BT /F1 12 Tf 20 50 Td (${text}) Tj ET`;
-  return `%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 400 100]/Contents 4 0 R/Resources<</Font<</F1 <</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
-4 0 obj <</Length ${stream.length}>> stream\n${stream}\nendstream endobj
-trailer <</Root 1 0 R>>`;
-}
 
 test('the first request is under 16 kB, and its fixed part is cached for the next task', async () => {
   const home = await claudeHome('- Tally things', {}, [END, END]);

@@ -143,13 +143,6 @@ test("the month's cap holds for tasks that run at once, and lifts with the month
   expect(await home.outcomes()).toEqual(held.map(() => 'done'));
 });
 
-test('a model with no known price is not called until it has one', async () => {
-  const home = await claudeHome('- Tally things', {}, [COUNT], 'model: claude-haiku-5-5');
-  expect([await home.outcomes(), home.api.requests]).toEqual([['blocked'], []]);
-  home.setSettings('model: claude-haiku-5-5\nprices: {claude-haiku-5-5: {input: 0.10, output: 0.50}}');
-  expect(await home.outcomes()).toEqual(['done']);
-});
-
 test('three tasks are assessed at once, and no more', async () => {
   let [waiting, most] = [0, 0];
   const home = await claudeHome('- Tally a\n- Tally b\n- Tally c\n- Tally d\n- Tally e', {}, async () => {

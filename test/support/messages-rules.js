@@ -1,11 +1,14 @@
 // What the Messages API refuses, as far as its documentation and the SDK's types say.
 import { createHash } from 'node:crypto';
+import { imageSize } from 'image-size';
 
 const PARAMETERS =
   'model max_tokens messages system tools tool_choice stream thinking output_config metadata stop_sequences cache_control service_tier'.split(
     ' ',
   );
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+export const LARGEST_REQUEST_BYTES = 32_000_000;
 
 const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 
@@ -32,10 +35,41 @@ export function faultIn(body) {
     /\\ud[89ab]\w\w(?!\\ud[c-f])/.test(text.replaceAll('\\\\', '')) && 'the body is not valid JSON: lone surrogate',
     text.split('"cache_control":').length > 5 && 'at most 4 cache_control blocks',
     new Set(names).size < names.length && 'tools: names must be unique',
+    ...mediaFaults(mediaIn(body)),
     ...tools.map(toolFault),
     ...blocksOf(body.system ?? []).map(blockFault),
     ...messages.flatMap((_, index) => turnFaults(body, index)),
   ].find(Boolean);
+}
+
+/** Every image and PDF of a request. */
+export function mediaIn({ messages = [] }) {
+  return messages
+    .flatMap(({ content }) => blocksOf(content))
+    .flatMap((block) => (block.type === 'tool_result' ? blocksOf(block.content ?? []) : block))
+    .filter(({ type }) => type === 'image' || type === 'document');
+}
+
+export function sizeOf({ source }) {
+  try {
+    return imageSize(Buffer.from(source.data, 'base64'));
+  } catch {
+    return undefined;
+  }
+}
+
+function mediaFaults(media) {
+  const images = media.filter(({ type }) => type === 'image');
+  const longestEdge = images.length > 20 ? 2000 : 8000;
+  return [
+    media.length > 100 && 'at most 100 images and PDF pages',
+    ...images.map((image) => {
+      const size = sizeOf(image);
+      if (!size) return 'Could not process image';
+      if (image.source.media_type !== `image/${size.type.replace('jpg', 'jpeg')}`) return 'image: wrong media type';
+      return Math.max(size.width, size.height) > longestEdge && `image: an edge exceeds ${longestEdge} pixels`;
+    }),
+  ];
 }
 
 function toolFault({ name, input_schema: schema }) {

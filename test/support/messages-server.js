@@ -1,13 +1,26 @@
 // A stand-in for the Messages API on loopback. `reply(body)` plays the model, and returns one of:
-//   { calls: [[name, input], ...], text?, stop? }   a turn
-//   { status, message, type?, headers? }            an API error
+//   { calls: [[name, input], ...], text?, stop?, stopDetails? }   a turn
+//   { status, message, type?, code?, headers? }            an API error
 //   { raw(response) }                               anything else
+// `account.workspace` makes the key one that needs that workspace id. `account.localModel` makes the server one like
+// Ollama: it takes any key, has that one model, counts no tokens, and can't take a PDF.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { faultIn, signatureFor } from './messages-rules.js';
+import { faultIn, LARGEST_REQUEST_BYTES, mediaIn, signatureFor, sizeOf } from './messages-rules.js';
 
-const MODELS = ['claude-sonnet-5-6', 'claude-opus-5-5', 'claude-haiku-5-5'];
-const tokens = (value) => Math.ceil(JSON.stringify(value ?? '').length / 4);
+const MODELS = ['claude-sonnet-5-6', 'claude-opus-5-5', 'claude-haiku-5-5', 'claude-fable-5-2'];
+
+/** Four characters a token, and for an image one token for each square of 28 pixels. */
+function tokens(value) {
+  let ofImages = 0;
+  const text = JSON.stringify(value ?? '', (_key, part) => {
+    if (part?.type !== 'image') return part;
+    const { width, height } = sizeOf(part);
+    ofImages += Math.min(4784, Math.ceil(width / 28) * Math.ceil(height / 28));
+    return '';
+  });
+  return Math.ceil(text.length / 4) + ofImages;
+}
 
 export async function startMessagesServer(key, reply) {
   const state = { requests: [], refused: [], usages: [], probes: [], account: { key } };
@@ -17,33 +30,41 @@ export async function startMessagesServer(key, reply) {
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
     const raw = Buffer.concat(chunks).toString();
-    const fail = ({ status, type = 'invalid_request_error', message, headers }) =>
+    const fail = ({ status, type = 'invalid_request_error', message, code, headers }) =>
       response
         .writeHead(status, { 'content-type': 'application/json', ...headers })
-        .end(JSON.stringify({ type: 'error', error: { type, message } }));
+        .end(JSON.stringify({ type: 'error', error: { type, message, details: code && { error_code: code } } }));
+    const refuse = (message, more) => state.refused.push(message) && fail({ status: 400, message, ...more });
+    const json = (data) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(data));
+    const { workspace, localModel } = state.account;
+    if (localModel && request.url === '/v1/models') return json({ object: 'list', data: [{ id: localModel }] });
+    if (request.method !== 'POST') return response.writeHead(404).end('404 page not found');
+    if (Buffer.byteLength(raw) > LARGEST_REQUEST_BYTES)
+      return refuse('Request exceeds the maximum size', { status: 413, type: 'request_too_large' });
     const body = JSON.parse(raw);
     const isProbe = request.url.startsWith('/v1/messages/count_tokens');
     (isProbe ? state.probes : state.requests).push({ body, raw });
 
     const given = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
-    if (given !== state.account.key)
+    if (localModel && isProbe) return response.writeHead(404).end('404 page not found');
+    if (!localModel && given !== state.account.key)
       return fail({
         status: 401,
         type: 'authentication_error',
         message: `invalid key ${given} (request ${Math.random()})`,
       });
-    if (!MODELS.includes(body.model))
+    if (workspace && request.headers['anthropic-workspace-id'] !== workspace)
+      return fail({ status: 400, message: 'This key needs the anthropic-workspace-id header.' });
+    if (!(localModel ? [localModel] : MODELS).includes(body.model))
       return fail({ status: 404, type: 'not_found_error', message: `model: ${body.model}` });
     if (isProbe && state.account.trouble) return fail(state.account.trouble);
-    if (isProbe)
-      return response
-        .writeHead(200, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ input_tokens: tokens(body) }));
+    if (isProbe) return json({ input_tokens: tokens(body) });
     const fault =
       (!request.url.startsWith('/v1/messages') && 'unknown path') ||
       (!request.headers['anthropic-version'] && 'no version') ||
+      (localModel && mediaIn(body).some(({ type }) => type === 'document') && 'a PDF would be dropped') ||
       faultIn(body);
-    if (fault) return state.refused.push(fault) && fail({ status: 400, message: fault });
+    if (fault) return refuse(fault);
 
     const turn = await reply(body);
     if (turn.status) return fail(turn);
@@ -72,7 +93,11 @@ export async function startMessagesServer(key, reply) {
   return { ...state, url: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-export function eventsFor(body, { calls = [], text, stop }, usage = { input_tokens: 100, output_tokens: 1 }) {
+export function eventsFor(
+  body,
+  { calls = [], text, stop, stopDetails = null },
+  usage = { input_tokens: 100, output_tokens: 1 },
+) {
   const message = {
     id: 'msg_1',
     type: 'message',
@@ -110,7 +135,7 @@ export function eventsFor(body, { calls = [], text, stop }, usage = { input_toke
     ]),
     {
       type: 'message_delta',
-      delta: { stop_reason: stop ?? (calls.length > 0 ? 'tool_use' : 'end_turn') },
+      delta: { stop_reason: stop ?? (calls.length > 0 ? 'tool_use' : 'end_turn'), stop_details: stopDetails },
       usage: { output_tokens: usage.output_tokens },
     },
     { type: 'message_stop' },

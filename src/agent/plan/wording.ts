@@ -8,12 +8,13 @@ import type { Agent } from '../agent.js';
 
 /** What every planner is given. It is put together field by field, so that the database stays behind. */
 export function wordingOf(agent: Agent, task: Task, answers: readonly Exchange[]): Wording {
-  const { home, settings, variables, memos, redact, progress, signal, now, store, foresight } = agent;
+  const { home, variables, memos, redact, progress, signal, now, store, foresight } = agent;
+  const settings = { ...agent.settings, model: task.model ?? agent.settings.model };
   return {
     task,
     answers,
     mandate: { ...mandateFor(task, home, settings), ...(foresight && { isFolder: foresight.isFolder }) },
-    isLastResort: !isPaidPlannerReady(variables),
+    isLastResort: !isPaidPlannerReady({ settings, variables }),
     context: {
       ...{ home, settings, variables, memos, redact, progress, signal, now },
       rulesIn: (folders) => rulesFor(store, folders),

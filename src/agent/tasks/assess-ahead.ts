@@ -18,7 +18,7 @@ export type Ahead = Map<number, Promise<Assessed>>;
 
 export async function assessAhead(agent: Agent, due: readonly Queued[]): Promise<Ahead> {
   const ahead: Ahead = new Map();
-  if (!isPaidPlannerReady(agent.variables) || due.length < 2) return ahead;
+  if (!isPaidPlannerReady(agent) || due.length < 2) return ahead;
   const limit = pLimit(AT_ONCE);
   for (const queued of due.filter(
     (each) =>

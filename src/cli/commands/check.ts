@@ -42,7 +42,7 @@ export function check(out: Output): Promise<void> {
       const { model, budget } = agent.settings;
       const caps = `at most ${formatDollars(budget.task)} a task and ${formatDollars(budget.month)} a month`;
       out.line(
-        isPaidPlannerReady(agent.variables)
+        isPaidPlannerReady(agent)
           ? `Claude: ${model}, ${caps}.`
           : 'Claude: no API key, so only file chores, watches and routines run.',
       );

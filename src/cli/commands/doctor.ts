@@ -1,13 +1,15 @@
 import { examine } from '../../agent/views/doctor.js';
+import { examineLive } from '../../agent/views/doctor-live.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { isInteractive } from '../prompts.js';
 
 const STYLES = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 
-export function doctor(out: Output, flags: { sendTest?: boolean }): Promise<void> {
-  return (flags.sendTest ? acting : looking)(out, async (agent) => {
+export function doctor(out: Output, flags: { sendTest?: boolean; live?: boolean }): Promise<void> {
+  return (flags.sendTest || flags.live ? acting : looking)(out, async (agent) => {
     const { checks, credentials } = await examine(agent, flags.sendTest ?? false, isInteractive() && !out.json);
+    if (flags.live) checks.push(await examineLive(agent));
     const healthy = checks.every(({ result }) => result !== 'failed');
     if (!healthy) process.exitCode = 1;
     if (out.json) out.data({ healthy, checks, credentials: credentials.map(({ name, state }) => ({ name, state })) });

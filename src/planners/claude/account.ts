@@ -1,44 +1,52 @@
+// Which model is called, with what key, and at what price.
+
 import { shortHashOf } from '../../core/hash.js';
 import { Blocked } from '../../core/refusal.js';
-import type { AccountContext } from '../planner.js';
+import type { Configured } from '../planner.js';
+import { FREE, type Price, priceOf } from './prices.js';
 
 export interface Account {
   model: string;
-  /** Dollars per million tokens. */
-  price: { input: number; output: number };
+  price: Price;
 }
 
-/** Prices change, so `prices` in demur.yaml comes first. A model with tiered prices is left to that setting. */
-const PRICES: Record<string, Account['price']> = {
-  'claude-sonnet-5-6': { input: 2, output: 10 },
-  'claude-opus-5-5': { input: 4, output: 20 },
-};
-
 export const CREDENTIAL_NAME = 'anthropic';
+export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
 
-type Configured = Pick<AccountContext, 'settings' | 'variables'>;
+/** A key and a token are sent in the same way. */
+export function keyOf({ variables }: Configured): { name: string; value: string } | undefined {
+  return ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']
+    .map((name) => ({ name, value: variables[name]?.trim() ?? '' }))
+    .find(({ value }) => value);
+}
 
-export function hasKey({ variables }: Pick<AccountContext, 'variables'>): boolean {
-  return Boolean(variables.ANTHROPIC_API_KEY?.trim());
+/** A model that is not Claude, behind a server such as Ollama. Those count no tokens, and drop PDFs without a word. */
+export function isOtherModel({ settings, variables }: Configured): boolean {
+  return Boolean(variables.ANTHROPIC_BASE_URL) && !/claude/i.test(settings.model);
+}
+
+export function canCall(context: Configured): boolean {
+  return keyOf(context) !== undefined || isOtherModel(context);
 }
 
 /** Throws Blocked if there is no key, or no price to enforce a cap with. */
-export function accountOf({ settings, variables }: Configured): Account {
-  const { model, prices } = settings;
-  const price = { ...PRICES, ...prices }[model];
-  if (!hasKey({ variables })) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
-  if (!price?.output) {
+export function accountOf(context: Configured): Account {
+  const { model, prices } = context.settings;
+  if (!canCall(context)) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
+  // With no key there is nobody to bill.
+  const price = priceOf(model, prices) ?? (keyOf(context) ? undefined : FREE);
+  if (!price) {
+    const ifFree = isOtherModel(context) ? ' Both are 0 for a model on your own machine.' : '';
     throw new Blocked(
       `The price of the model "${model}" is not known, so no budget could be kept.`,
-      `Check the name, or add its dollars per million tokens to demur.yaml: prices: { ${model}: { input: 2, output: 10 } }`,
+      `Check the name, or look up its dollars per million tokens and add them to demur.yaml: prices: { "${model}": { input: DOLLARS, output: DOLLARS } }.${ifFree}`,
     );
   }
   return { model, price };
 }
 
-export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
-
-/** Changes when the key, address or model does, which ends any back-off. The key can't be worked out from it. */
-export function accountHash({ settings, variables }: Configured): string {
-  return shortHashOf([variables.ANTHROPIC_API_KEY, variables.ANTHROPIC_BASE_URL, settings.model]);
+/** Changes when the key, address, model or workspace does, which ends any back-off. The key can't be worked out from it. */
+export function accountHash(context: Configured): string {
+  const { ANTHROPIC_BASE_URL: address, ANTHROPIC_WORKSPACE_ID: workspace } = context.variables;
+  return shortHashOf([keyOf(context)?.value, address, context.settings.model, ...(workspace ? [workspace] : [])]);
 }

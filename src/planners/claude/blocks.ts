@@ -1,16 +1,13 @@
 // Tools and what they show, in the shapes of the API.
 import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
-import type { Shown, Tool } from '../../tools/tool.js';
+import type { Media, Tool } from '../../tools/tool.js';
 
 export function definitionOf({ name, description, input }: Tool<unknown>): Anthropic.Tool {
   return { name, description, input_schema: jsonSchemaOf(input) };
 }
 
-export function blockOf({
-  type,
-  base64: data,
-}: NonNullable<Shown['media']>): Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam {
+export function blockOf({ type, base64: data }: Media): Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam {
   return type === 'application/pdf'
     ? { type: 'document', source: { type: 'base64', media_type: type, data } }
     : { type: 'image', source: { type: 'base64', media_type: type, data } };

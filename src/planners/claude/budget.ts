@@ -5,13 +5,11 @@ import { formatDollars } from '../../core/words.js';
 import type { Tokens } from '../../store/spend.js';
 import type { Request } from '../planner.js';
 import { type Account, CREDENTIAL_NAME } from './account.js';
+import { costOf, ratesFor } from './prices.js';
 
 const MOST_OUTPUT_TOKENS = 32_000;
 /** With less room than this, an answer would be cut off before it said anything. */
 const LEAST_OUTPUT_TOKENS = 2000;
-const CACHE_WRITE = 1.25;
-/** Sources give 0.05 to 0.1. A cap is kept with the dearer one. */
-const CACHE_READ = 0.1;
 
 export interface Reservation {
   maxTokens: number;
@@ -19,17 +17,17 @@ export interface Reservation {
   settle(tokens: Tokens | undefined): void;
 }
 
-function costOf({ price }: Account, { input, output, cacheWrite, cacheRead }: Tokens): number {
-  return ((input + cacheWrite * CACHE_WRITE + cacheRead * CACHE_READ) * price.input + output * price.output) / 1e6;
-}
-
 /** How many tokens the next answer may have. Throws if a cap leaves no room for a useful one. */
 export function requireBudget({ task, context, ledger }: Request, account: Account, inputTokens = 0): number {
   const { settings } = context;
   const { task: used, month } = ledger.spent();
   const taskCap = task.budget ?? settings.budget.task;
-  const inputCost = costOf(account, { input: 0, output: 0, cacheWrite: inputTokens, cacheRead: 0 });
-  const room = (dollars: number): number => Math.floor(((dollars - inputCost) / account.price.output) * 1e6);
+  const inputCost = costOf(account.price, { input: 0, output: 0, cacheWrite: inputTokens, cacheRead: 0 });
+  const { output: rate } = ratesFor(account.price, inputTokens);
+  const room = (dollars: number): number => {
+    if (inputCost > Math.max(0, dollars)) return 0;
+    return rate === 0 ? MOST_OUTPUT_TOKENS : Math.floor(((dollars - inputCost) / rate) * 1e6);
+  };
 
   if (room(settings.budget.month - month.dollars) < LEAST_OUTPUT_TOKENS) {
     throw new Halt({
@@ -62,7 +60,10 @@ export function requireBudget({ task, context, ledger }: Request, account: Accou
 export function reserve(request: Request, account: Account, inputTokens: number): Reservation {
   const { maxTokens, correct } = request.ledger.book({ credential: CREDENTIAL_NAME, model: account.model }, () => {
     const output = requireBudget(request, account, inputTokens);
-    return { maxTokens: output, dollars: costOf(account, { input: 0, output, cacheWrite: inputTokens, cacheRead: 0 }) };
+    return {
+      maxTokens: output,
+      dollars: costOf(account.price, { input: 0, output, cacheWrite: inputTokens, cacheRead: 0 }),
+    };
   });
-  return { maxTokens, settle: (tokens) => correct(tokens && { dollars: costOf(account, tokens), tokens }) };
+  return { maxTokens, settle: (tokens) => correct(tokens && { dollars: costOf(account.price, tokens), tokens }) };
 }

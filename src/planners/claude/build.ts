@@ -14,10 +14,11 @@ import { Toolbox } from '../../tools/toolbox.js';
 import type { BuildRequest, ContractRequest, Request } from '../planner.js';
 import { planOfRun, type Worked } from '../routine/build.js';
 import { accountOf } from './account.js';
+import { type BatchEnded, earlierBatches, nextBatchTool } from './batches.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
 import { requireBudget } from './budget.js';
 import { type Finished, planOf, withAfterwards } from './built-plan.js';
-import { converse } from './conversation.js';
+import { type Conversation, converse } from './conversation.js';
 import { askTool, finishTool } from './endings.js';
 import { earlierRuns, withMemory } from './memory.js';
 import { routineTools } from './routine-tools.js';
@@ -102,7 +103,7 @@ async function carryOut(
       handedOver,
     ),
   ];
-  return converse<Finished | Worked>(request, {
+  const conversation: Conversation<Finished | Worked | BatchEnded> = {
     activity: 'Claude is working, turn',
     system: systemPrompt(request, 'build', ...(task.every ? ['recurring'] : []), ...(writesRoutine ? ['routine'] : [])),
     opening: opening.join('\n'),
@@ -112,13 +113,26 @@ async function carryOut(
       ...(task.allow.includes('shell') && view.roots.length > 0 ? [commands.tool] : []),
       ...toolbox.services.flatMap((tools) => (sends && tools.staging?.(view)) || []),
       ...(writesRoutine ? routineTools(request, toBuild) : []),
+      ...(view.roots.length > 0 ? [nextBatchTool(() => session.batch)] : []),
       askTool(evidence),
       ...(repair === undefined
         ? [finishTool(request, evidence, commands, contract.gives === 'changes' && handedOver === undefined)]
         : []),
     ],
     session,
-  });
+  };
+
+  const opened = evidence.results.length;
+  const notes: string[] = [];
+  let ended = await converse(request, conversation);
+  while ('batchNotes' in ended) {
+    notes.push(ended.batchNotes);
+    // What the model no longer has before it, it may not replace from memory.
+    toolbox.wholeReads.clear();
+    const soFar = earlierBatches(notes, evidence.results.slice(opened));
+    ended = await converse(request, { ...conversation, opening: `${conversation.opening}\n${soFar}` });
+  }
+  return ended;
 }
 
 /** For a run that a routine has passed on. It may use all of the task's mandate. */

@@ -1,22 +1,32 @@
 // One paid call: budgeted before, bounded in time, and booked at its real usage after, however it ends.
 import { setTimeout as sleep } from 'node:timers/promises';
-import Anthropic from '@anthropic-ai/sdk';
+import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
-import { Halt } from '../../core/halt.js';
+import { Halt, type Stopped } from '../../core/halt.js';
+import { isRefused } from '../../core/health.js';
 import { roughly } from '../../core/time.js';
 import type { Tokens } from '../../store/spend.js';
 import type { AccountContext, Request } from '../planner.js';
 import { accountOf } from './account.js';
 import { reserve } from './budget.js';
-import { diagnose, isPassing, wasDropped } from './failure.js';
+import { clientFor } from './client.js';
+import { diagnose, isAboutModel, isPassing, quoteOf, wasDropped } from './failure.js';
+import { probeAccount } from './probe.js';
 
 export type Prompt = Pick<Anthropic.MessageCreateParams, 'system' | 'tools' | 'messages'>;
 
 const RETRY_WAITS_MS = [500, 2000];
+/** For a server that says how long to wait. */
+const MOST_TOLD_WAITS = 5;
 const LONGEST_WAIT_MS = 10_000;
+/** Giving up throws away the turns that have been paid for, so then a longer wait is worth it. */
+const LONGEST_PAID_WAIT_MS = 120_000;
+/** Thinking and a tool's input are billed as they are made, but may not be sent until they are whole. */
+const UNSEEN_TOKENS_PER_SECOND = 100;
 /** Fewer than usual, since a reservation must not come out short. */
 const BYTES_PER_TOKEN = 2.5;
-const TOKENS_PER_IMAGE = 5000;
+const TOKENS_PER_IMAGE = 1700;
+const TOKENS_PER_PDF = 5000;
 const PDF_BYTES_PER_TOKEN = 20;
 
 const Count = z.number().nonnegative();
@@ -37,6 +47,7 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
   for (let attempt = 0; ; attempt++) {
     const { maxTokens, settle } = reserve(request, account, inputTokens);
     let [begun, streamedBytes]: [Tokens | undefined, number] = [undefined, 0];
+    const startMs = performance.now();
     try {
       const params = {
         ...prompt,
@@ -55,34 +66,49 @@ export async function callClaude(request: Request, prompt: Prompt, deadline: Abo
       ledger.reached();
       return message;
     } catch (error) {
-      settle(broken(begun, Math.min(maxTokens, streamedBytes / BYTES_PER_TOKEN)));
+      const unseenTokens = ((performance.now() - startMs) / 1000) * UNSEEN_TOKENS_PER_SECOND;
+      settle(broken(begun, Math.min(maxTokens, Math.max(unseenTokens, streamedBytes / BYTES_PER_TOKEN))));
+      const stopped = signal.aborted ? undefined : await blame(error, request);
+      if (stopped) {
+        const waitMs = waitBeforeRetry(request, error, stopped, attempt, prompt.messages.length > 1);
+        if (waitMs === undefined) throw new Halt(stopped);
+        await sleep(waitMs, undefined, { signal }).catch(() => {});
+      }
       if (context.signal.aborted) throw stoppedBySignal();
       if (deadline.aborted) throw outOfTime(context);
-      const stopped = diagnose(error, account.model, context.redact);
-      const isNetwork = stopped.verdict === 'deferred' && stopped.state === 'unreachable';
-      const waitMs =
-        isNetwork &&
-        (isPassing(error) || (prompt.messages.length > 1 && wasDropped(error))) &&
-        RETRY_WAITS_MS[attempt] &&
-        (stopped.retryAfterMs ?? RETRY_WAITS_MS[attempt]);
-      if (!waitMs || waitMs > LONGEST_WAIT_MS) throw new Halt(stopped);
-      await sleep(waitMs);
     }
   }
 }
 
-/** The SDK's own retries would obey any retry-after, even an hour's. */
-export function clientFor({ variables, settings }: Pick<AccountContext, 'variables' | 'settings'>): Anthropic {
-  const { silenceMs } = settings.limits;
-  const [apiKey, baseURL = null] = [variables.ANTHROPIC_API_KEY?.trim() ?? '', variables.ANTHROPIC_BASE_URL];
-  return new Anthropic({
-    apiKey,
-    baseURL,
-    maxRetries: 0,
-    timeout: silenceMs,
-    streamIdleTimeout: silenceMs,
-    logLevel: 'off',
-  });
+/** A refusal is the task's only if the probe, which holds nothing of the task, gets through. */
+async function blame(error: unknown, { task, context }: Request): Promise<Stopped> {
+  if (task.model !== undefined && isAboutModel(error)) {
+    return {
+      verdict: 'failed',
+      reason: `This task's model "${task.model}" can't be used: ${quoteOf(error, context)}`,
+      fix: `Correct "model" in the task at line ${task.line} of queue.yaml, then retry.`,
+    };
+  }
+  const stopped = diagnose(error, context);
+  if (stopped.verdict !== 'failed') return stopped;
+  const { state, reason = '', fix = '' } = await probeAccount(context);
+  return isRefused(state) ? { verdict: 'deferred', state, reason, fix } : stopped;
+}
+
+/** Undefined if the call is not worth another try now. */
+function waitBeforeRetry(
+  { ledger }: Request,
+  error: unknown,
+  stopped: Stopped,
+  attempt: number,
+  isLaterTurn: boolean,
+): number | undefined {
+  if (stopped.verdict !== 'deferred' || stopped.state !== 'unreachable') return undefined;
+  if (!isPassing(error) && !(isLaterTurn && wasDropped(error))) return undefined;
+  const { retryAfterMs } = stopped;
+  if (retryAfterMs === undefined) return RETRY_WAITS_MS[attempt];
+  const longestMs = ledger.spent().task.calls > 0 ? LONGEST_PAID_WAIT_MS : LONGEST_WAIT_MS;
+  return attempt < MOST_TOLD_WAITS && retryAfterMs <= longestMs ? retryAfterMs : undefined;
 }
 
 export function outOfTime({ settings }: AccountContext): Halt {
@@ -102,7 +128,7 @@ export function stoppedBySignal(): Halt {
   });
 }
 
-/** A stream that breaks has been billed for what it sent, which it never got round to reporting. */
+/** A stream that breaks has been billed for what it made, which it never got round to reporting. */
 function broken(begun: Tokens | undefined, outputTokens: number): Tokens | undefined {
   return begun && { ...begun, output: Math.max(begun.output, Math.ceil(outputTokens)) };
 }
@@ -123,7 +149,10 @@ function estimateTokens(prompt: Prompt): number {
   let media = 0;
   const text = JSON.stringify(prompt, (_key, value) => {
     if (value?.type !== 'base64') return value;
-    media += TOKENS_PER_IMAGE + (value.media_type === 'application/pdf' ? value.data.length / PDF_BYTES_PER_TOKEN : 0);
+    media +=
+      value.media_type === 'application/pdf'
+        ? TOKENS_PER_PDF + value.data.length / PDF_BYTES_PER_TOKEN
+        : TOKENS_PER_IMAGE;
     return '';
   });
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN + media);

@@ -6,6 +6,7 @@ import { type Redact, redactedJson } from '../../fence/redact.js';
 import { Denied } from '../../sandbox/view.js';
 import type { Tool } from '../../tools/tool.js';
 import type { Request } from '../planner.js';
+import { NEXT_BATCH } from './batches.js';
 import { blockOf, definitionOf } from './blocks.js';
 import { callClaude, outOfTime, stoppedBySignal } from './call.js';
 import type { Session } from './session.js';
@@ -26,7 +27,6 @@ const LONGEST_QUESTION = 600;
 
 const CUT_SHORT: Partial<Record<Anthropic.StopReason, string>> = {
   max_tokens: "Claude's answer was cut off at its length limit.",
-  refusal: 'Claude declined to go on with this task.',
   model_context_window_exceeded: 'The conversation grew too long for the model.',
 };
 
@@ -49,6 +49,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
   ];
   const messages: Anthropic.MessageParam[] = [{ role: 'user', content: context.redact(conversation.opening) }];
   const endings = tools.filter(({ ends }) => ends).map(({ name }) => name);
+  conversation.session.nextConversation(endings.includes(NEXT_BATCH));
   const definitions = tools.map(definitionOf);
   let [wasReminded, refusedEndings] = [false, 0];
 
@@ -72,12 +73,13 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
       );
       continue;
     }
+    if (reply.stop_reason === 'refusal') throw declined(reply.stop_details, context.redact);
     if (reply.stop_reason !== 'tool_use' || calls.length === 0) {
       throw unfinished(CUT_SHORT[reply.stop_reason ?? 'end_turn'] ?? "Claude's answer could not be used.");
     }
 
     const results: Anthropic.ToolResultBlockParam[] = [];
-    conversation.session.toolbox.outside.nextTurn();
+    conversation.session.nextTurn();
     for (const call of calls) {
       const outcome = await answer(call, conversation, results, context.redact);
       if ('ending' in outcome) return outcome.ending;
@@ -114,6 +116,14 @@ async function answer<Ending>(
     ...(isError && { is_error: true }),
     content: [{ type: 'text', text: `[call ${number}]\n${text}` }, ...(media ? [blockOf(media)] : [])],
   };
+}
+
+function declined(details: Anthropic.Message['stop_details'], redact: Redact): Halt {
+  const category = details?.category ? ` (${details.category.replaceAll('_', ' ')})` : '';
+  const explanation = redact(details?.explanation ?? '').slice(0, LONGEST_QUESTION);
+  return unfinished(
+    `Claude declined to go on with this task${category}.${explanation && ` It said: "${explanation}"`}`,
+  );
 }
 
 function asksSomething(text: string): boolean {

@@ -3,16 +3,24 @@ import { APIError } from '@anthropic-ai/sdk';
 import type { Stopped } from '../../core/halt.js';
 import type { CredentialState } from '../../core/health.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
-import type { Redact } from '../../fence/redact.js';
+import type { AccountContext } from '../planner.js';
+import { isOtherModel, keyOf } from './account.js';
 
 const OUT_OF_CREDIT = /credit balance|usage limits?|spend(ing)? limit|billing/i;
-const LONGEST_QUOTE = 200;
+const LONGEST_QUOTE = 300;
 
-export function diagnose(error: unknown, model: string, redact: Redact): Stopped {
+/** Only the API's own errors are quoted. Anything else that answers, such as a captive portal, is the network. */
+export function quoteOf(error: unknown, { redact }: AccountContext): string {
+  return redact((error instanceof APIError && error.apiMessage) || '').slice(0, LONGEST_QUOTE);
+}
+
+export function diagnose(error: unknown, context: AccountContext): Stopped {
   const api = error instanceof APIError ? error : undefined;
   const status = api?.status;
-  // Only the API's own errors are quoted. Anything else that answers, such as a captive portal, is the network.
-  const said = redact(api?.apiMessage ?? '').slice(0, LONGEST_QUOTE);
+  const code = api?.errorCode ?? '';
+  const said = quoteOf(error, context);
+  const server = isOtherModel(context) ? "The model's server" : 'Anthropic';
+  const keyName = keyOf(context)?.name ?? 'ANTHROPIC_API_KEY';
   const account = (reason: string, fix: string, state: CredentialState = 'rejected'): Stopped => ({
     verdict: 'deferred',
     state,
@@ -20,36 +28,43 @@ export function diagnose(error: unknown, model: string, redact: Redact): Stopped
     fix,
   });
 
-  if (status === 401 || (status === 403 && said)) {
+  if (code === 'organization_on_hold') {
+    return account(`The Anthropic account is on hold: ${said}`, 'Sign in to the Claude Console to see why.');
+  }
+  if (said.includes('anthropic-workspace-id')) {
     return account(
-      `Anthropic rejected the API key (${status}).`,
-      "Put a working ANTHROPIC_API_KEY in the home's .env.",
+      `Anthropic needs a workspace that this key may use: ${said}`,
+      "Put ANTHROPIC_WORKSPACE_ID=wrkspc_... in the home's .env. The Claude Console lists the ids under Workspaces.",
     );
   }
-  if (
-    status === 402 ||
-    api?.errorCode === 'enforced_spend_limit_reached' ||
-    (status === 400 && OUT_OF_CREDIT.test(said))
-  ) {
+  if (status === 402 || /spend_limit|billing/.test(code) || (status === 400 && OUT_OF_CREDIT.test(said))) {
     return account(
       'The Anthropic account is out of credit, or at its spending limit.',
       'Add credit or raise the limit.',
       'out_of_credit',
     );
   }
+  if (status === 401 || (status === 403 && said)) {
+    return account(
+      `${server} rejected the API key (${status})${status === 403 ? `: ${said}` : '.'}`,
+      `Put a working ${keyName} in the home's .env.`,
+    );
+  }
   if (status === 404 && said) {
-    return account(`Anthropic does not know the model "${model}".`, 'Correct "model" in demur.yaml.');
+    return account(`${server} does not know the model "${context.settings.model}".`, 'Correct "model" in demur.yaml.');
   }
   if (status === 413 || ((status === 400 || status === 422) && said)) {
     return {
       verdict: 'failed',
-      reason: `Anthropic refused the request (${status}): ${said}`,
+      reason: `${server} refused the request (${status}): ${said}`,
       fix: 'Nothing was applied. Narrow the task, then retry.',
     };
   }
 
   const seconds = Number(api?.headers?.get('retry-after'));
-  const what = status ? `it answered ${status}` : redact(errorWords(error)).slice(0, LONGEST_QUOTE).replace(/\.$/, '');
+  const what = status
+    ? `it answered ${status}`
+    : context.redact(errorWords(error)).slice(0, LONGEST_QUOTE).replace(/\.$/, '');
   return {
     verdict: 'deferred',
     state: 'unreachable',
@@ -57,6 +72,13 @@ export function diagnose(error: unknown, model: string, redact: Redact): Stopped
     fix: 'It is tried again by itself.',
     ...(seconds > 0 && { retryAfterMs: seconds * 1000 }),
   };
+}
+
+/** What a model that does not exist, or that the key may not use, is answered with. */
+export function isAboutModel(error: unknown): boolean {
+  return (
+    error instanceof APIError && (error.status === 403 || error.status === 404) && /model/i.test(error.apiMessage ?? '')
+  );
 }
 
 /** Worth another try at once, since giving up would throw away the conversation so far. */

@@ -5,9 +5,11 @@ import { Absent, Denied } from '../../sandbox/view.js';
 import { computeTool } from '../../tools/compute.js';
 import { Evidence, type Numbered } from '../../tools/evidence.js';
 import { openingOf } from '../../tools/opening.js';
-import { type Call, type Result, type Shown, type Tool, wholeOf } from '../../tools/tool.js';
+import { type Call, type Media, type Result, type Shown, type Tool, wholeOf } from '../../tools/tool.js';
 import { isFailedCall, type Toolbox } from '../../tools/toolbox.js';
 import type { Request } from '../planner.js';
+import { isOtherModel } from './account.js';
+import { Batch } from './batches.js';
 import { sealed } from './briefing.js';
 
 const MOST_CARRIED_CHARACTERS = 200_000;
@@ -16,6 +18,7 @@ export class Session {
   readonly evidence = new Evidence();
   /** All that the person has said of the task. */
   readonly words: string;
+  batch = new Batch({ takesPdfs: false, hasNext: false });
   private readonly compute: Tool;
   private mayHaveGit = true;
 
@@ -52,7 +55,7 @@ export class Session {
     this.mayHaveGit = mayHaveGit;
     for (const { manner, ...call } of calls) {
       const result = await this.resultOf(call, () => toolbox.read(call, manner));
-      if (!result.isError && !result.media) evidence.add(result, 0);
+      if (!result.isError && !result.attachment) evidence.add(result, 0);
     }
     if (handedOver !== undefined)
       evidence.add({ call: { tool: '', input: {} }, source: 'what the routine found', text: handedOver }, 0);
@@ -62,21 +65,38 @@ export class Session {
       if (!tool || was.text.length > room) continue;
       const isRedone = tool === this.compute || toolbox.readsFiles(tool.name);
       const result = isRedone ? await this.resultOf(was.call, () => this.use(tool, was.call)) : was;
-      if (!result.media) room -= evidence.add(result, number).text.length;
+      if (!result.attachment) room -= evidence.add(result, number).text.length;
     }
     for (const call of earlier.length === 0 ? again : []) {
       if (calls.some((each) => each.tool === call.tool && each.manner === 'asked')) continue;
       const result = await this.resultOf(call, () => toolbox.read(call, room > 0 ? 'asked' : 'unseen'));
-      if (room > 0 && !result.media) room -= evidence.add(result).text.length;
+      if (room > 0 && !result.attachment) room -= evidence.add(result).text.length;
     }
     const all = evidence.results.map(({ number, source, text }) => `[call ${number}] ${source}\n${text}`).join('\n\n');
     return all && sealed('material', all);
   }
 
+  nextConversation(hasNextBatch: boolean): void {
+    this.batch = new Batch({ takesPdfs: !isOtherModel(this.request.context), hasNext: hasNextBatch });
+  }
+
+  nextTurn(): void {
+    this.batch.hasUnseen = false;
+    this.toolbox.outside.nextTurn();
+  }
+
   /** Makes one of the model's calls. `find` gives the tool, or throws Denied. */
-  async perform<Ending>(call: Call, find: () => Tool<Ending>): Promise<Numbered | { ending: Ending }> {
-    const result = await this.resultOf(call, () => this.use(find(), call));
-    return 'ending' in result ? result : this.evidence.add(result);
+  async perform<Ending>(
+    call: Call,
+    find: () => Tool<Ending>,
+  ): Promise<(Numbered & { media?: Media }) | { ending: Ending }> {
+    let media: Media | undefined;
+    const result = await this.resultOf(call, async () => {
+      const shown = await this.use(find(), call);
+      if ('attachment' in shown && shown.attachment) media = await this.batch.attach(shown.attachment);
+      return shown;
+    });
+    return 'ending' in result ? result : { ...this.evidence.add(result), media };
   }
 
   async textOf(number: number): Promise<string> {

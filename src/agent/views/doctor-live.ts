@@ -1,0 +1,59 @@
+// `doctor --live`: one small task, planned by the real model in a folder of its own. Only its cost is kept.
+
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Examination } from '../../core/health.js';
+import { formatDollars, plural } from '../../core/words.js';
+import { filePaths } from '../../effects/plan.js';
+import { parseItem } from '../../queue/item.js';
+import { refuseBrokenSettings } from '../../settings/read.js';
+import { closeSpend } from '../../store/spend.js';
+import type { Agent } from '../agent.js';
+import { assessTask } from '../plan/assess.js';
+import type { Proposal } from '../plan/decide.js';
+import { openLedger } from '../plan/paid-run.js';
+import { propose } from '../plan/stage.js';
+import { type Queued, syncQueue } from '../tasks/sync-queue.js';
+
+const TASK = "Write the shop's name from receipt.txt into a new file, shop.txt";
+const RECEIPT = 'Corner Bakery\n4 March 2026\n2 loaves 7.40\n';
+const MOST_DOLLARS = 0.5;
+
+export async function examineLive(agent: Agent): Promise<Examination> {
+  refuseBrokenSettings(agent.settingsProblems);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'demur-live-')));
+  try {
+    writeFileSync(join(folder, 'receipt.txt'), RECEIPT);
+    const queued = trialTask(agent, folder);
+    const ledger = openLedger(agent, queued, true);
+    const proposal = await propose(agent, await assessTask(agent, queued, ledger));
+    const { calls, dollars } = ledger.spent().task;
+    closeSpend(agent.store, queued.task.signature);
+    const { model } = agent.settings;
+    const trouble = troubleWith(proposal);
+    const cost = `It took ${plural(calls, 'call')} and cost ${formatDollars(dollars)}.`;
+    return trouble
+      ? { name: 'live', result: 'failed', detail: `${model} did not finish a small trial task. ${trouble} ${cost}` }
+      : { name: 'live', result: 'ok', detail: `${model} did a small trial task. ${cost}` };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** As if it were the queue's only line. Nothing is stored of it. */
+function trialTask(agent: Agent, folder: string): Queued {
+  const budget = Math.min(MOST_DOLLARS, agent.settings.budget.task).toFixed(4);
+  const values = new Map(Object.entries({ task: TASK, in: folder, budget }));
+  const task = parseItem({ line: 1, values, lines: new Map() });
+  const queue = { ...agent.readQueue(), problems: [], tasks: 'faults' in task ? [] : [task] };
+  const [queued] = agent.store.rehearse(() => syncQueue(agent, queue));
+  if (!queued) throw new Error('The trial task could not be read');
+  return queued;
+}
+
+function troubleWith(proposal: Proposal): string | undefined {
+  if (!('safest' in proposal)) return `${proposal.reason}${proposal.verdict === 'ask' ? '' : ` ${proposal.fix}`}`;
+  const isWritten = filePaths(proposal.safest.plan?.effects ?? []).some((path) => basename(path) === 'shop.txt');
+  return isWritten ? undefined : 'The calls worked, but the model did not write the file that it was asked for.';
+}
