@@ -21,6 +21,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   read: 'Folders that it may only read.',
   every: 'A schedule, such as "sunday 03:00", "6h" or a cron expression.',
   allow: `${GRANT.words}.`,
+  preapproved: 'Outward steps that need no yes, such as "POST api.example.com/issues/*/labels".',
   guide: 'Files of know-how for Claude.',
   done_when: 'A command that must pass, in the sandbox.',
   after: 'Ids of tasks that must be done first.',
@@ -32,7 +33,7 @@ const TASK: Record<keyof typeof Item.shape, string> = {
   paused: 'Keeps the task, and applies nothing.',
   urgent: 'Whatever it has to say goes at once, even in quiet hours.',
   routine: 'A JavaScript file of your own that does the task, relative to the home.',
-  ticket: 'An issue to work on: owner/repo#212.',
+  ticket: 'An issue to work on: owner/repo#212, jira:SHOP-12 or linear:SHOP-12.',
 };
 
 const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
@@ -60,7 +61,9 @@ const SETTINGS: Record<keyof typeof GeneralFields.shape, string> = {
 function editorSchemas(): Record<'queue' | 'demur', Json> {
   const $schema = 'http://json-schema.org/draft-07/schema#';
   const grant = { type: 'string', pattern: GRANT.pattern.source } as const;
-  const services = Object.fromEntries(SERVICES.map(({ setting }) => [setting.key, setting.about]));
+  const services = Object.fromEntries(
+    SERVICES.flatMap(({ setting }) => (setting ? [[setting.key, setting.about]] : [])),
+  );
   const item = jsonOf(Item, TASK);
   const allow = { description: TASK.allow, anyOf: [grant, { type: 'array', items: grant }] } satisfies Json;
   const task = {
