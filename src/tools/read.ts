@@ -50,7 +50,7 @@ export function readTool(view: View, { context, ledger }: ToolRequest, wholeRead
 
       let shown: Shown;
       if (image && bytes <= LARGEST_IMAGE_BYTES) {
-        const attachment: Attachment = { kind: 'image', load: () => imageForModel(node.file, image) };
+        const attachment: Attachment = { kind: 'image', pages: 1, load: () => imageForModel(node.file, image) };
         shown = { text: '(an image: what you see in it cannot be quoted)', attachment, ...opaque(node.file) };
       } else if (head.toString('latin1').startsWith('%PDF-') && bytes <= LARGEST_PDF_BYTES) {
         shown = await readPdf(node.file, offset, context.redact);
@@ -127,7 +127,7 @@ async function readPdf(file: string, offset: number, redact: Redact): Promise<Sh
     if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
       throw new Denied('That PDF is a scan, and too long to send.');
     const attachment: Attachment = {
-      kind: 'scan',
+      kind: 'scan', pages: pageCount,
       load: async () => ({ type: 'application/pdf', base64: content.toString('base64') }),
     };
     return { text: '(a scan: what you see in it cannot be quoted)', attachment, ...opaque(file) };

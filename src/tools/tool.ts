@@ -56,6 +56,7 @@ export interface Shown {
 /** An image or a scan. Making it ready takes work, which is done only if the model is to see it. */
 export interface Attachment {
   kind: 'image' | 'scan';
+  pages: number;
   /** Throws Denied. */
   load(): Promise<Media>;
 }

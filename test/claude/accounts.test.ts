@@ -10,10 +10,12 @@ import { pdf } from '../support/pictures.js';
 const COUNT = assessed([chore({ verb: 'count' })]);
 const TRIAL = editing('receipt.txt', 'Corner Bakery', call('write', { path: 'shop.txt', content: 'Corner Bakery' }));
 
-const setEnv = (home, lines = '') => writeFileSync(join(home.dir, '.env'), `ANTHROPIC_BASE_URL=${home.api.url}\n${lines}`);
+const setEnv = (home, lines = '') =>
+  writeFileSync(join(home.dir, '.env'), `ANTHROPIC_BASE_URL=${home.api.url}\n${lines}`);
 const spent = async (home) => (await home.json('log')).runs.reduce((sum, run) => sum + run.dollars, 0);
 const alert = (words: string) => [{ type: 'alert', reason: expect.stringContaining(words) }];
-const check = async (home, name, ...flags) => (await home.json('doctor', ...flags)).checks.find((each) => each.name === name);
+const check = async (home, name, ...flags) =>
+  (await home.json('doctor', ...flags)).checks.find((each) => each.name === name);
 
 test.each([
   ['an account on hold', { status: 400, code: 'organization_on_hold', message: 'Paused.' }, false, 'on hold'],
@@ -91,7 +93,12 @@ test("a task's own model is called at its own price, and a wrong one fails that 
 
 test('a local model needs no key, no budget and no count of tokens, and is sent no PDF', async () => {
   const turns = [call('read', { path: 'scan.pdf' }), COUNT];
-  const home = await claudeHome('- Tally things', { 'scan.pdf': pdf('') }, turns, 'model: qwen3:8b\nbudget: {month: 0}');
+  const home = await claudeHome(
+    '- Tally things',
+    { 'scan.pdf': pdf('') },
+    turns,
+    'model: qwen3:8b\nbudget: {month: 0}',
+  );
   home.api.account.localModel = 'qwen3:8b';
   setEnv(home);
   expect([await home.outcomes(), await spent(home), home.api.probes]).toEqual([['done'], 0, []]);

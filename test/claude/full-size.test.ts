@@ -36,7 +36,11 @@ test('60 photos of 3 MB are renamed, in batches and within the default budget', 
 
 test('a 429 that asks for 15 seconds is waited out, and the turns before it are kept', async () => {
   const limited = { status: 429, type: 'rate_limit_error', message: 'slow down', headers: { 'retry-after': '15' } };
-  const home = await claudeHome('- Tally things', {}, [call('list', { path: '.' }), limited, assessed([chore({ verb: 'count' })])]);
+  const home = await claudeHome('- Tally things', {}, [
+    call('list', { path: '.' }),
+    limited,
+    assessed([chore({ verb: 'count' })]),
+  ]);
   expect(await home.outcomes()).toEqual(['done']);
   expect(home.api.requests.map(({ body }) => body.messages.length)).toEqual([1, 3, 3]);
 });

@@ -17,11 +17,18 @@ async function shown(images: Record<string, Uint8Array>) {
 
 test('a photo is set upright, whichever way the camera was held', async () => {
   const jpeg = picture(64, 32, (x, y) => [x < 32 && y < 16 ? 255 : 0, 0, 0, 255]).get_bytes_jpeg(90);
-  const { seen } = await shown(Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((n) => [`${n}.jpg`, oriented(jpeg, n)])));
-  const corners = { 'top left': [0.2, 0.2], 'top right': [0.8, 0.2], 'bottom right': [0.8, 0.8], 'bottom left': [0.2, 0.8] };
-  expect(seen.map(({ width, redAt }) => `${width} ${Object.keys(corners).filter((name) => redAt(...corners[name]) > 200)}`)).toEqual(
-    [64, 32].flatMap((width) => Object.keys(corners).map((corner) => `${width} ${corner}`)),
+  const { seen } = await shown(
+    Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((n) => [`${n}.jpg`, oriented(jpeg, n)])),
   );
+  const corners = {
+    'top left': [0.2, 0.2],
+    'top right': [0.8, 0.2],
+    'bottom right': [0.8, 0.8],
+    'bottom left': [0.2, 0.8],
+  };
+  expect(
+    seen.map(({ width, redAt }) => `${width} ${Object.keys(corners).filter((name) => redAt(...corners[name]) > 200)}`),
+  ).toEqual([64, 32].flatMap((width) => Object.keys(corners).map((corner) => `${width} ${corner}`)));
 });
 
 test('a large image is scaled down, and what is transparent in it comes out white', async () => {
@@ -36,7 +43,12 @@ test('an image that cannot be sent is refused by itself, and the task goes on', 
   const vast = Buffer.from(DOT);
   for (const at of [16, 20]) vast.writeUInt32BE(50_000, at);
   const heic = Buffer.from('\0\0\0\x18ftypheic\0\0\0\0');
-  const { seen, results } = await shown({ 'cut.png': DOT.subarray(0, 40), 'vast.png': vast, 'a.heic': heic, 'ok.png': DOT });
+  const { seen, results } = await shown({
+    'cut.png': DOT.subarray(0, 40),
+    'vast.png': vast,
+    'a.heic': heic,
+    'ok.png': DOT,
+  });
   expect(seen).toHaveLength(1);
   expect(results.slice(0, 3)).toEqual(['damaged', 'megapixels', 'HEIC'].map((word) => expect.stringContaining(word)));
 });
@@ -46,7 +58,7 @@ test('scans that would overflow a request go on in a new conversation, with the 
   const scan = pdf('').replace('\n', `\n%${'x'.repeat(2_900_000)}\n`);
   const next = call('next_batch', { notes: 'The first five come to 41.20' });
   const home = await claudeHome(
-    '- task: Do the thing\n  budget: 10',
+    '- Do the thing',
     Object.fromEntries(names.map((name) => [name, scan])),
     [
       assessed([work('Do it')]),

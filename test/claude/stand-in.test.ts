@@ -21,7 +21,9 @@ test('the stand-in refuses what the API refuses', async () => {
 
   const wide = Buffer.from(picture(2001, 1, () => [0, 0, 0, 255]).get_bytes()).toString('base64');
   const images = (count, data = wide, media_type = 'image/png') => ({
-    messages: [{ role: 'user', content: Array(count).fill({ type: 'image', source: { type: 'base64', media_type, data } }) }],
+    messages: [
+      { role: 'user', content: Array(count).fill({ type: 'image', source: { type: 'base64', media_type, data } }) },
+    ],
   });
   await send(images(20));
   await expect(send({ system: 'x'.repeat(32_000_000) })).rejects.toMatchObject({ status: 413 });

@@ -10,10 +10,11 @@ import { faultIn, LARGEST_REQUEST_BYTES, mediaIn, signatureFor, sizeOf } from '.
 
 const MODELS = ['claude-sonnet-5-6', 'claude-opus-5-5', 'claude-haiku-5-5', 'claude-fable-5-2'];
 
-/** Four characters a token, and for an image one token for each square of 28 pixels. */
+/** Four characters a token, 3,000 for a PDF of one page, and for an image one token for each square of 28 pixels. */
 function tokens(value) {
   let ofImages = 0;
   const text = JSON.stringify(value ?? '', (_key, part) => {
+    if (part?.type === 'document') return ' '.repeat(4 * 3000);
     if (part?.type !== 'image') return part;
     const { width, height } = sizeOf(part);
     ofImages += Math.min(4784, Math.ceil(width / 28) * Math.ceil(height / 28));

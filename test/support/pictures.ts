@@ -34,4 +34,3 @@ export function pdf(text: string) {
 4 0 obj <</Length ${stream.length}>> stream\n${stream}\nendstream endobj
 trailer <</Root 1 0 R>>`;
 }
-

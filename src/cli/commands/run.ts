@@ -9,7 +9,6 @@ import { describeEffects, effectView } from '../../effects/plan.js';
 import { countOpenEntries } from '../../outbox/entries.js';
 import { optionView } from '../../outbox/view.js';
 import { isPaidPlannerReady } from '../../planners/ask.js';
-import { readVariables } from '../../settings/env.js';
 import { isPaused, PAUSED } from '../../store/pause.js';
 import { acting, looking } from '../open.js';
 import { type Output, styled } from '../output.js';
@@ -56,9 +55,13 @@ function pass(out: Output, named: string | undefined): Promise<void> {
   });
 }
 
-function dryRun(out: Output, named: string | undefined): Promise<void> {
+async function dryRun(out: Output, named: string | undefined): Promise<void> {
   // A dry run with Claude costs money, which has to be booked.
-  return (isPaidPlannerReady(readVariables(out.home)) ? acting : looking)(out, async (agent) => {
+  let mayPay = false;
+  await looking(out, (agent) => {
+    mayPay = isPaidPlannerReady(agent) || agent.readQueue().tasks.some(({ model }) => model);
+  });
+  return (mayPay ? acting : looking)(out, async (agent) => {
     const rehearsals = await (await import('../../agent/dry-run.js')).rehearsePass(agent, named);
     const { problems } = agent.readQueue();
     if (out.json) {

@@ -11,6 +11,8 @@ import { sealed } from './briefing.js';
 const MOST_ATTACHED = 20;
 /** A request may have 32 MB. The rest is for text, of which no model takes as much. */
 const MOST_ATTACHED_BYTES = 20_000_000;
+/** An image has been scaled. A page of a scan is drawn by the API, perhaps at the largest size that the model takes. */
+const MOST_TOKENS_PER_PAGE = { image: 1700, scan: 5000 };
 const LONGEST_RECALLED = 300;
 
 export const NEXT_BATCH = 'next_batch';
@@ -23,6 +25,8 @@ export interface BatchEnded {
 export class Batch {
   private count = 0;
   private bytes = 0;
+  /** The most that they add to a request. */
+  tokens = 0;
   /** Some are in results that have not gone to the model yet. */
   hasUnseen = false;
 
@@ -41,6 +45,7 @@ export class Batch {
     }
     this.count++;
     this.bytes += media.base64.length;
+    this.tokens += attachment.pages * MOST_TOKENS_PER_PAGE[attachment.kind];
     this.hasUnseen = true;
     return media;
   }

@@ -25,9 +25,6 @@ const LONGEST_PAID_WAIT_MS = 120_000;
 const UNSEEN_TOKENS_PER_SECOND = 100;
 /** Fewer than usual, since a reservation must not come out short. */
 const BYTES_PER_TOKEN = 2.5;
-const TOKENS_PER_IMAGE = 1700;
-const TOKENS_PER_PDF = 5000;
-const PDF_BYTES_PER_TOKEN = 20;
 
 const Count = z.number().nonnegative();
 const Usage = z.object({
@@ -37,12 +34,12 @@ const Usage = z.object({
   cache_read_input_tokens: Count.nullish(),
 });
 
-export async function callClaude(request: Request, prompt: Prompt, deadline: AbortSignal): Promise<Anthropic.Message> {
+export async function callClaude(request: Request, prompt: Prompt, mediaTokens: number, deadline: AbortSignal): Promise<Anthropic.Message> {
   const { context, ledger } = request;
   const account = accountOf(context);
   const client = clientFor(context);
   const signal = AbortSignal.any([context.signal, deadline]);
-  const inputTokens = estimateTokens(prompt);
+  const inputTokens = estimateTextTokens(prompt) + mediaTokens;
 
   for (let attempt = 0; ; attempt++) {
     const { maxTokens, settle } = reserve(request, account, inputTokens);
@@ -145,15 +142,7 @@ function tokensOf(usage: unknown): Tokens | undefined {
   );
 }
 
-function estimateTokens(prompt: Prompt): number {
-  let media = 0;
-  const text = JSON.stringify(prompt, (_key, value) => {
-    if (value?.type !== 'base64') return value;
-    media +=
-      value.media_type === 'application/pdf'
-        ? TOKENS_PER_PDF + value.data.length / PDF_BYTES_PER_TOKEN
-        : TOKENS_PER_IMAGE;
-    return '';
-  });
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN + media);
+function estimateTextTokens(prompt: Prompt): number {
+  const text = JSON.stringify(prompt, (_key, value) => (value?.type === 'base64' ? '' : value));
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }

@@ -41,7 +41,7 @@ export async function converse<Ending>(request: Request, conversation: Conversat
 
 async function loop<Ending>(request: Request, conversation: Conversation<Ending>): Promise<Ending> {
   const { context, ledger } = request;
-  const { tools } = conversation;
+  const { tools, session } = conversation;
   const { timeMs } = context.settings.limits;
   const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(timeMs - ledger.elapsedMs)));
   const system: Anthropic.TextBlockParam[] = [
@@ -49,7 +49,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
   ];
   const messages: Anthropic.MessageParam[] = [{ role: 'user', content: context.redact(conversation.opening) }];
   const endings = tools.filter(({ ends }) => ends).map(({ name }) => name);
-  conversation.session.nextConversation(endings.includes(NEXT_BATCH));
+  session.nextConversation(endings.includes(NEXT_BATCH));
   const definitions = tools.map(definitionOf);
   let [wasReminded, refusedEndings] = [false, 0];
 
@@ -57,7 +57,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
     if (context.signal.aborted || context.isPaused()) throw stoppedBySignal();
     if (deadline.aborted) throw outOfTime(context);
     context.progress(conversation.activity, turn);
-    const reply = await callClaude(request, { system, messages, tools: definitions }, deadline);
+    const reply = await callClaude(request, { system, messages, tools: definitions }, session.batch.tokens, deadline);
     const calls = reply.content.filter((block) => block.type === 'tool_use');
     const said = context
       .redact(reply.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'))
@@ -79,7 +79,7 @@ async function loop<Ending>(request: Request, conversation: Conversation<Ending>
     }
 
     const results: Anthropic.ToolResultBlockParam[] = [];
-    conversation.session.nextTurn();
+    session.nextTurn();
     for (const call of calls) {
       const outcome = await answer(call, conversation, results, context.redact);
       if ('ending' in outcome) return outcome.ending;
