@@ -127,7 +127,8 @@ async function readPdf(file: string, offset: number, redact: Redact): Promise<Sh
     if (content.length > LARGEST_SCAN_BYTES || pageCount > MOST_SCANNED_PAGES)
       throw new Denied('That PDF is a scan, and too long to send.');
     const attachment: Attachment = {
-      kind: 'scan', pages: pageCount,
+      kind: 'scan',
+      pages: pageCount,
       load: async () => ({ type: 'application/pdf', base64: content.toString('base64') }),
     };
     return { text: '(a scan: what you see in it cannot be quoted)', attachment, ...opaque(file) };

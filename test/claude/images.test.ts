@@ -57,18 +57,14 @@ test('scans that would overflow a request go on in a new conversation, with the 
   const names = [1, 2, 3, 4, 5, 6].map((number) => `${number}.pdf`);
   const scan = pdf('').replace('\n', `\n%${'x'.repeat(2_900_000)}\n`);
   const next = call('next_batch', { notes: 'The first five come to 41.20' });
-  const home = await claudeHome(
-    '- Do the thing',
-    Object.fromEntries(names.map((name) => [name, scan])),
-    [
-      assessed([work('Do it')]),
-      together(reading(names.slice(0, 5)), next),
-      reading(['6.pdf']),
-      together(call('move', { from: '1.pdf', to: 'a.pdf' }), next),
-      reading(['6.pdf']),
-      together(call('move', { from: '6.pdf', to: 'f.pdf' }), finish({ ...guess('As seen'), aside: true })),
-    ],
-  );
+  const home = await claudeHome('- Do the thing', Object.fromEntries(names.map((name) => [name, scan])), [
+    assessed([work('Do it')]),
+    together(reading(names.slice(0, 5)), next),
+    reading(['6.pdf']),
+    together(call('move', { from: '1.pdf', to: 'a.pdf' }), next),
+    reading(['6.pdf']),
+    together(call('move', { from: '6.pdf', to: 'f.pdf' }), finish({ ...guess('As seen'), aside: true })),
+  ]);
   expect([await home.outcomes(), home.files()]).toEqual([['done'], [...names.slice(1, 5), 'a.pdf', 'f.pdf']]);
   expect(home.api.requests.map(({ body }) => mediaIn(body).length)).toEqual([0, 0, 5, 5, 0, 1]);
   expect([home.results(2)[5], home.results(3)[0]]).toEqual([

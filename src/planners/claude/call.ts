@@ -34,7 +34,12 @@ const Usage = z.object({
   cache_read_input_tokens: Count.nullish(),
 });
 
-export async function callClaude(request: Request, prompt: Prompt, mediaTokens: number, deadline: AbortSignal): Promise<Anthropic.Message> {
+export async function callClaude(
+  request: Request,
+  prompt: Prompt,
+  mediaTokens: number,
+  deadline: AbortSignal,
+): Promise<Anthropic.Message> {
   const { context, ledger } = request;
   const account = accountOf(context);
   const client = clientFor(context);
