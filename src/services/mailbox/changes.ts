@@ -90,10 +90,13 @@ async function findFlagged(
   );
 }
 
+/** After a crash, a later step of the same plan may have filed the message elsewhere. */
 async function isFlagged(effect: z.infer<typeof Flag>, step: Step): Promise<boolean> {
-  return (
-    (await findFlagged(await clientOf(effect, step), effect, true))?.flags?.has(`\\${effect.flag}`) === effect.isSet
-  );
+  const client = await clientOf(effect, step);
+  let found = await findFlagged(client, effect, true);
+  for (const { path, flags } of found ? [] : await client.list())
+    if (!flags.has('\\Noselect')) found ??= await locate(client, path, effect.message);
+  return found?.flags?.has(`\\${effect.flag}`) === effect.isSet;
 }
 
 export const mailFlag: EffectKind<z.infer<typeof Flag>> = {
