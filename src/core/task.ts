@@ -44,6 +44,8 @@ export interface Task {
   hasKeys?: boolean;
   doneWhen?: string;
   budget?: number;
+  /** In place of the one in the settings. */
+  model?: string;
   ticket?: string;
   /** The person's own routine, as written. */
   routine?: string;

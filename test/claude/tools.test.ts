@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { assessed, call, chore, claudeHome, editing, finish, together, verified, work } from '../support/claude.js';
-import { pdf } from '../support/pdf.js';
+import { pdf } from '../support/pictures.js';
 
 const END = assessed([chore({ verb: 'count' }, { maxDepth: 1 })]);
 const PIXEL = Buffer.from(

@@ -5,8 +5,7 @@ import { timeMatcher } from '../../src/recipes/criteria.js';
 import { dateOf } from '../../src/recipes/dates.js';
 import { DAY, type Files } from '../support/files.js';
 import { makeHome } from '../support/home.js';
-import { pdf } from '../support/pdf.js';
-import { photoTaken } from '../support/photo.js';
+import { pdf, photoTaken } from '../support/pictures.js';
 
 /** Each option's files and notes. */
 async function plans(task: string, files: Files, daysLater = 0) {
