@@ -16,10 +16,12 @@ const sources = readdirSync('src', { recursive: true, withFileTypes: true })
 // Under `prepare`, npm has just installed everything itself.
 whenChanged('node_modules/.demur-installed', ['package-lock.json'], () => {
   if (process.env.npm_lifecycle_event === 'prepare' && existsSync('node_modules/esbuild')) return;
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  // The settings of a global install reach this npm too, so it is told to stay here.
+  run('npm', ['ci', '--no-global', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
 });
 
-whenChanged('dist/.built', ['package-lock.json', 'tsconfig.json', 'scripts/bundle.js', ...sources], () => {
+const buildInputs = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/bundle.js', ...sources];
+whenChanged('dist/.built', buildInputs, () => {
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, ['scripts/bundle.js']);
 });

@@ -4,23 +4,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** Large, or with files of their own. Each is loaded from node_modules when it is first needed. */
-const APART = [
-  '@anthropic-ai/*',
-  '@modelcontextprotocol/*',
-  '@photostructure/*',
-  '@napi-rs/*',
-  '@hono/*',
-  'nodemailer',
-  'node-cron',
-  'execa',
-  'plist',
-  'image-size',
-  'imapflow',
-  'postal-mime',
-  '@jitl/*',
-  'quickjs-emscripten-core',
-];
+/** package.json's `dependencies` are installed, and loaded from node_modules. Whatever else is imported is bundled. */
+const INSTALLED = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
+
+/** Too large to parse at every start, and far larger as packages. Each becomes a file in dist/lib. */
+const APART = /^(@anthropic-ai\/sdk|@modelcontextprotocol\/client(\/.+)?|execa|undici)$/;
 
 /** Where Node can, it keeps the bundle's compiled code from one start to the next. */
 const START = `#!/usr/bin/env node
@@ -37,20 +25,46 @@ const COMMON = {
   metafile: true,
 };
 
+const FOR_NODE = {
+  ...COMMON,
+  outdir: 'dist',
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  external: INSTALLED,
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  mainFields: ['module', 'main'],
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: { js: `'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
+};
+
+/** @type {Record<string, string>} */
+const libraries = {};
+
+/** @type {import('esbuild').Plugin} */
+const setApart = {
+  name: 'set apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: APART }, ({ path }) => ({ path, namespace: 'apart' }));
+    bundler.onResolve({ filter: /./, namespace: 'apart' }, ({ path }) => ({ path, external: true }));
+    // Imported directly, a CommonJS file would lose its default export.
+    bundler.onLoad({ filter: /./, namespace: 'apart' }, ({ path }) => {
+      const name = `lib/${path.replace('@', '').replaceAll('/', '-')}`;
+      libraries[name] = path;
+      return { contents: `export * from '../${name}.js'; export { default } from '../${name}.js';` };
+    });
+  },
+};
+
+const program = await build({
+  ...FOR_NODE,
+  entryPoints: { 'cli/demur': 'src/cli/main.ts', 'engine/thread': 'src/engine/thread.ts' },
+  plugins: [setApart],
+});
+
 const builds = await Promise.all([
-  build({
-    ...COMMON,
-    entryPoints: { 'cli/demur': 'src/cli/main.ts', 'engine/thread': 'src/engine/thread.ts' },
-    outdir: 'dist',
-    platform: 'node',
-    format: 'cjs',
-    target: 'node20',
-    external: APART,
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
-    mainFields: ['module', 'main'],
-    define: { 'import.meta.url': 'moduleUrl' },
-    banner: { js: `'use strict'; const moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
-  }),
+  program,
+  build({ ...FOR_NODE, entryPoints: libraries }),
   // What runs inside QuickJS. Each is an expression that gives its exports.
   ...['prelude', 'libraries'].map((name) =>
     build({

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { startMessagesServer } from './support/messages-server.js';
 
@@ -36,3 +37,17 @@ try {
 } finally {
   ui.kill();
 }
+
+// MCP's client, and the library that runs a channel's command.
+const server = fileURLToPath(new URL('support/modern-server.js', import.meta.url));
+const settings = {
+  mcpServers: { modern: { command: process.execPath, args: [server] } },
+  notify: [{ type: 'command', run: ['true'] }],
+};
+writeFileSync('demur/demur.yaml', JSON.stringify(settings));
+writeFileSync('demur/.env', '');
+writeFileSync('demur/queue.yaml', '- task: Count files\n  in: sample/logs\n  allow: shell\n');
+const { checks } = await demur('doctor', '--send-test').catch((error) => JSON.parse(error.stdout));
+for (const name of ['mcp:modern', 'sandbox', 'notify'])
+  assert.equal(checks.find((check) => check.name.includes(name))?.result, 'ok', JSON.stringify(checks));
+assert.equal((await demur('service', 'install', '--print', '--for', 'launchd')).files.length, 2);
