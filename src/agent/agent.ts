@@ -4,6 +4,7 @@ import { redactor } from '../fence/redactor.js';
 import { type Log, openLog } from '../home/log.js';
 import { requirePlainFiles } from '../home/own-files.js';
 import { type Home, requireHome } from '../home/paths.js';
+import { useProxies } from '../home/proxy.js';
 import { soulProblems } from '../planners/guidance.js';
 import { type QueueFile, queueReader } from '../queue/file.js';
 import type { Foresight } from '../recipes/foresight.js';
@@ -51,6 +52,7 @@ export async function withAgent<T>(
   requirePlainFiles(requireHome(home));
   useReserveIfFull(home);
   const variables = readVariables(home);
+  useProxies(variables);
   const { settings, problems } = readSettings(home, variables);
   const store = options.connect?.() ?? openStore(home, { create: !options.looksOnly });
   const readQueue = options.queueReader ?? queueReader(home);

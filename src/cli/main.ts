@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { errorCode, explainError, Refusal } from '../core/refusal.js';
+import { useProxies } from '../home/proxy.js';
 import { createOutput } from './output.js';
 import { createProgram } from './program.js';
 
@@ -9,6 +10,9 @@ for (const stream of [process.stdout, process.stderr]) {
     if (errorCode(error) !== 'EPIPE') throw error;
   });
 }
+
+// For `init`, which goes online before there is a home. A home's .env is added when it is opened.
+useProxies(process.env);
 
 const program = createProgram();
 program.parseAsync().catch((error: unknown) => {

@@ -1,6 +1,7 @@
 import type { Home } from '../home/paths.js';
+import { networkVariablesIn } from '../home/proxy.js';
 import { SERVICES } from '../services/registry.js';
-import { secretsInVariables } from '../services/secrets.js';
+import { secretsInArguments, secretsInVariables } from '../services/secrets.js';
 import { readDotEnv, type Variables } from '../settings/env.js';
 import type { Settings } from '../settings/general.js';
 import { MASK, type Redact } from './redact.js';
@@ -15,10 +16,14 @@ const SHORTEST_SECRET = 8;
 export function redactor(home: Home, variables: Variables, settings: Settings): Redact {
   const addresses = SERVICES.flatMap((service) => service.addresses?.(settings) ?? []);
   const inDotEnv = Object.entries(readDotEnv(home).variables)
-    .filter(([name, value]) => !/_BASE_URL$|MODEL/.test(name) && !addresses.includes(value?.replace(/\/$/, '')))
+    .filter(
+      ([name, value]) =>
+        !/_BASE_URL$|MODEL|^(NO_PROXY|no_proxy)$/.test(name) && !addresses.includes(value?.replace(/\/$/, '')),
+    )
     .map(([, value]) => value);
   const named = [
     ...secretsInVariables(variables),
+    ...secretsInArguments(Object.values(networkVariablesIn(variables))),
     ...settings.notify.map((channel) => ('token' in channel ? channel.token : undefined)),
     ...SERVICES.flatMap((service) => service.secrets(settings)),
   ];

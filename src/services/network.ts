@@ -1,6 +1,7 @@
 // Bounds on talking to a service, and how to say that it went wrong.
 import { errorCode, errorWords } from '../core/refusal.js';
 import { plural } from '../core/words.js';
+import { proxyRefusalIn } from '../home/proxy.js';
 
 /** The other side is known to have done nothing. After any other error, it may have. */
 export class NotDone extends Error {
@@ -19,6 +20,8 @@ const NEVER_CONNECTED =
 /** A failed `fetch` in plain words, which never hold the address. */
 export function networkError(error: unknown, timeoutMs: number): Error {
   if (error instanceof Error && error.name === 'TimeoutError') return tooSlow(timeoutMs);
+  const refusal = proxyRefusalIn(error);
+  if (refusal) return new NotDone(refusal);
   const code = errorCode(error instanceof Error ? error.cause : undefined);
   if (code === undefined) return error instanceof NotDone ? error : new Error(errorWords(error));
   return NEVER_CONNECTED.test(code)

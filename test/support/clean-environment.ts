@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 
 for (const name of Object.keys(process.env)) {
-  if (/^(ANTHROPIC_|DEMUR_)/.test(name)) delete process.env[name];
+  if (/^(ANTHROPIC_|DEMUR_)|_proxy$/i.test(name)) delete process.env[name];
 }
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'demur-user-')));
 Object.assign(process.env, { HOME: home, TZ: 'UTC' });

@@ -101,10 +101,10 @@ export function example(heading: string, swaps: Record<string, string>) {
 }
 
 /** A self-signed certificate for 127.0.0.1. `path` is its file, for NODE_EXTRA_CA_CERTS. */
-export function certificate(days = 60) {
+export function certificate(days = 60, name = 'IP:127.0.0.1') {
   const dir = scratch();
   const [keyPath, path] = [join(dir, 'key.pem'), join(dir, 'cert.pem')];
-  const options = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -days ${days}`;
+  const options = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=${name} -days ${days}`;
   execFileSync('openssl', [...options.split(' '), '-keyout', keyPath, '-out', path], { stdio: 'ignore' });
   return { key: readFileSync(keyPath), cert: readFileSync(path), path };
 }

@@ -1,4 +1,5 @@
 import { errorCode } from '../../core/refusal.js';
+import { proxyRefusalIn } from '../../home/proxy.js';
 
 export const TIMEOUT_MS = 10_000;
 
@@ -38,7 +39,7 @@ export function exchange(address: URL, init: Init): Promise<Response> {
     throw new Error(
       error.name === 'TimeoutError'
         ? 'no answer in 10 seconds'
-        : `no connection (${errorCode(error.cause) ?? 'failed'})`,
+        : (proxyRefusalIn(error) ?? `no connection (${errorCode(error.cause) ?? 'failed'})`),
     );
   });
 }

@@ -5,6 +5,7 @@ import { isIP } from 'node:net';
 import { connect } from 'node:tls';
 import * as z from 'zod';
 import { errorWords } from '../../core/refusal.js';
+import { tunnelTo } from '../../home/proxy.js';
 import { type Outside, orDenied } from '../../tools/outside.js';
 import { partOfHtml, textOfHtml } from '../../tools/parse-apart.js';
 import { Offset, partOf, type Shown, type Tool, tool } from '../../tools/tool.js';
@@ -63,18 +64,21 @@ async function probe({ request: { context, mandate } }: Outside, url: URL): Prom
   );
 }
 
-async function certificate({ request: { context } }: Outside, { hostname, port }: URL): Promise<object> {
+async function certificate({ request: { context } }: Outside, url: URL): Promise<object> {
   const { connectorMs } = context.settings.limits;
-  const host = hostname.replace(/^\[|\]$/g, '');
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const port = Number(url.port || 443);
+  const signal = AbortSignal.timeout(connectorMs);
   // Nothing is sent, and one that has expired is just what is looked for.
   const socket = connect({
     host,
-    port: Number(port || 443),
+    port,
+    socket: await tunnelTo(url.hostname, port, signal),
     servername: isIP(host) ? undefined : host,
     rejectUnauthorized: false,
   });
   try {
-    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(connectorMs) });
+    await once(socket, 'secureConnect', { signal });
     const expires = new Date(socket.getPeerCertificate().valid_to).toISOString();
     return { expires, problem: socket.authorized ? undefined : String(socket.authorizationError) };
   } finally {
