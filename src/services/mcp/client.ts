@@ -1,17 +1,16 @@
 // One session with an MCP server. Whatever the server does, each call ends within limits.connector.
 
 import { resolve } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
-  CallToolResultSchema,
-  ErrorCode,
-  ListToolsResultSchema,
-  McpError,
+  Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
   type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { errorWords } from '../../core/refusal.js';
 import { VERSION } from '../../home/package.js';
 import { expandTilde, type Home } from '../../home/paths.js';
@@ -30,11 +29,32 @@ export interface McpSession {
 const LARGEST_ANSWER_BYTES = 10_000_000;
 const MOST_PAGES = 20;
 
-/** Throws NotDone. */
+/**
+ * Throws NotDone. It opens with `initialize`, since some older servers exit at any other first message. A server that
+ * refuses that is asked which revision it speaks.
+ */
 export async function openSession({ home, settings }: ServiceContext, name: string): Promise<McpSession> {
   const server = MCP_SERVERS.of(settings)[name];
   if (!server) throw new NotDone(`demur.yaml has no MCP server "${name}"`);
   const { connectorMs } = settings.limits;
+  try {
+    return await connect(home, server, connectorMs, 'legacy').catch((error) => {
+      const isRefused = error instanceof ProtocolError || [400, 404].includes(statusOf(error));
+      if (!isRefused) throw error;
+      return connect(home, server, connectorMs, 'auto');
+    });
+  } catch (error) {
+    const trouble = troubleOf(error, connectorMs);
+    throw trouble instanceof NotDone ? trouble : new NotDone(trouble.message);
+  }
+}
+
+async function connect(
+  home: Home,
+  server: McpServer,
+  connectorMs: number,
+  mode: 'legacy' | 'auto',
+): Promise<McpSession> {
   let onBroken: (error: Error) => void = () => {};
   const broken = new Promise<never>((_resolve, reject) => {
     onBroken = reject;
@@ -43,7 +63,11 @@ export async function openSession({ home, settings }: ServiceContext, name: stri
   const bounded = <T>(work: Promise<T>): Promise<T> => withinTime(connectorMs, Promise.race([broken, work]));
   // The SDK's own limit must not come first, since it would read like an error that the server answered with.
   const patience = { timeout: 2 * connectorMs };
-  const client = new Client({ name: 'demur', version: VERSION });
+  const client = new Client(
+    { name: 'demur', version: VERSION },
+    // A call goes out once, even if the server asks for it again.
+    { versionNegotiation: { mode }, inputRequired: { autoFulfill: false } },
+  );
   const transport = transportTo(home, server, (error) => onBroken(error));
   const close = async (): Promise<void> => {
     if (transport instanceof StreamableHTTPClientTransport)
@@ -51,39 +75,39 @@ export async function openSession({ home, settings }: ServiceContext, name: stri
     await transport.close();
   };
   const list = async (cursor?: string, page = 1): Promise<Tool[]> => {
-    const { tools, nextCursor } = await client.request(
-      { method: 'tools/list', params: { cursor } },
-      ListToolsResultSchema,
-      patience,
-    );
-    return nextCursor && page < MOST_PAGES ? [...tools, ...(await list(nextCursor, page + 1))] : tools;
+    const { tools: listed, nextCursor } = await client.request({ method: 'tools/list', params: { cursor } }, patience);
+    return nextCursor && page < MOST_PAGES ? [...listed, ...(await list(nextCursor, page + 1))] : listed;
   };
-  const call: McpSession['call'] = async (tool, args) => {
+  let tools: Tool[] = [];
+  const call: McpSession['call'] = async (name, args) => {
     try {
-      const request = { method: 'tools/call', params: { name: tool, arguments: args } } as const;
+      // The input schema says which arguments also go in headers. The output schema is left out: a pattern in it could
+      // run for ever, and a result that misfits would read like a call that was refused.
+      const { inputSchema = { type: 'object' } } = tools.find((tool) => tool.name === name) ?? {};
+      const options = { ...patience, toolDefinition: { name, inputSchema } };
       const {
         content,
         structuredContent,
         isError = false,
-      } = await bounded(client.request(request, CallToolResultSchema, patience));
+      } = await bounded(client.callTool({ name, arguments: args }, options));
       const parts = content.map((part) => {
         if (part.type === 'resource' && 'text' in part.resource) return part.resource.text;
         return part.type === 'text' ? part.text : `(${part.type}, not shown)`;
       });
       return { text: parts.join('\n') || JSON.stringify(structuredContent ?? {}), isError };
     } catch (error) {
-      const refusals: number[] = [ErrorCode.InvalidParams, ErrorCode.MethodNotFound];
-      if (error instanceof McpError && refusals.includes(error.code))
+      const refusals: number[] = [ProtocolErrorCode.InvalidParams, ProtocolErrorCode.MethodNotFound];
+      if (error instanceof ProtocolError && refusals.includes(error.code))
         return { text: error.message, isError: true, isRefused: true };
       throw troubleOf(error, connectorMs);
     }
   };
   try {
-    return { tools: await bounded(client.connect(transport, patience).then(() => list())), call, close };
+    tools = await bounded(client.connect(transport, patience).then(() => list()));
+    return { tools, call, close };
   } catch (error) {
     await close();
-    const trouble = troubleOf(error, connectorMs);
-    throw trouble instanceof NotDone ? trouble : new NotDone(trouble.message);
+    throw error;
   }
 }
 
@@ -112,8 +136,12 @@ function transportTo(home: Home, server: McpServer, onBroken: (error: Error) => 
   });
 }
 
+function statusOf(error: unknown): number {
+  return error instanceof SdkHttpError ? error.status : 0;
+}
+
 function troubleOf(error: unknown, timeoutMs: number): Error {
-  const status = error instanceof StreamableHTTPError ? (error.code ?? 0) : 0;
+  const status = statusOf(error);
   if (status >= 400)
     return status < 500 ? new NotDone(`it answered ${status}`, status) : new Error(`it answered ${status}`);
   return error instanceof TypeError || error instanceof NotDone

@@ -2,11 +2,11 @@
 // and would read a server that never stops writing for ever.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { deserializeMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { errorWords } from '../../core/refusal.js';
 import { endGroup } from '../../home/program.js';
+import { networkVariablesIn } from '../../home/proxy.js';
 import { flooded, gist, withinTime } from '../network.js';
 
 interface Launch {
@@ -44,7 +44,8 @@ export function processTransport({ argv: [program = '', ...args], cwd, env, most
   };
   const transport: Transport = {
     async start() {
-      child = spawn(program, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
+      const inherited = { ...getDefaultEnvironment(), ...networkVariablesIn(process.env) };
+      child = spawn(program, args, { cwd, env: { ...inherited, ...env }, detached: true });
       const started = child;
       child.stdin.on('error', () => {});
       child.stdout.setEncoding('utf8').on('data', receive);
