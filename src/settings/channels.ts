@@ -5,6 +5,9 @@ import { MailAddress, OneOrMany, parsedWith, section, Text, WebAddress } from '.
 
 export const TELEGRAM_API = 'https://api.telegram.org';
 
+export const WebhookFormat = z.enum(['slack', 'discord', 'teams'], 'must be slack, discord or teams');
+export type WebhookFormat = z.infer<typeof WebhookFormat>;
+
 export const Channel = z.discriminatedUnion(
   'type',
   [
@@ -24,7 +27,7 @@ export const Channel = z.discriminatedUnion(
       chat: Text.regex(/^\d+$/, 'needs the number of your private chat with the bot').optional(),
       api: WebAddress.default(TELEGRAM_API),
     }),
-    section({ type: z.literal('webhook'), url: WebAddress }),
+    section({ type: z.literal('webhook'), url: WebAddress, format: WebhookFormat.optional() }),
     section({ type: z.literal('command'), run: OneOrMany.refine((words) => words.length > 0, 'needs a program') }),
   ],
   'must be email, ntfy, telegram, webhook or command',
