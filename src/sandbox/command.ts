@@ -15,7 +15,7 @@ import type { Workspace } from './workspace.js';
 export type CommandResult = { ran: false; why: string } | { ran: true; exitCode: number | 'timed out'; output: string };
 
 export interface Confinement {
-  workspace: Workspace;
+  workspace: Pick<Workspace, 'top' | 'borrowed' | 'placeOf'>;
   /** The live folder whose copy the command starts in. */
   folder: string;
   /** Live folders that must stay out of sight even if they lie among the programs. */
@@ -27,11 +27,15 @@ export interface Confinement {
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/opt', '/nix', '/snap'];
 const MACOS = ['/System', '/Library', '/Applications', '/private/etc', '/private/var/db', '/private/var/select'];
+/** On Linux the sandbox has a /dev of its own. On macOS, denying / denies these too. */
+const MACOS_DEVICES = ['null', 'zero', 'random', 'urandom', 'fd', 'stdin', 'stdout', 'stderr', 'dtracehelper'].map(
+  (name) => `/dev/${name}`,
+);
 const TOOLCHAINS = ['.nvm', '.volta', '.pyenv', '.rbenv', '.rustup', '.asdf', '.local/share/mise', '.local/share/uv'];
 const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/gshadow-', '/etc/ssh', '/etc/ssl/private'];
 const STARTED = 'demur: the sandbox is up\n';
 
-export async function sandboxTrouble(): Promise<string | undefined> {
+async function sandboxTrouble(): Promise<string | undefined> {
   const { SandboxManager: sandbox } = await import('@anthropic-ai/sandbox-runtime');
   const missing = sandbox.isSupportedPlatform() ? sandbox.checkDependencies().errors : ['this system has none'];
   return missing.length > 0 ? `no sandbox: ${missing.join('; ')}` : undefined;
@@ -74,12 +78,13 @@ export async function runConfined(command: string, confinement: Confinement): Pr
   }
 }
 
-function programFolders(hidden: readonly string[]): string[] {
+export function programFolders(hidden: readonly string[], platform = process.platform): string[] {
   const onPath = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
   const toolchains = TOOLCHAINS.map((name) => join(homedir(), name));
   const nodeLibraries = join(dirname(dirname(process.execPath)), 'lib');
   const folders = [...SYSTEM, ...MACOS, ...toolchains, nodeLibraries, ...onPath].filter(existsSync);
-  return [...new Set(folders.flatMap((folder) => without(folder, hidden)))];
+  const devices = platform === 'darwin' ? MACOS_DEVICES : [];
+  return [...new Set(folders.flatMap((folder) => without(folder, hidden))), ...devices];
 }
 
 /** The folder; or, if it holds something hidden, the parts of it that do not. */

@@ -10,7 +10,7 @@ import {
   withExpiry,
 } from '../../health/credential-probes.js';
 import { NEVER_RAN, statusOf } from '../../health/status.js';
-import { sandboxTrouble } from '../../sandbox/command.js';
+import { trySandbox } from '../../sandbox/trial.js';
 import { SERVICES } from '../../services/registry.js';
 import { readMeta } from '../../store/meta.js';
 import type { Agent } from '../agent.js';
@@ -94,12 +94,12 @@ function examinePing({ settings, store }: Agent): Examination[] {
 
 async function examineSandbox(agent: Agent): Promise<Examination[]> {
   if (!agent.readQueue().tasks.some(({ doneWhen, allow }) => doneWhen || allow.includes('shell'))) return [];
-  const trouble = await sandboxTrouble();
+  const trouble = await trySandbox(agent.signal);
   return [
     {
       name: 'sandbox',
       result: trouble ? 'failed' : 'ok',
-      detail: trouble ? `${trouble}. Commands and done_when will not run.` : 'installed',
+      detail: trouble ? `Commands and done_when will not run: ${trouble}` : 'a command ran in it',
     },
   ];
 }
