@@ -20,7 +20,7 @@ const CLOCK_WATCH_MS = 5000;
 
 export interface DaemonOptions extends AgentOptions {
   signal: AbortSignal;
-  onStart(): void;
+  onStart(agent: Agent): void;
   onPass(agent: Agent, result: PassResult): void;
   /** Called once for each new trouble that a later pass may not meet. */
   onTrouble(refusal: Refusal): void;
@@ -98,8 +98,10 @@ export async function runDaemon(home: Home, given: DaemonOptions): Promise<void>
     listener = { hash, stop, ended: Promise.all([listener?.ended, listening]) };
   };
 
-  await open((agent) => agent.log.info({}, 'daemon started'));
-  options.onStart();
+  await open((agent) => {
+    agent.log.info({}, 'daemon started');
+    options.onStart(agent);
+  });
   followChannels(lastSettings);
   // After the clock is set back, node-cron would sleep until the tick that it was waiting for comes round again.
   let seenMs = Date.now();

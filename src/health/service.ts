@@ -1,23 +1,36 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { errorWords, Refusal } from '../core/refusal.js';
 import { shellWord } from '../core/words.js';
-import type { ServiceFiles } from './service-files.js';
+import { type ServiceFiles, STOP_SECONDS } from './service-files.js';
 
-export function installService(service: ServiceFiles): void {
+const RETRY_MS = 500;
+
+export async function installService(service: ServiceFiles): Promise<void> {
   for (const command of service.stop) run(command);
   for (const { path, text } of service.files) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    // A proxy's address may hold a password.
+    rmSync(path, { force: true });
+    writeFileSync(path, text, { mode: 0o600 });
   }
   for (const command of service.start) {
-    const failure = run(command);
+    let failure = run(command);
+    for (
+      let waitedMs = 0;
+      failure && failure.status === service.busyStatus && waitedMs <= STOP_SECONDS * 1000;
+      waitedMs += RETRY_MS
+    ) {
+      await setTimeout(RETRY_MS);
+      failure = run(command);
+    }
     if (failure === undefined) continue;
     const fix = `From a login of your own, run: ${service.start.map((words) => words.map(shellWord).join(' ')).join(' && ')}`;
     throw new Refusal(
       {
-        reason: `${command[0]} failed: ${failure}.`,
+        reason: `${command[0]} failed: ${failure.words}.`,
         prevented: 'The files are written, but nothing is running.',
         fix,
         docs: 'unattended.md',
@@ -36,8 +49,10 @@ export function uninstallService({ files, stop }: ServiceFiles): string[] {
 }
 
 /** Why it failed, if it did. */
-function run([program = '', ...args]: readonly string[]): string | undefined {
+function run([program = '', ...args]: readonly string[]): { status: number | null; words: string } | undefined {
   const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', timeout: 120_000 });
-  if (error) return errorWords(error);
-  return status === 0 ? undefined : stderr.trim().split('\n')[0]?.replace(/\.$/, '') || `exit ${status}`;
+  if (error) return { status, words: errorWords(error) };
+  return status === 0
+    ? undefined
+    : { status, words: stderr.trim().split('\n')[0]?.replace(/\.$/, '') || `exit ${status}` };
 }

@@ -10,6 +10,14 @@ const VALUES = {
   pulse: z.object({ atMs: z.number(), dueMs: z.number(), daemonMs: z.number().optional() }),
   /** The sign of life that the watcher last found overdue. */
   suspectedPulseMs: z.number(),
+  /** What the daemon found when the system last started it. Null while `service install` waits for that. */
+  serviceStart: z
+    .object({
+      node: z.string(),
+      folders: z.array(z.object({ path: z.string(), error: z.string().optional() })),
+      hasPassed: z.boolean(),
+    })
+    .nullable(),
   lastDigestMs: z.number(),
   lastBatchMs: z.number(),
   publishedRejection: z.number(),

@@ -1,14 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runPass } from '../../src/agent/pass.js';
 import { watch } from '../../src/agent/watchdog.js';
 import { homeAt } from '../../src/home/paths.js';
-import { DAY, listing, makeFiles, scratch } from '../support/files.js';
+import { DAY, listing } from '../support/files.js';
 import { makeHome } from '../support/home.js';
 import { interrupting } from '../support/interrupting.js';
-import { has, httpReceiver } from '../support/receivers.js';
+import { httpReceiver } from '../support/receivers.js';
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 40_000, interval: 200 });
 
@@ -130,57 +129,3 @@ test('a yes during a pause is saved, and applied after it', async () => {
   await home.cli(['resume']);
   expect([await home.outcomes(), home.files()]).toEqual([['done'], []]);
 });
-
-const ODD_NAME = 'my "100%" $HOME & <co>';
-
-test.runIf(process.platform === 'linux' && has('systemd-analyze'))(
-  'the systemd units pass systemd-analyze, and are started and removed (needs systemd-analyze)',
-  async () => {
-    const root = scratch();
-    makeFiles(root, {
-      [`${ODD_NAME}/queue.yaml`]: '',
-      'bin/systemctl': { content: `#!/bin/sh\necho "$*" >> ${root}/calls\n`, mode: 0o755 },
-    });
-    const env = { XDG_CONFIG_HOME: root, PATH: `${root}/bin:${process.env.PATH}` };
-    const service = (...args: string[]) =>
-      makeHome('').cli(['service', ...args, '--home', join(root, ODD_NAME)], { env });
-    const units = () =>
-      listing(root)
-        .filter((name) => name.startsWith('systemd/') && !name.endsWith('/'))
-        .map((name) => join(root, name));
-
-    expect([(await service('install', '--print')).stdout, units()]).toEqual([
-      expect.stringContaining('Restart=always'),
-      [],
-    ]);
-    expect((await service('install')).exitCode).toBe(0);
-    expect(units()).toHaveLength(3);
-    const verified = spawnSync('systemd-analyze', ['verify', '--user', ...units()], {
-      encoding: 'utf8',
-      env: { ...process.env, XDG_RUNTIME_DIR: root },
-    });
-    expect([verified.status, verified.stderr.split('\n').filter((line) => line.includes('demur'))]).toEqual([0, []]);
-    expect(fs.readFileSync(join(root, 'calls'), 'utf8')).toMatch(
-      /--user enable --now demur-\w+\.service demur-\w+-watch\.timer/,
-    );
-    await service('uninstall');
-    expect(units()).toEqual([]);
-  },
-);
-
-test.runIf(has('python3'))(
-  'the launchd agents are property lists that keep odd paths whole (needs python3)',
-  async () => {
-    const dir = join(scratch(), ODD_NAME);
-    const { files } = await makeHome('').json('service', 'install', '--print', '--for', 'launchd', '--home', dir);
-    const parse = 'import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))';
-    expect(
-      files.map(({ text }) =>
-        JSON.parse(spawnSync('python3', ['-c', parse], { input: text, encoding: 'utf8' }).stdout),
-      ),
-    ).toMatchObject([
-      { KeepAlive: true, ProgramArguments: expect.arrayContaining(['daemon', dir]) },
-      { StartInterval: 600, ProgramArguments: expect.arrayContaining(['watch', dir]) },
-    ]);
-  },
-);

@@ -1,3 +1,5 @@
+import { withAgent } from '../../agent/agent.js';
+import { forgetServiceStart, proveService } from '../../agent/service-proof.js';
 import { watch } from '../../agent/watchdog.js';
 import { installService, uninstallService } from '../../health/service.js';
 import { type Manager, type ServiceFiles, serviceFor } from '../../health/service-files.js';
@@ -10,7 +12,7 @@ import type { Output } from '../output.js';
 
 const OWN_MANAGER: Manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
 
-export function install(out: Output, flags: { print?: boolean; for?: Manager }): void {
+export async function install(out: Output, flags: { print?: boolean; for?: Manager }): Promise<void> {
   const service = serviceOf(out, flags.for);
   if (flags.print || (flags.for ?? OWN_MANAGER) !== OWN_MANAGER) {
     if (out.json) out.data({ files: service.files });
@@ -24,9 +26,13 @@ export function install(out: Output, flags: { print?: boolean; for?: Manager }):
   refuseBrokenSettings(
     problems.map((problem) => ({ ...problem, message: problem.message.replace('the environment or in ', '') })),
   );
-  installService(service);
-  if (out.json) out.data({ files: service.files });
-  else out.line(`Installed and started: ${service.files.map(({ path }) => tildePath(path)).join(', ')}`);
+  await withAgent(out.home, {}, forgetServiceStart);
+  await installService(service);
+  if (!out.json) out.line(`Installed: ${service.files.map(({ path }) => tildePath(path)).join(', ')}`);
+  out.warn('Waiting for its first pass.');
+  const folders = await withAgent(out.home, {}, (agent) => proveService(agent, service.showLog));
+  if (out.json) out.data({ files: service.files, folders });
+  else out.line(`It has run a pass, and can read ${folders.map(tildePath).join(', ') || 'its queue'}.`);
   if (process.env.ANTHROPIC_API_KEY && !dotEnv.ANTHROPIC_API_KEY)
     out.warn("The API key is only in this shell. Put it in the home's .env for the service.");
   if (settings.notify.length === 0) out.warn(NO_CHANNEL);
@@ -57,5 +63,7 @@ export async function watchOnce(out: Output): Promise<void> {
 }
 
 function serviceOf({ home }: Output, manager: Manager = OWN_MANAGER): ServiceFiles {
-  return serviceFor(manager, home, [process.execPath, packagePath('dist/cli/main.js')]);
+  // The daemon reads proxies from .env by itself, but Node needs the certificates before it starts.
+  const variables = { NODE_EXTRA_CA_CERTS: readDotEnv(home).variables.NODE_EXTRA_CA_CERTS, ...process.env };
+  return serviceFor(manager, home, packagePath('dist/cli/main.js'), variables);
 }
