@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 const INSTALLED = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
 
 /** Too large to parse at every start, and far larger as packages. Each becomes a file in dist/lib. */
-const APART = /^(@anthropic-ai\/sdk|@modelcontextprotocol\/client(\/.+)?|execa|undici)$/;
+const APART = /^(@anthropic-ai\/sdk|@modelcontextprotocol\/client(\/.+)?|execa|plist|undici)$/;
 
 /** Where Node can, it keeps the bundle's compiled code from one start to the next. */
 const START = `#!/usr/bin/env node
