@@ -93,14 +93,11 @@ export type Selector = z.infer<typeof Selector>;
 const NamePart = z.string().regex(/^[^/\0]*$/);
 
 export const Renaming = z.discriminatedUnion('change', [
-  z.object({ change: z.literal('name'), to: NamePart }),
-  z.object({ change: z.literal('extension'), to: NamePart }),
-  z.object({ change: z.literal('prefix'), text: NamePart }),
-  z.object({ change: z.literal('suffix'), text: NamePart }),
+  z.object({ change: z.enum(['name', 'extension']), to: NamePart }),
+  z.object({ change: z.enum(['prefix', 'suffix']), text: NamePart }),
   z.object({ change: z.literal('replace'), text: NamePart.min(1), to: NamePart }),
   z.object({ change: z.literal('template'), to: NamePart.refine(isTemplate, TEMPLATE_HELP) }),
-  z.object({ change: z.literal('lowercase') }),
-  z.object({ change: z.literal('uppercase') }),
+  z.object({ change: z.enum(['lowercase', 'uppercase']) }),
 ]);
 export type Renaming = z.infer<typeof Renaming>;
 
@@ -108,8 +105,7 @@ export type Renaming = z.infer<typeof Renaming>;
 const Originals = z.enum(['delete', 'trash']).optional();
 
 export const Action = z.discriminatedUnion('verb', [
-  z.object({ verb: z.literal('move'), to: z.string() }),
-  z.object({ verb: z.literal('copy'), to: z.string() }),
+  z.object({ verb: z.enum(['move', 'copy']), to: z.string() }),
   z.object({ verb: z.literal('archive'), to: z.string().optional() }),
   z.object({
     verb: z.literal('sort'),
@@ -117,17 +113,13 @@ export const Action = z.discriminatedUnion('verb', [
     /** Absent: the date modified. */
     date: z.enum(['taken', 'created', 'added']).optional(),
   }),
-  z.object({ verb: z.literal('flatten') }),
   z.object({ verb: z.literal('rename'), renaming: Renaming }),
-  z.object({ verb: z.literal('compress') }),
-  /** Each archive becomes a folder of its name, beside it or in `to`. */
-  z.object({ verb: z.literal('extract'), to: z.string().optional(), originals: Originals }),
-  /** Each folder or file becomes a zip, beside it or in `to`. If that ends in .zip, it is the zip's own path. */
-  z.object({ verb: z.literal('pack'), to: z.string().optional(), originals: Originals }),
-  z.object({ verb: z.literal('trash') }),
-  z.object({ verb: z.literal('delete') }),
-  z.object({ verb: z.literal('list') }),
-  z.object({ verb: z.literal('count') }),
+  /**
+   * Each archive becomes a folder of its name, or each folder or file becomes a zip: beside it, or in `to`. For a pack,
+   * a `to` that ends in .zip is the zip's own path.
+   */
+  z.object({ verb: z.enum(['extract', 'pack']), to: z.string().optional(), originals: Originals }),
+  z.object({ verb: z.enum(['flatten', 'compress', 'trash', 'delete', 'list', 'count']) }),
 ]);
 export type Action = z.infer<typeof Action>;
 

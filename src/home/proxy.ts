@@ -35,7 +35,8 @@ export function proxyFor(address: string | URL): string | undefined {
   const proxy = THIS_MACHINE.test(hostname) ? '' : getProxyForUrl(`${protocol}//${host}`);
   if (!proxy) return undefined;
   if (!/^(https?|socks(5h?)?):/i.test(proxy) || !URL.canParse(proxy)) throw new Error(BAD_ADDRESS);
-  return proxy;
+  // Our clients leave names to a SOCKS proxy anyway, and don't know curl's word for that.
+  return proxy.replace(/^socks5h:/i, 'socks5:');
 }
 
 /** A connection through the proxy, for a client that speaks TLS by itself. Undefined if the way is direct. */
@@ -73,7 +74,7 @@ async function proxiedFetch(address: string | URL, init?: object): Promise<unkno
   const { Agent, fetch, Pool, ProxyAgent } = await import('undici');
   dispatcher ??= new Agent({
     factory(origin, options) {
-      const uri = proxyFor(origin)?.replace(/^socks5h:/, 'socks5:');
+      const uri = proxyFor(origin);
       // Most proxies open a tunnel to port 443 only, so plain HTTP is handed over as it is.
       return uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Pool(origin, options);
     },

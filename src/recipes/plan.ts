@@ -186,11 +186,9 @@ export function foldersOfRecipe(recipe: Recipe, world: Surroundings): string[] {
 /** With `in: [~/Downloads, ~/Documents]`, a move to ~/Documents takes nothing from there: it is granted to receive. */
 function routesOf(recipe: Chore, world: Surroundings): Route[] {
   const { action } = recipe;
-  const hasTargets =
-    action.verb !== 'list' && action.verb !== 'count' && action.verb !== 'delete' && action.verb !== 'trash';
   const routes = sourcesOf(recipe, world.mandate).map((source) => ({
     source,
-    targets: hasTargets ? targetsOf(action, recipe.select, source, world) : undefined,
+    targets: targetsOf(action, recipe.select, source, world),
   }));
   const receives = ({ source }: Route): boolean =>
     routes.every(({ targets }) => targets?.folder !== undefined && isWithin(source.folder, targets.folder));

@@ -27,7 +27,6 @@ export interface Targets {
   archive?: string;
 }
 
-type Placing = Exclude<Action, { verb: 'delete' | 'trash' | 'list' | 'count' }>;
 type Sorting = Extract<Action, { verb: 'sort' }>;
 
 /** For each way to sort, the template of a file's folder. */
@@ -37,7 +36,8 @@ export function sortTemplate({ by, date }: Pick<Sorting, 'by' | 'date'>): string
   return `{${date ?? 'modified'}:${format}}`;
 }
 
-export function targetsOf(action: Placing, select: Selector, source: Source, world: Surroundings): Targets {
+/** Undefined for a verb that puts nothing anywhere. */
+export function targetsOf(action: Action, select: Selector, source: Source, world: Surroundings): Targets | undefined {
   /** `pathIn` gives the path, from the folder that the destination stands for with this file. */
   const into = (
     kind: Targets['kind'],
@@ -94,6 +94,8 @@ export function targetsOf(action: Placing, select: Selector, source: Source, wor
       if (zip) return besideOrInto('pack', folder, (file) => (hasFields(zip) ? filled(zip, file, world) : zip));
       return besideOrInto('pack', action.to, ({ name }) => (/\.zip$/i.test(name) ? name : `${name}.zip`));
     }
+    default:
+      return undefined;
   }
 }
 

@@ -5,11 +5,15 @@ import { createServer, request as httpRequest } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
+import { createServer as createTlsServer } from 'node:tls';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { proxyFor } from '../../src/home/proxy.js';
 import { call, chore, claudeHome, KEY } from '../support/claude.js';
+import { PASSWORD } from '../support/dovecot.js';
+import { makeHome } from '../support/home.js';
+import { HAS_DOVECOT, mailboxes } from '../support/mailbox.js';
 import { certificate, site } from '../support/peers.js';
-import { httpReceiver } from '../support/receivers.js';
+import { httpReceiver, mailReceiver } from '../support/receivers.js';
 import { routineHome } from '../support/routines.js';
 
 const LOGIN = `Basic ${Buffer.from('me:pass/word').toString('base64')}`;
@@ -17,7 +21,7 @@ const named = (address: string) => address.replace('127.0.0.1', 'shop.test');
 
 async function listening(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => void server.close().closeAllConnections?.());
   return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
@@ -103,6 +107,32 @@ test("the model is reached through a proxy that the home's .env names", async ()
   writeFileSync(join(home.dir, '.env'), lines.join('\n'));
   expect((await home.json('run')).tasks[0].outcome).toBe('done');
   expect(proxy.seen).toContain(`POST ${named(home.api.url)}/v1/messages`);
+});
+
+const newAccount = mailboxes();
+
+test.skipIf(!HAS_DOVECOT)('mail is read and sent through the proxy for all schemes', async () => {
+  const [proxy, account] = [await startProxy(), await newAccount()];
+  const { key, cert, path } = certificate(60, 'DNS:shop.test');
+  const smtp = await mailReceiver(undefined, { secure: true, key, cert });
+  const smtps = named(smtp.url).replace('smtp:', 'smtps:');
+  const inFrontOfDovecot = createTlsServer({ key, cert }, (socket) => {
+    const onward = connect(account.line.port, '127.0.0.1').on('error', () => {});
+    socket
+      .on('error', () => {})
+      .pipe(onward)
+      .pipe(socket);
+  });
+  const imap = named(await listening(inFrontOfDovecot));
+  const home = makeHome('', {});
+  home.setSettings(`smtp: {url: "${smtps}", from: demur@example.com}
+notify: [{type: email, to: me@example.com}]
+mailboxes: {support: {url: "imaps://me:${PASSWORD}@${imap}"}}`);
+
+  await home.cli(['doctor', '--send-test'], { env: { ALL_PROXY: proxy.address, NODE_EXTRA_CA_CERTS: path } });
+  expect(new Set(proxy.seen)).toEqual(new Set([`CONNECT ${new URL(smtps).host}`, `CONNECT ${imap}`]));
+  expect(smtp.mails).toHaveLength(1);
+  expect(account.line.commands).toContain('AUTHENTICATE');
 });
 
 test.each([

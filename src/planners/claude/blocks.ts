@@ -13,11 +13,30 @@ export function blockOf({ type, base64: data }: Media): Anthropic.ImageBlockPara
     : { type: 'image', source: { type: 'base64', media_type: type, data } };
 }
 
-/** Without what only costs tokens, and with anyOf, which the API takes where it does not take oneOf. */
+/** Keywords that only cost tokens. */
+const NOISE = ['$schema', 'pattern', 'maximum', 'minLength', 'propertyNames', 'default'];
+
+/** As short as it can be said, and with anyOf, which the API takes where it does not take oneOf. */
 function jsonSchemaOf(schema: z.ZodType): Anthropic.Tool.InputSchema {
-  const noise = ['$schema', 'pattern', 'maximum', 'minLength', 'propertyNames', 'default'];
-  const text = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), (key, value) =>
-    noise.includes(key) ? undefined : value,
-  );
+  const whole = z.toJSONSchema(schema, {
+    io: 'input',
+    override({ jsonSchema }) {
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.const || jsonSchema.enum) delete jsonSchema.type;
+    },
+  });
+  // An object that comes twice is spelt out once. Words do for the second, since local servers drop a $ref.
+  const firstNames = new Map<string, string>();
+  let property = '';
+  const text = JSON.stringify(whole, (key, value) => {
+    if (NOISE.includes(key)) return undefined;
+    if (value?.type === 'array') property = key;
+    if (value?.type !== 'object' || !value.properties || /^\d*$/.test(key)) return value;
+    const shape = JSON.stringify(value);
+    const first = firstNames.get(shape);
+    if (first) return { type: 'object', description: `As ${first} above` };
+    firstNames.set(shape, key === 'items' ? `one of ${property}` : key);
+    return value;
+  });
   return JSON.parse(text.replaceAll('"oneOf":', '"anyOf":'));
 }

@@ -1,5 +1,6 @@
 import type { SendMailOptions, Transporter } from 'nodemailer';
 import { errorCode, errorWords } from '../../core/refusal.js';
+import { proxyFor } from '../../home/proxy.js';
 import type { Settings } from '../../settings/general.js';
 import { isPrivate, NotDone, withinTime } from '../network.js';
 import { loginOf, type Server } from './login.js';
@@ -28,10 +29,14 @@ export async function mailTransport(
     if (!url.searchParams.has(name)) url.searchParams.set(name, String(value));
   // A pool sends a message again when its connection drops.
   url.searchParams.delete('pool');
-  return (await import('nodemailer')).createTransport({
+  const proxy = proxyFor(url);
+  const transport = (await import('nodemailer')).createTransport({
     url: url.href,
     auth: login?.accessToken ? { type: 'OAuth2', ...login } : login,
+    proxy,
   });
+  if (proxy?.startsWith('socks')) transport.set('proxy_socks_module', await import('socks'));
+  return transport;
 }
 
 /** Returns the server's reply, and the recipients that it would not take. */

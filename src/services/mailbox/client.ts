@@ -4,6 +4,7 @@ import type { FetchMessageObject, ImapFlow, SearchObject } from 'imapflow';
 import * as z from 'zod';
 import { shortHashOf } from '../../core/hash.js';
 import { errorWords } from '../../core/refusal.js';
+import { proxyFor } from '../../home/proxy.js';
 import type { Settings } from '../../settings/general.js';
 import { loginOf } from '../mail/login.js';
 import { isPrivate, NotDone } from '../network.js';
@@ -46,6 +47,7 @@ export async function connect(settings: Settings, name: string): Promise<ImapFlo
     // A login never crosses the network in the clear.
     doSTARTTLS: secure ? undefined : !isPrivate(url),
     auth: await loginOf(mailbox),
+    proxy: proxyFor(url),
     logger: false,
     disableAutoIdle: true,
     connectionTimeout: timeoutMs,
