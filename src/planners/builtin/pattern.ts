@@ -4,10 +4,18 @@ import { NUMBER_WORDS } from './quantities.js';
 import { QUOTED } from './tokens.js';
 
 export interface Phrase<State> {
-  match(cursor: Cursor): RegExpExecArray | null;
+  match(cursor: Cursor): Match | undefined;
   /** Gets the slots that matched, in order. Returns false if the words make no sense here. */
   read(state: State, ...slots: string[]): boolean;
 }
+
+interface Match {
+  end: number;
+  slots: string[];
+}
+
+/** A word in each of its spellings, or a slot, with the steps that may follow it in order of preference. */
+type Step = { spellings: string[]; next: Step[] } | { slot: string; next: Step[] } | 'end';
 
 export interface Cursor {
   text: string;
@@ -70,54 +78,67 @@ export function knownWords(): Set<string> {
 
 export function phrase<State>(notation: string, read: Phrase<State>['read']): Phrase<State> {
   NOTATIONS.push(notation);
-  const source = notation.replace(/<(\w+)>|[^\s()[\]|<>]+|[()[\]]|\s+/g, (piece, slot?: string) => {
-    if (slot) return `(${SLOTS[slot]}) `;
-    if (piece.trim() === '') return '';
-    const word = piece === '?' ? '\\?' : piece.replace(/[.*+]/g, '\\$&').replace('›', '>').replace('‹', '<');
-    return { '(': '(?:', '[': '(?:', ')': ')', ']': ')?' }[piece] ?? `${word} `;
-  });
-  // Compiling all the patterns would take longer than the rest of a pass. So one is compiled only when its first word
-  // is there, and first without the reserved words, which are most of the cost.
-  const sources = [...new Set([source.replaceAll(NOT_RESERVED, ''), source])];
-  const compiled: RegExp[] = [];
-  let openings: string[] | undefined;
+  let steps: Step[] | undefined;
   return {
     match({ text, at }) {
-      openings ??= openingsOf(notation);
-      const word = text.slice(at, at + 8).toLowerCase();
-      if (!openings.some((opening) => word.startsWith(opening))) return null;
-      let match: RegExpExecArray | null = null;
-      for (const [index, each] of sources.entries()) {
-        compiled[index] ??= new RegExp(each, 'iy');
-        compiled[index].lastIndex = at;
-        match = compiled[index].exec(text);
-        if (!match) break;
-      }
-      return match;
+      steps ??= firstStepsOf(notation);
+      return follow(steps, text, at, []);
     },
     read,
   };
 }
 
-/** How a text must start for the phrase to fit. With a slot in front, that is the empty string. */
-function openingsOf(notation: string): string[] {
-  const openings: string[] = [];
-  // For each open bracket: whether it can come first, and whether one of its choices can be empty.
-  const groups = [{ isFirst: true, mayBeEmpty: true }];
-  let isFirst = true;
-  for (const [piece] of notation.matchAll(/<\w+>|[^\s()[\]|<>]+|[()[\]|]/g)) {
-    const group = groups.at(-1) ?? { isFirst: true, mayBeEmpty: true };
-    if (piece === '(' || piece === '[') groups.push({ isFirst, mayBeEmpty: piece === '[' });
-    else if ('|)]'.includes(piece)) {
-      group.mayBeEmpty ||= isFirst;
-      isFirst = group.isFirst && (piece === '|' || group.mayBeEmpty);
-      if (piece !== '|') groups.pop();
-    } else {
-      if (isFirst) openings.push(/^([a-z](?!\?)){0,8}/i.exec(piece)?.[0].toLowerCase() ?? '');
-      isFirst = false;
+/** Reads the notation backwards, so that each step is made after those that follow it. */
+function firstStepsOf(notation: string): Step[] {
+  let next: Step[] = ['end'];
+  // For each bracket that is open: what follows it, and the first steps of its later choices.
+  const groups: { after: Step[]; later: Step[] }[] = [];
+  for (const piece of `(${notation})`.match(/<\w+>|[^\s()[\]|<>]+|[()[\]|]/g)?.reverse() ?? []) {
+    if (piece === ')' || piece === ']') groups.push({ after: next, later: piece === ']' ? next : [] });
+    else if ('([|'.includes(piece)) {
+      const { after = [], later = [] } = groups.pop() ?? {};
+      const firsts = [...next, ...later];
+      if (piece === '|') groups.push({ after, later: firsts });
+      next = piece === '|' ? after : firsts;
+    } else
+      next = [piece.startsWith('<') ? { slot: piece.slice(1, -1), next } : { spellings: spellingsOf(piece), next }];
+  }
+  return next;
+}
+
+function spellingsOf(word: string): string[] {
+  const optional = word.indexOf('?', 1);
+  if (optional < 0) return [`${word.toLowerCase().replace('›', '>').replace('‹', '<')} `];
+  return [optional, optional - 1].flatMap((cut) => spellingsOf(word.slice(0, cut) + word.slice(optional + 1)));
+}
+
+function follow(steps: Step[], text: string, at: number, slots: string[]): Match | undefined {
+  const word = text.slice(at, text.indexOf(' ', at) + 1);
+  const lowerCase = word.toLowerCase();
+  for (const step of steps) {
+    if (step === 'end') return { end: at, slots };
+    if ('slot' in step) {
+      for (const value of valuesOf(step.slot, text, at)) {
+        const match = follow(step.next, text, at + value.length + 1, [...slots, value]);
+        if (match) return match;
+      }
+    } else if (step.spellings.includes(lowerCase)) {
+      const match = follow(step.next, text, at + word.length, slots);
+      if (match) return match;
     }
   }
-  return openings;
+  return undefined;
+}
+
+const slotPatterns: Record<string, RegExp> = {};
+
+/** What a slot can take at this place, longest first. */
+function valuesOf(slot: string, text: string, at: number): string[] {
+  slotPatterns[slot] ??= new RegExp(`(?:${SLOTS[slot]})(?= )`, 'iy');
+  const pattern = Object.assign(slotPatterns[slot], { lastIndex: at });
+  const [value] = pattern.exec(text) ?? [];
+  if (value === undefined) return [];
+  return value.includes(' ') ? [value, ...valuesOf(slot, text.slice(0, at + value.length), at)] : [value];
 }
 
 /** Words that carry no meaning of their own. */
@@ -129,14 +150,14 @@ export function filler(notation: string): Phrase<unknown>[] {
 export function take<State>(cursor: Cursor, table: readonly Phrase<State>[], state: State): boolean {
   const matches = table.flatMap((entry) => {
     const match = entry.match(cursor);
-    return match?.[0] ? [{ entry, match }] : [];
+    return match && match.end > cursor.at ? [{ entry, ...match }] : [];
   });
   return matches
-    .sort((a, b) => b.match[0].length - a.match[0].length)
-    .some(({ entry, match }) =>
+    .sort((a, b) => b.end - a.end)
+    .some(({ entry, end, slots }) =>
       attempt(cursor, () => {
-        cursor.at += match[0].length;
-        return entry.read(state, ...match.slice(1).filter((slot) => slot !== undefined));
+        cursor.at = end;
+        return entry.read(state, ...slots);
       }),
     );
 }
