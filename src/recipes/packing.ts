@@ -33,6 +33,10 @@ export async function packingOf(
   if (wanted === file.path) return [];
   if (isWithin(file.path, wanted)) return { why: 'would be packed into itself' };
   if (isInUse(file, snapshot, 'copied')) return { why: IN_USE, cause: 'in use' };
+  if (targets.kind === 'extract' && world.trail(file.path, file.stats)?.is === 'put back') {
+    walk.passOver(file.path, 'already extracted');
+    return [];
+  }
   let packing: Packing;
   try {
     packing = targets.kind === 'extract' ? await extraction(file, world) : zipping(file, world);

@@ -14,7 +14,7 @@ import { surplusCopies } from './duplicates.js';
 import { withFacts } from './facts.js';
 import { packingOf } from './packing.js';
 import { type Source, sourcesOf } from './places.js';
-import { byRank, isRanked } from './ranking.js';
+import { byRank, isRanked, keepsSome } from './ranking.js';
 import { deletionsOf, emptiedFolders, sourceRemoval } from './removals.js';
 import { selectIn } from './select.js';
 import { isSpokenFor, pathsOf, requireIndependent, type Selections } from './sequence.js';
@@ -78,12 +78,14 @@ async function planChore(reading: Reading, chore: Chore, earlier: Earlier, world
     verb,
     isDestination: () => false,
     passOver: (path, why) => passedOver.push({ path, why }),
-    fallShort: (path, { why, cause }) =>
+    fallShort(path, { why, cause }) {
+      if (selections && !selections.has(path)) selections.set(path, 'decided');
       obstacles.push({
         sentence: `${shortPath(base, path)} ${why}`,
         cause,
         file: versionAt(snapshot.placeOf(path), cause),
-      }),
+      });
+    },
   };
 
   const routes = routesOf(chore, world);
@@ -92,19 +94,9 @@ async function planChore(reading: Reading, chore: Chore, earlier: Earlier, world
     routes.map(({ source }) => source),
     earlier.effects,
   );
-  const chosen = choose(routes, walk, world);
-  const narrow = async (all: Selected[]): Promise<Selected[]> => {
-    const free = selections ? all.filter((file) => !isSpokenFor(file, verb === 'copy', selections)) : all;
-    const fitting = await withFacts(free, walk, world);
-    const passages = routes.map(({ source, targets }) => ({ from: source.folder, to: targets?.folder }));
-    return byRank(select.duplicates ? await surplusCopies(fitting, walk, world) : fitting, passages, walk, world);
-  };
   const needsAll = select.duplicates || select.dated || select.text || isRanked(select) || selections || onClash;
-  const all = needsAll ? await narrowed(chosen, narrow) : undefined;
-  const files = all ?? chosen;
-  const used = selections ?? new Map<string, boolean>();
-  for (const { file } of (selections || onClash) && all ? all : [])
-    for (const path of pathsOf(file)) used.set(path, verb === 'copy');
+  const used: Selections = selections ?? new Map();
+  const files = needsAll ? await chooseAmongAll(routes, walk, used, world) : choose(routes, walk, world);
 
   const answer = onlyAsks(action.verb) ? collectFound(base) : undefined;
   const [along, staying] = [new Set<string>(), new Set<string>()];
@@ -130,6 +122,7 @@ async function planChore(reading: Reading, chore: Chore, earlier: Earlier, world
       walk.fallShort(file.path, { why: `can't be planned for: ${errorWords(error)}` });
     }
   }
+  for (const { path } of selections ? passedOver : []) if (!used.has(path)) used.set(path, 'decided');
   for (const { source } of thenRemove ? routes : []) {
     for (const removal of emptiedFolders(source, earlier.effects.concat(effects), world)) effects.push(removal);
     if (thenRemove === 'source') effects.push(...sourceRemoval(source, earlier.effects.concat(effects), world));
@@ -218,11 +211,20 @@ function* choose(routes: readonly Route[], walk: Walk, world: Surroundings): Gen
   }
 }
 
-/** For a choice that has to see all the files before it can take any. */
-async function narrowed(chosen: Iterable<Chosen>, narrow: (all: Selected[]) => Promise<Selected[]>): Promise<Chosen[]> {
-  const all = [...chosen];
+/** For a selector that has to see all the files before it can take any. It notes in `used` what it makes of each. */
+async function chooseAmongAll(routes: Route[], walk: Walk, used: Selections, world: Surroundings): Promise<Chosen[]> {
+  const all = [...choose(routes, walk, world)];
   const targets = new Map(all.map((each) => [each.file.path, each.targets]));
-  return (await narrow(all.map(({ file }) => file))).map((file) => ({ file, targets: targets.get(file.path) }));
+  const free = all.map(({ file }) => file).filter((file) => !isSpokenFor(file, walk.verb, used));
+  const fitting = await withFacts(free, walk, world);
+  const passages = routes.map(({ source, targets }) => ({ from: source.folder, to: targets?.folder }));
+  const surplus = walk.select.duplicates ? await surplusCopies(fitting, walk, world) : fitting;
+  const chosen = byRank(surplus, passages, walk, world);
+
+  const kept = keepsSome(walk.select) ? fitting : chosen.flatMap(({ original }) => original ?? []);
+  for (const path of walk.verb === 'delete' ? kept.flatMap(pathsOf) : []) used.set(path, 'kept');
+  for (const path of chosen.flatMap(pathsOf)) used.set(path, walk.verb === 'copy' ? 'read' : 'decided');
+  return chosen.map((file) => ({ file, targets: targets.get(file.path) }));
 }
 
 function notesOn(passedOver: readonly { path: string; why: string }[], base: string, verb: Walk['verb']): string[] {

@@ -28,6 +28,11 @@ export function isRanked({ allBut, only, downTo }: Selector): boolean {
   return Boolean(allBut || only || downTo);
 }
 
+/** Which files go then depends on those that stay. */
+export function keepsSome({ allBut, downTo }: Selector): boolean {
+  return Boolean(allBut || downTo);
+}
+
 export function byRank(files: Selected[], passages: readonly Passage[], walk: Walk, world: Surroundings): Selected[] {
   const { allBut, only, downTo } = walk.select;
   if (!isRanked(walk.select)) return files;

@@ -7,20 +7,23 @@ import type { Effect } from '../effects/registry.js';
 import { isWithin } from '../home/paths.js';
 import { nameMatcher } from './kinds.js';
 import type { Source } from './places.js';
-import type { Selected } from './walk.js';
+import type { Selected, Walk } from './walk.js';
 
-/** For each path that an earlier chore selected: whether that one only reads it. */
-export type Selections = Map<string, boolean>;
+/**
+ * What an earlier chore has made of each path. `read`: it copies the file. `kept`: it removes others on the strength of
+ * this one staying. `decided`: it takes the file, or has said that it leaves it alone.
+ */
+export type Selections = Map<string, 'read' | 'kept' | 'decided'>;
 
 export function pathsOf(file: Selected): string[] {
   return [file, ...file.companions].flatMap((each) => [each, ...each.inside]).map(({ path }) => path);
 }
 
 /** Throws Blocked where the file could be taken away although its copy had failed. */
-export function isSpokenFor(file: Selected, onlyReads: boolean, earlier: Selections): boolean {
+export function isSpokenFor(file: Selected, verb: Walk['verb'], earlier: Selections): boolean {
   const uses = earlier.size > 0 ? pathsOf(file).map((path) => earlier.get(path)) : [];
-  if (uses.includes(true) && !onlyReads) throw entangled(file.path);
-  return uses.includes(false);
+  if (uses.includes('read') && verb !== 'copy') throw entangled(file.path);
+  return uses.includes('decided') || (uses.includes('kept') && verb === 'delete');
 }
 
 /** Throws Blocked if the chore is about files that an earlier one has yet to put there. */

@@ -32,7 +32,10 @@ export async function nameFrom(template: string, file: Selected, world: Surround
   const givesExtension = /\.[a-z]\w{0,4}$/i.test(forStem);
   if (forStem.includes('{name}') && shapeOf(forStem, file).test(givesExtension ? file.name : stem)) return file.name;
   const name = await filled(forStem, file, world);
-  return typeof name === 'string' && !givesExtension ? name + extension : name;
+  if (typeof name !== 'string') return name;
+  const whole = givesExtension ? name : name + extension;
+  // It got its number when that name was taken.
+  return stem.replace(/-\d+$/, '') + extension === whole ? file.name : whole;
 }
 
 function shapeOf(template: string, file: Selected): RegExp {

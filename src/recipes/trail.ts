@@ -9,7 +9,7 @@ import type { Store } from '../store/database.js';
 import { hasMovedFiles, lastMoveFrom, lastMoveTo, type Move, recordMoves } from '../store/moves.js';
 
 export type History =
-  /** The task moved it away, and it is back, with no other task to blame. */
+  /** The task moved it away and it is back, with no other task to blame; or the task has extracted it. */
   | { is: 'put back' }
   /** It is where the task itself left it, or where these other tasks have taken it since. */
   | { is: 'own result'; through: string[] };
@@ -30,9 +30,12 @@ export function trailOf(store: Store, taskKey: number, isNamed: boolean): Trail 
 
 export function leaveTrail(store: Store, taskKey: number, runId: number, done: readonly Effect[]): void {
   const { mountOf } = lookAtMounts();
-  const moves = done.filter(takesAway).flatMap((effect) => {
-    if (!('to' in effect)) return [];
+  const moves = done.flatMap((effect) => {
+    if (!('to' in effect) || !(takesAway(effect) || effect.kind === 'extract')) return [];
     const { kind, path: source, to: target, was } = effect;
+    // An archive stays behind and counts as handled, whatever becomes of the folder that it gave.
+    if (kind === 'extract')
+      return { source, target, mark: 'none', bytes: was.bytes, mtimeMs: was.mtimeMs, isRename: false };
     const isRename = kind !== 'compress' && mountOf(dirname(source)) === mountOf(dirname(target));
     return { source, target, mark: markOf(target), bytes: was.bytes, mtimeMs: was.mtimeMs, isRename };
   });

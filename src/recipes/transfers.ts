@@ -96,7 +96,7 @@ export async function transferOf(
     const isThere = differing === undefined;
     if (taken.length === 0 || (isThere && kind === 'copy')) {
       const going = legs.filter((leg) => !taken.includes(leg));
-      for (const leg of going) claimed.set(leg.to, leg.file.path);
+      for (const leg of legs) if (!claimed.has(leg.to)) claimed.set(leg.to, leg.file.path);
       return going.length === 0
         ? passOver('already there')
         : going.map((leg) =>

@@ -26,6 +26,27 @@ test.each([
   ["Prefix PDFs with today's date", 'Rename PDFs to "{today} {name}"'],
   ['Compress the build folder into a zip', 'Pack folders named build into a zip each'],
   ['In inbox, move PDFs to docs and trash *.dmg', 'Move PDFs in inbox to docs; then trash *.dmg files in inbox'],
+  ['Delete the older duplicates', 'Delete surplus copies of identical files, keeping the newest copy'],
+  ['Keep the last 2 weeks of logs and delete the rest', 'Delete .log files unchanged for 2 weeks'],
+  ['Delete all but the last 3 months of screenshots', 'Delete screenshots unchanged for 3 months'],
+  ['Delete logs between 30 and 60 days old', 'Delete .log files unchanged for 30 days and changed in the last 60 days'],
+  ['Delete logs up to 30 days old', 'Delete .log files changed in the last 30 days'],
+  ['Delete all but the newest 1 logs', 'Delete .log files, all but the newest 1 of those in each folder'],
+  ['Chuck any screenshots older than two weeks in the bin', 'Trash screenshots unchanged for 2 weeks'],
+  ['If there are any empty folders in docs, remove them', 'Delete empty folders in docs'],
+  ['Delete Old Logs', 'Delete files and folders named "Old Logs"'],
+  [
+    'Delete photos taken before 2020 and older than 30 days',
+    'Delete photos unchanged for 30 days and taken before 2020-01-01',
+  ],
+  [
+    'Delete logs, then trash installers older than 30 days',
+    'Delete .log files; then trash installers unchanged for 30 days',
+  ],
+  [
+    'Move PDFs to docs and images older than a year to pics',
+    'Move PDFs to docs; then move images unchanged for 1 year to pics',
+  ],
 ])('%s', (sentence, reading) => {
   expect(narrowest(sentence)).toBe(reading);
 });
@@ -44,6 +65,17 @@ test.each([
   'Delete *.log and trash files',
   'Delete *.log and compress PDFs older than a year',
   'Move PDFs to docs and images to pics except *.gif',
+  'Archive PDFs then delete the files',
+  'Move PDFs to docs and remove duplicates',
+  'Move PDFs to docs and images to pics if they are older than 30 days',
+  'Move PDFs older than a year to docs and images to pics',
+  'Move PDFs to docs and images to pics by year',
+  'Move PDFs to docs, then move images to pics, overwriting',
+  'Delete logs then trash installers, except keep*',
+  'Delete logs, then trash installers, if they are older than 30 days',
+  'Delete logs and also trash installers older than 30 days',
+  'Delete files created before 2024 and older than 30 days',
+  'Toss old installers in Downloads',
   'List PDFs and delete *.tmp',
   'PDFs should not be deleted',
   'Delete PDFs, overwriting',
@@ -61,4 +93,17 @@ test.each([
   ["Don't delete *.log", `"Don't" in "Don't delete *.log"`],
 ])('the decline of %s names the word, and the nearest line unless that says the opposite', (sentence, why) => {
   expect(narrowest(sentence)).toBe(`it does not understand ${why}`);
+});
+
+test.each([
+  'Empty Downloads into docs',
+  'Remove PDFs from Downloads to docs',
+  'Remove the .txt extension from files in docs',
+  'Delete Numbers files',
+  'Delete files not matching the regex "^keep"',
+  'Delete all logs but the last',
+  'Delete PDFs not containing "invoice"',
+  'Move PDFs to docs except legal',
+])('the decline of %s suggests no line that would take more', (sentence) => {
+  expect(narrowest(sentence)).toMatch(/^it does not understand (?!.*nearest line)/);
 });

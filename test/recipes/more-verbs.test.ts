@@ -40,6 +40,22 @@ test.each<[string, Files, string[]]>([
   ],
   ['Move PDFs to docs and images to pics', { 'a.pdf': 1, 'b.png': 1 }, ['docs/a.pdf', 'pics/b.png']],
   ['Move PDFs to docs, then delete files older than 5 days', { 'a.pdf': 9, b: 9, c: 1 }, ['c', 'docs/a.pdf']],
+  [
+    'Move documents containing "invoice" to tax, then delete documents',
+    { 'a.txt': 'invoice 1', 'b.txt': 'other', 'unreadable.docx': ZIP },
+    ['tax/a.txt', 'unreadable.docx'],
+  ],
+  [
+    'Remove duplicates, then delete files older than 15 days',
+    { 'a.txt': { content: 'same', age: 20 }, 'b.txt': { content: 'same', age: 10 }, 'c.txt': 20 },
+    ['a.txt'],
+  ],
+  ['Remove duplicates, then move PDFs to docs', { 'a.pdf': 'same', 'a copy.pdf': 'same' }, ['docs/a.pdf']],
+  [
+    'Delete all but the newest 1 *.bak files, then delete files older than 5 days',
+    { 'a.bak': 9, 'b.bak': 8, c: 9 },
+    ['b.bak'],
+  ],
   ['Delete *.tmp recursively and remove empty folders', { 'x/a.tmp': 1, 'y/': 1, b: 1 }, ['b']],
   [
     'Move PDFs from old stuff to tax returns',
@@ -162,3 +178,40 @@ test.each(['Rename *.jpeg to *.jpg, then move *.jpg to pics', 'Copy *.jpeg to ba
     expect(home.files()).toEqual(['a.jpeg']);
   },
 );
+
+test.each([
+  ['Delete all but the newest 2 *.bak files', ['a.bak', 'b.bak'], ['c.bak', 'd.bak']],
+  ['Trash all but the newest 2 *.bak files', ['a.bak'], ['b.bak', 'c.bak']],
+  ['Delete the oldest *.bak files until they take under 2 kB', ['a.bak', 'b.bak'], ['c.bak', 'd.bak']],
+])('a late yes to "%s" keeps what it must, after %s have gone', async (task, gone, left) => {
+  const content = 'x'.repeat(900);
+  const home = homeFor(
+    task,
+    Object.fromEntries([...'abcd'].map((name, index) => [`${name}.bak`, { content, age: index + 1 }])),
+  );
+  await home.pass();
+  for (const name of gone) rmSync(`${home.work}/${name}`);
+  await home.resolve(1, 'yes');
+  expect(home.files()).toEqual(left);
+  expect(JSON.stringify(await home.json('log'))).toContain('c.bak is now among those that the task keeps');
+});
+
+test.each<[string, Files, (work: string) => void]>([
+  ['Extract *.zip, keeping both', { 'x.zip': ZIP }, (work) => writeFileSync(`${work}/x/a.txt`, 'edited')],
+  ['Extract *.zip', { 'x.zip': ZIP }, (work) => renameSync(`${work}/x`, `${work}/renamed`)],
+  ['Rename PDFs to {date}, keeping both', { 'a.pdf': MARCH, 'b.pdf': MARCH }, () => {}],
+])('the second run of "%s" changes nothing', async (task, files, meanwhile) => {
+  const home = makeHome(`- task: ${JSON.stringify(task)}\n  every: 1d`, files);
+  await home.pass();
+  meanwhile(home.work);
+  const before = home.files();
+  home.travel(DAY);
+  expect([await home.outcomes(), home.files(), home.outbox()]).toEqual([['done'], before, []]);
+});
+
+test('two files of one name do not take turns at overwriting their copy', async () => {
+  const home = homeFor('Copy *.txt to out, including subfolders, overwriting', { 'a/x.txt': 'one', 'b/x.txt': 'two' });
+  await home.pass();
+  const [again] = await home.pass('t');
+  expect([again.outcome, readFileSync(`${home.work}/out/x.txt`, 'utf8')]).toEqual(['partial', 'one']);
+});

@@ -31,6 +31,7 @@ import { isExpired } from '../tasks/sync-queue.js';
 import { isInPlace, whereaboutsOf } from '../tasks/whereabouts.js';
 import { concludeApplied, concludeDropped, concludeRefused, concludeUndone } from './outcome.js';
 import { type Rechecked, recheck, withOwnChanges } from './recheck.js';
+import { guardWhatMustStay } from './still-surplus.js';
 
 type Clearance = (Fence & { settings: Settings; mandate: Mandate; task: Task }) | { stop: string } | { wait: true };
 
@@ -112,8 +113,12 @@ async function advance(agent: Agent, job: Job, isWatched: boolean): Promise<Run 
       ? { ...clearance, guard: renewing(() => clearanceFor(agent, job, stored), clearance.guard, interruption) }
       : { guard: () => `was left, because ${clearance.stop}`, allows: () => false };
   const late = reading && job.intent.approved ? guardAgainstNewHarm(plan, reading.mandate) : undefined;
+  const staying = reading && late ? await guardWhatMustStay(agent, job.runId, plan, reading) : undefined;
   const held: Guard = (effect) => (rechecked.verdict === 'ask' && rechecked.holds(effect) ? OUTDATED : undefined);
-  const fence: Fence = { guard: (effect) => guard(effect) ?? late?.(effect) ?? held(effect), allows };
+  const fence: Fence = {
+    guard: (effect) => guard(effect) ?? late?.(effect) ?? staying?.(effect) ?? held(effect),
+    allows,
+  };
   const signal = AbortSignal.any([agent.signal, interruption.signal]);
   const applied = await applyJob({ ...context, signal }, rechecked.job, plan, fence);
   if (!applied) return leftWaiting(agent, job, 'Stopped partway. The next pass carries on.');

@@ -1,4 +1,5 @@
 import type { Assessment } from '../../core/assessment.js';
+import { choresOf } from '../../core/recipe.js';
 import { namesFolder, scopeOf } from '../../recipes/places.js';
 import type { Declined, Wording } from '../planner.js';
 import { explainStop } from './decline.js';
@@ -17,8 +18,14 @@ export function assessChore({ task, answers, mandate, context, isLastResort }: W
   }
   if (mandate.folders.length === 0) return { declined: 'it has no folder' };
   const isFolder = (name: string): boolean => namesFolder(name, mandate);
-  const read = (more: string[]): Assessment | Declined =>
-    understand([...[task, ...answers].map(({ text }) => text), ...more].join(' , '), isFolder);
+  const read = (more: string[]): Assessment | Declined => {
+    const added = [...answers.map(({ text }) => text), ...more];
+    const result = understand([task.text, ...added].join(' , '), isFolder);
+    // To "Delete old logs", the answer "delete a.log" narrows the chore. It does not ask for a second one.
+    return added.length > 0 && countChores(result) > Math.max(1, countChores(understand(task.text, isFolder)))
+      ? { declined: 'your answer is a chore of its own' }
+      : result;
+  };
   const whole = read([]);
   if (!('declined' in whole)) return applyRules(whole, context.rulesIn(scopeOf(whole.readings[0], mandate)), read);
   const last = answers.at(-1)?.text;
@@ -32,6 +39,11 @@ export function assessChore({ task, answers, mandate, context, isLastResort }: W
   };
 }
 
+function countChores(result: Assessment | Declined): number {
+  const recipe = 'readings' in result ? result.readings[0]?.recipe : undefined;
+  return recipe ? choresOf(recipe).length : 0;
+}
+
 export function understand(sentence: string, isFolder: (name: string) => boolean): Assessment | Declined {
   if (sentence.length > LONGEST_SENTENCE) return { declined: `it reads at most ${LONGEST_SENTENCE} characters` };
   const text = withLongNames(tokenise(sentence), isFolder);
@@ -41,7 +53,10 @@ export function understand(sentence: string, isFolder: (name: string) => boolean
   // Looking for a line that works takes many more readings, so it waits until someone asks why.
   return {
     get declined() {
-      return explainStop(text, result, (line) => typeof readTokens(line, isFolder) === 'object');
+      return explainStop(text, result, (line) => {
+        const read = readTokens(line, isFolder);
+        return typeof read === 'object' ? read : undefined;
+      });
     },
   };
 }

@@ -1,27 +1,35 @@
 // Says which word stopped a sentence, and finds the nearest sentence that works. That one is only ever shown.
 import { distance } from 'fastest-levenshtein';
+import type { Assessment } from '../../core/assessment.js';
+import { type Chore, choresOf, plainVerbOf } from '../../core/recipe.js';
 import { knownWords } from './pattern.js';
 import { quotedToken, readable } from './tokens.js';
 
 const QUOTED_LENGTH = 60;
 const MOST_WORDS = 40;
 /** Without one of these, what is left says the opposite. */
-const NEGATION = /^(don't|dont|do|never|not|no|stop|avoid|keep|without)$/i;
+const NEGATION = /^(don't|dont|do|never|not|no|stop|avoid|keep|without|except|but|unless)$/i;
 
 /** `at` is where in the tokens reading stopped. */
-export function explainStop(text: string, at: number, works: (text: string) => boolean): string {
+export function explainStop(text: string, at: number, read: (text: string) => Assessment | undefined): string {
   const words = text.split(' ').slice(0, -1);
   const known = knownWords();
   const isUnknown = (word: string): boolean => /^\p{L}+$/u.test(word) && !known.has(word.toLowerCase());
   const stop = Math.min(text.slice(0, at).split(' ').length - 1, words.length - 1);
   const start = words[stop] === ',' ? stop + 1 : stop;
   const unknown = words.flatMap((word, index) => (index >= start && isUnknown(word) ? index : []));
-  const tryOut = (tokens: string[]): string | undefined => {
+  const tryOut = (tokens: string[], dropped: string[] = []): string | undefined => {
     const line = tokens
       .map((token) => `${token} `)
       .join('')
       .replace(/(, )+$/, '');
-    return words.length <= MOST_WORDS && works(line) ? readable(line) : undefined;
+    const recipe = words.length <= MOST_WORDS ? read(line)?.readings[0]?.recipe : undefined;
+    // People paste it. So a line that deletes must keep every word that we know, and still say which files.
+    const isWiderDelete = ({ action, select, onClash }: Chore): boolean =>
+      (plainVerbOf(action) === 'delete' || Boolean(onClash?.startsWith('replace'))) &&
+      dropped.length > 0 &&
+      (select.names.length === 0 || !dropped.every(isUnknown));
+    return recipe && !choresOf(recipe).some(isWiderDelete) ? readable(line) : undefined;
   };
   const stoppedBy = (index: number): string => {
     const [word, rest] = [shown(words.slice(index, index + 1)), shown(words.slice(start))];
@@ -45,14 +53,14 @@ export function explainStop(text: string, at: number, works: (text: string) => b
   for (let length = 1; length <= Math.min(words.length, MOST_WORDS) - start; length++) {
     for (const from of new Set([...unknown.slice(0, 3), start])) {
       const dropped = words.slice(from, from + length);
-      const isReversed = dropped.some((word) => NEGATION.test(word)) && from + length < words.length;
-      const line = isReversed ? undefined : tryOut(words.toSpliced(from, length));
+      const isReversed = dropped.some((word) => NEGATION.test(word));
+      const line = isReversed ? undefined : tryOut(words.toSpliced(from, length), dropped);
       const culprit = unknown.find((index) => index >= from && index < from + length) ?? from;
       if (line)
         return `${stoppedBy(culprit)}; the nearest line that works is "${line}", which leaves out "${shown(dropped)}"`;
     }
   }
-  const leadsIn = /^(to|into|in|from)$/i.test(words[start] ?? '') && start + 1 < words.length;
+  const leadsIn = /^(to|into|in|from|the)$/i.test(words[start] ?? '') && start + 1 < words.length;
   return stoppedBy(unknown[0] ?? (leadsIn ? start + 1 : start));
 }
 

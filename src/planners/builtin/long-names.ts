@@ -6,6 +6,7 @@ const MOST_WORDS = 4;
 const LEADS_TO_PLACE = /(^| )(in|into|to|from|under|inside|within|of|on|off|through|folder|called|named)( the| my)?$/i;
 const TAKES_PLACE =
   /^(please )?(sort|organi[sz]e|tidy|clean|empty|clear|flatten|zip|pack|dedupe)( up| out)?( the| my)?$/i;
+const TAKES_OBJECT = /^(please )?(move|copy|archive|compress|rename|delete|remove|trash)( the| my)?$/i;
 const FOLDER = /^(folder|directory)$/i;
 /** "The Old Logs Folder" and "Docs Except Taxes" are a sentence in capitals, and not a name. */
 const TITLE_WORD =
@@ -36,10 +37,12 @@ function folderLength(tokens: readonly string[], at: number, isFolder: (name: st
     if (words.some((word) => isQuoted(word) || word === ',')) continue;
     const next = tokens[at + length] ?? ',';
     const saysFolder = FOLDER.test(next) || (/folder (called|named)$/i.test(before) && next === ',');
-    if ((saysFolder || LEADS_TO_PLACE.test(before) || TAKES_PLACE.test(before)) && isFolder(words.join(' ')))
-      return length;
+    const isTitle = words.every((word) => TITLE_WORD.test(word));
+    // "Delete old logs" is about logs, even beside a folder of that name. "Delete Old Logs" is about the folder.
+    const isPlace = LEADS_TO_PLACE.test(before) || TAKES_PLACE.test(before) || (isTitle && TAKES_OBJECT.test(before));
+    if ((saysFolder || isPlace) && isFolder(words.join(' '))) return length;
     const isNew = saysFolder && /\b(to|into|in) ((the|my|a|a new) )?(folder (called|named) )?$/i.test(`${before} `);
-    if (isNew && words.every((word) => TITLE_WORD.test(word))) return length;
+    if (isNew && isTitle) return length;
   }
   return 0;
 }

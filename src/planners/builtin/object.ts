@@ -76,8 +76,17 @@ const WHOLE: Phrase<Draft>[] = [
   ),
 ];
 
+/** "the older duplicates" says which copy goes, and not how old it is. */
+const SURPLUS_COPIES = Object.entries({ older: 'newest', newer: 'oldest' } as const).map(([word, keepCopy]) =>
+  phrase<Draft>(
+    `[all] [the] ${word} (duplicates|dupes|duplicate (files|copies))`,
+    (draft) => narrow(draft, { duplicates: true, keepCopy }) && is('files')(draft),
+  ),
+);
+
 export function readObject(cursor: Cursor, draft: Draft): boolean {
   skip(cursor, ONLY);
+  if (take(cursor, SURPLUS_COPIES, draft)) return true;
   const isRanked = take(cursor, RANK_LEADS, draft);
   const many = !isRanked && skip(cursor, ALL);
   const definite = skip(cursor, THE);
@@ -90,7 +99,7 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
     take(cursor, WHOLE, draft) ||
     readNoun(cursor, draft, many);
   // "all but the newest logs" does not say how many.
-  if (isOne && /s $/i.test(cursor.text.slice(start, cursor.at))) {
+  if (isOne && /s $/i.test(cursor.text.slice(start, cursor.at)) && !/\b(1|one) /i.test(cursor.text.slice(0, start))) {
     cursor.at = start;
     return false;
   }

@@ -128,7 +128,8 @@ const destinations = (to: string): Phrase<Draft>[] => [
 
 export const DESTINATIONS: Phrase<Draft>[] = [
   ...destinations('([over|across|off|up|back] (to|into)|in to|onto)'),
-  ...destinations('(in|inside|under)').map(onlyIf(({ puts }) => puts === true)),
+  // "Toss the PDFs in Documents" may as well mean to throw away those that are there.
+  ...destinations('(in|inside|under)').map(onlyIf(({ puts, needsKnownPlace }) => puts === true && !needsKnownPlace)),
 ];
 
 /** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */

@@ -5,7 +5,7 @@ import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { isRanked } from '../../recipes/ranking.js';
 import { type Axis, type Draft, narrow, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
-import { bytesOf, numberOf } from './quantities.js';
+import { bytesOf, numberOf, spanOf } from './quantities.js';
 import { FOLDER } from './subjects.js';
 import { textOf } from './tokens.js';
 import { selecting } from './vague.js';
@@ -21,6 +21,7 @@ const BUT = '(but [not]|except [for]|excluding|other than|apart from)';
 const KEEP = '[always|only] (keep|keeping|leave|leaving|retain|retaining) [only|just|at least]';
 const COPY = '[one|copy|file|version] [of each]';
 const UNDER = '(under|below|less than|smaller than|at most|no more than|down to|within)';
+const LATELY = '[the] (last|past|latest|most recent) <span> [worth] of';
 const UNTIL = '(until|till)';
 
 /** "the newest 5" and "the 5 newest". What is kept may also be "the last 5". */
@@ -52,6 +53,9 @@ export const RANK_LEADS: Phrase<Draft>[] = [
       (draft, count) => numberOf(count) > 0 && once(draft.select, { only: { end, count: numberOf(count) } }),
     ),
   ]),
+  // "Keep the last 2 weeks of logs and delete the rest".
+  phrase(`(all|everything) ${BUT} ${LATELY}`, olderThan),
+  phrase(`${KEEP} ${LATELY}`, (draft, span) => draft.verb === undefined && keeps(draft) && olderThan(draft, span)),
   phrase('[the] oldest', (draft) => once(draft, { awaitsSize: true })),
 ];
 
@@ -134,6 +138,10 @@ function allBut(draft: Draft, end: Extreme['end'], count: string): boolean {
   if (end === 'newest') draft.vague.delete('old');
   draft.axes.push(PER_FOLDER);
   return numberOf(count) > 0 && once(draft.select, { allBut: { end, count: numberOf(count) } });
+}
+
+function olderThan(draft: Draft, span: string): boolean {
+  return spanOf(span) !== undefined && narrow(draft, { olderThan: spanOf(span) });
 }
 
 function isTheFolder(draft: Draft, folder: string): boolean {

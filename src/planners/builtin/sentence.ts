@@ -38,14 +38,14 @@ const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (
 
 /** Words before the chore that ask for it, or say why, and set no condition. */
 const PREAMBLE = filler(
-  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
+  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|(when|whenever|if) you (get a chance|have (time|a moment)|can)|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
 );
 const IS_A_MESS = filler('is (a mess|messy|cluttered) [,] [so] [please]');
 const SHOULD = filler('(should|must|can|needs? to|(has|have) to|(is|are) to) [all]');
 const BE = filler('(be|get)');
 const GO: Phrase<Draft>[] = [phrase('(go|goes|belongs?)', (draft) => once(draft, { verb: 'move', puts: true }))];
 const FOR_ALL = filler('(for|take)');
-const FINDER = filler(FIND);
+const FINDER = filler(`(${FIND}|if there (are|is)|if you (find|see))`);
 const SEARCH = filler('search [in|through]');
 const EMPTY = filler('(empty|clear) [out]');
 const FOR = filler('for');

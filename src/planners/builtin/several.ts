@@ -2,9 +2,10 @@
 import type { Assessment, Reading } from '../../core/assessment.js';
 import { choresOf, type Recipe } from '../../core/recipe.js';
 import { describeRecipe } from '../../recipes/describe.js';
-import type { Draft } from './draft.js';
+import { type Draft, hasException } from './draft.js';
 import { assess, isFiltered, MOST_READINGS } from './readings.js';
 import { parseTokens } from './sentence.js';
+import { textOf } from './tokens.js';
 
 const MOST_CHORES = 6;
 const JOINT = /(?<= )(?:, (?:and )?(?:then |also )?|and (?:then |also )?|then )/gi;
@@ -13,6 +14,9 @@ interface Part {
   draft: Draft;
   /** It is joined to the one before by "and" or a comma alone, so words might belong to both. */
   isLoose: boolean;
+  /** Its tokens, without any verb that it borrows. */
+  words: string;
+  borrowsVerb: boolean;
 }
 
 /** Undefined unless the whole line falls into chores, each of which is understood. */
@@ -43,28 +47,32 @@ function partsOf(text: string, isFolder: Draft['isFolder']): Part[] | undefined 
   const parts: Part[] = [];
   for (let [rest, isLoose] = [text, false]; parts.length < MOST_CHORES; ) {
     const ends = [...rest.matchAll(JOINT)].map(({ index, 0: joint }) => ({ index, joint }));
-    let found: { draft: Draft; index: number; joint: string } | undefined;
-    for (const end of [{ index: rest.length, joint: '' }, ...ends.reverse()]) {
-      const draft = choreIn(rest.slice(0, end.index), parts.at(-1)?.draft, isFolder);
-      found = draft && { draft, ...end };
+    let found: (Omit<Part, 'isLoose'> & { joint: string }) | undefined;
+    for (const { index, joint } of [{ index: rest.length, joint: '' }, ...ends.reverse()]) {
+      const chore = choreIn(rest.slice(0, index), parts.at(-1)?.draft, isFolder);
+      found = chore && { ...chore, joint };
       if (found) break;
     }
     if (!found) return undefined;
-    parts.push({ draft: found.draft, isLoose });
+    parts.push({ ...found, isLoose });
     if (found.joint === '') return parts;
-    [rest, isLoose] = [rest.slice(found.index + found.joint.length), !/then|also/i.test(found.joint)];
+    [rest, isLoose] = [rest.slice(found.words.length + found.joint.length), !/then/i.test(found.joint)];
   }
   return undefined;
 }
 
 /** After a move or a copy, the verb may be left out: "and images to pictures". */
-function choreIn(text: string, before: Draft | undefined, isFolder: Draft['isFolder']): Draft | undefined {
+function choreIn(
+  text: string,
+  before: Draft | undefined,
+  isFolder: Draft['isFolder'],
+): Omit<Part, 'isLoose'> | undefined {
   const lends = (before?.verb === 'move' || before?.verb === 'copy') && before.vague.size === 0;
   for (const words of [text, ...(lends ? [`${before.puts ? 'put' : before.verb} ${text}`] : [])]) {
     const parsed = parseTokens(words, isFolder);
     const draft = 'draft' in parsed ? parsed.draft : undefined;
     const isChange = draft?.verb !== undefined && !['list', 'count', 'clean up'].includes(draft.verb);
-    if (isChange && typeof assess(draft) !== 'string') return draft;
+    if (isChange && typeof assess(draft) !== 'string') return { draft, words: text, borrowsVerb: words !== text };
   }
   return undefined;
 }
@@ -82,17 +90,31 @@ function removesEmptyFolders({ verb, what, select, names, vague }: Draft): boole
   return verb === 'delete' && what === 'folders' && conditions.join() === 'empty' && names.length + vague.size === 0;
 }
 
-function looseEnd({ draft, isLoose }: Part, before: Draft | undefined): string | undefined {
-  if (!before) return undefined;
-  const hasConditions = ({ select }: Draft): boolean => Object.keys(select).some((key) => key !== 'folder');
-  const hasException = draft.select.except !== undefined || draft.select.exceptFolders !== undefined;
-  if (!isLoose || removesEmptyFolders(draft)) return undefined;
-  // "Delete logs and trash files", "Delete logs and archive PDFs older than a year".
-  if (!isFiltered(draft) && draft.what !== 'everything' && draft.verb !== 'sort' && draft.verb !== 'flatten')
-    return 'its last words may be one chore or two; join chores with "then"';
-  if (hasException || (hasConditions(draft) && !hasConditions(before) && before.to === undefined))
-    return 'its last condition may be about one chore or both; join chores with "then"';
-  return undefined;
+function looseEnd({ draft, isLoose, words, borrowsVerb }: Part, before: Draft | undefined): string | undefined {
+  if (!before || removesEmptyFolders(draft)) return undefined;
+  const [own, earlier] = [conditionsOf(draft), conditionsOf(before)];
+  // "Delete logs and trash files", "Archive PDFs, then delete the files", "Move PDFs to docs and remove duplicates".
+  const needsObject = draft.what !== 'everything' && draft.verb !== 'sort' && draft.verb !== 'flatten';
+  const pointsBack = /\bthe files /i.test(words) || (own.join() === 'duplicates' && before.names.length > 0);
+  if (needsObject && draft.names.length === 0 && (!isFiltered(draft) || pointsBack))
+    return 'a later chore may be about the same files or about all; name its files';
+
+  const added = own.filter((key) => !earlier.includes(key));
+  // "..., if they are old", "... except *.gif".
+  const isSetOff = hasException(draft) || / (,|if) /i.test(words);
+  // "Delete logs and archive PDFs older than a year", "Move PDFs to docs and images to pics by year".
+  const followsBoth = borrowsVerb ? !textOf(words.trim()).endsWith(draft.to ?? '') : before.to === undefined;
+  // "Move PDFs older than a year to docs and images to pics".
+  const leadsBoth = borrowsVerb && own.length === 0 && (earlier.length > 0 || before.vague.size > 0);
+  return leadsBoth || (added.length > 0 && (isSetOff || (isLoose && followsBoth && earlier.length === 0)))
+    ? 'a condition may be about one chore or both; make them two tasks'
+    : undefined;
+}
+
+/** The names of all that a chore says beyond its files' kind and their places. */
+function conditionsOf({ select, depthSaid, clash, sortBy, verb }: Draft): string[] {
+  const manners = Object.entries({ depthSaid, clash, sortBy: verb !== 'sort' && sortBy }).filter(([, said]) => said);
+  return [...Object.keys(select).filter((key) => key !== 'folder'), ...manners.map(([key]) => key)];
 }
 
 /** A word that both leave open is settled the same way in both. */

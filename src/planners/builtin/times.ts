@@ -52,6 +52,10 @@ const by =
 /** In "taken after 2019 and before 2022", the second half is about the same date. */
 const bySame: Setter = (draft, when) => (draft.select.dated ? by(draft.select.dated.by) : byChange)(draft, when);
 
+/** "older than 30 days" is about the last change, unless the sentence has named an event and not yet said when. */
+const byAge: Setter = (draft, when) =>
+  (draft.select.dated && !hasTimeCriteria(draft.select.dated) ? bySame : byChange)(draft, when);
+
 const aged = (words: string, bound: 'olderThan' | 'newerThan', set: Setter): Phrase<Draft> =>
   phrase(words, (draft, span) => spanOf(span) !== undefined && set(draft, { [bound]: spanOf(span) }));
 
@@ -110,21 +114,21 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
   ...limits('[from]', bySame),
   ...periods('from', bySame),
 
-  aged(`[${THEY_ARE}|once|when] (older (than|then)|${MORE}) <span> old`, 'olderThan', bySame),
-  aged(`[${THEY_ARE}|once|when] (older (than|then)|over|beyond|aged ${MORE}) <span>`, 'olderThan', bySame),
-  aged(
-    `([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`,
-    'olderThan',
-    bySame,
-  ),
-  aged(`([aged] <spanOrMore> old|aged <spanOrMore>|${THEY_ARE} <span> old)`, 'olderThan', bySame),
+  aged(`[${THEY_ARE}|once|when] (older (than|then)|${MORE}) <span> old`, 'olderThan', byAge),
+  aged(`[${THEY_ARE}|once|when] (older (than|then)|over|beyond|aged ${MORE}) <span>`, 'olderThan', byAge),
+  aged(`([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`, 'olderThan', byAge),
+  aged(`([aged] <spanOrMore> old|aged <spanOrMore>|${THEY_ARE} <span> old)`, 'olderThan', byAge),
   aged(
     `${NOT_MODIFIED} (in|for|within|during) ([${LAST}|${MORE}] <span> [or (more|longer)]|<spanOrMore>)`,
     'olderThan',
     byChange,
   ),
-  aged('((newer|younger) (than|then)|(not|no) older than) <span>', 'newerThan', bySame),
-  aged('(less than|under|at most|(no|not) more than) <span> old', 'newerThan', bySame),
+  aged('((newer|younger) (than|then)|(not|no) older than) <span>', 'newerThan', byAge),
+  aged('(less than|under|up to|at most|(no|not) more than) <span> old', 'newerThan', byAge),
+  phrase('between <span> and <span> old', (draft, one, other) => between(draft, one, other)),
+  phrase('between <number> and <span> old', (draft, one, other) =>
+    between(draft, `${one} ${other.replace(/^.*[\d ]/, '')}`, other),
+  ),
   aged('from the (last|past) <span>', 'newerThan', bySame),
   // With one file named, "after 2 hours" is a delay.
   aged('after <span>', 'olderThan', (draft, when) => !draft.exactName && !draft.select.dated && byChange(draft, when)),
@@ -176,4 +180,9 @@ function thatOld(draft: Draft, span: Span | undefined): boolean {
     ],
   });
   return true;
+}
+
+function between(draft: Draft, least: string, most: string): boolean {
+  const [olderThan, newerThan] = [spanOf(least), spanOf(most)];
+  return olderThan !== undefined && newerThan !== undefined && byAge(draft, { olderThan, newerThan });
 }

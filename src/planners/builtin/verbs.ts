@@ -54,7 +54,9 @@ export const PARTICIPLES: Phrase<Draft>[] = Object.entries({
 /** Verbs of moving after which "in" gives the destination. */
 export const PUTS: Phrase<Draft>[] = [
   phrase('(put|place|stick|stash|gather|collect|file [away])', (draft) => once(draft, { verb: 'move', puts: true })),
-  phrase('(send|throw|toss|drop|dump)', (draft) => once(draft, { verb: 'move', puts: true, needsKnownPlace: true })),
+  phrase('(send|throw|toss|chuck|sling|drop|dump)', (draft) =>
+    once(draft, { verb: 'move', puts: true, needsKnownPlace: true }),
+  ),
 ];
 
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
