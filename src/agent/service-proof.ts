@@ -50,7 +50,7 @@ export async function proveService(
     if (closed.length > 0) {
       const privacy = `If macOS keeps it out, add ${node} under System Settings > Privacy & Security > Full Disk Access. `;
       const reason = `The service is running, but can't read ${closed.join(', ')}.`;
-      const fix = `${platform === 'darwin' ? privacy : ''}Check each folder and its permissions, then run \`demur service install\` again.`;
+      const fix = `${platform === 'darwin' ? privacy : ''}Check that each folder is there and can be read, then run \`demur service install\` again.`;
       throw new Refusal({ reason, prevented: 'Tasks that work there will not run.', fix }, 1);
     }
     if (hasPassed) return folders.map(({ path }) => path);

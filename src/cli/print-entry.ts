@@ -104,8 +104,8 @@ function printCommands(out: Output, entry: Entry): void {
     out.line(INDENT, out.command(next));
     if (entry.options.some(({ key }) => key === 'anyway'))
       out.line(INDENT, out.command(`demur resolve ${entry.id} anyway`));
-    if (entry.claims || entry.questions)
-      out.line(INDENT, styled('dim', 'Or answer no, or say what you want in a sentence, in quotes.'));
+    if ((entry.claims || entry.questions) && !next.includes('--say'))
+      out.line(INDENT, styled('dim', 'Or answer no, or --say "YOUR ANSWER".'));
   } else {
     for (const { key } of entry.options) out.line(INDENT, out.command(`demur resolve ${entry.id} ${key}`));
     if (entry.type === 'blocked' && entry.options.every(({ planId }) => planId === undefined))

@@ -27,8 +27,9 @@ export async function printTask(out: Output, agent: Agent, state: TaskState): Pr
   );
   row('id', `${task.id} (line ${task.line})`);
   row('in', folders.map(tildePath).join(', '));
-  row(open.length > 0 ? 'safest' : 'reads as', reading);
-  row('open', open.join('. '));
+  row('reads as', reading);
+  row('unclear', open.join('. '));
+  row('model', task.model);
   const hasRoutine = taskById(agent.store, task.id)?.remembered?.reading.routine?.origin === 'claude';
   row('routine', declined && hasRoutine && `written by Claude; \`demur routine ${task.id}\` shows it.`);
   row('needs', declined && !hasRoutine && `Claude; the built-in planner declined it: ${declined}.`);

@@ -17,15 +17,7 @@ export async function installService(service: ServiceFiles): Promise<void> {
     writeFileSync(path, text, { mode: 0o600 });
   }
   for (const command of service.start) {
-    let failure = run(command);
-    for (
-      let waitedMs = 0;
-      failure && failure.status === service.busyStatus && waitedMs <= STOP_SECONDS * 1000;
-      waitedMs += RETRY_MS
-    ) {
-      await setTimeout(RETRY_MS);
-      failure = run(command);
-    }
+    const failure = await runWhenFree(command, service.busyStatus);
     if (failure === undefined) continue;
     const fix = `From a login of your own, run: ${service.start.map((words) => words.map(shellWord).join(' ')).join(' && ')}`;
     throw new Refusal(
@@ -55,4 +47,16 @@ function run([program = '', ...args]: readonly string[]): { status: number | nul
   return status === 0
     ? undefined
     : { status, words: stderr.trim().split('\n')[0]?.replace(/\.$/, '') || `exit ${status}` };
+}
+
+/** launchd refuses to start a service while its last instance is still stopping. */
+async function runWhenFree(
+  command: Parameters<typeof run>[0],
+  busyStatus: number | undefined,
+): Promise<ReturnType<typeof run>> {
+  for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
+    const failure = run(command);
+    if (!failure || failure.status !== busyStatus || waitedMs > STOP_SECONDS * 1000) return failure;
+    await setTimeout(RETRY_MS);
+  }
 }

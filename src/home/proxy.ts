@@ -8,8 +8,9 @@ type Variables = Record<string, string | undefined>;
 
 const PROXY = /^(https?|smtps?|imaps?|all)_proxy$/i;
 const BESIDE_PROXIES = /^(no_proxy|NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
-const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const BAD_ADDRESS = 'the proxy must be written like http://user:password@host:3128, with %23 for a # in the password';
+const THIS_MACHINE = /^(localhost|0\.0\.0\.0|127(\.\d+){3}|\[::1\])$/;
+const BAD_ADDRESS =
+  'the proxy must be written like http://user:password@host:3128, with %23 for a # and %25 for a % in the password';
 
 /** What another process needs to reach the network as this one does: proxies, and whose certificates to trust. */
 export function networkVariablesIn(variables: Variables): Record<string, string> {
@@ -34,7 +35,8 @@ export function proxyFor(address: string | URL): string | undefined {
   const { protocol, host, hostname } = new URL(address);
   const proxy = THIS_MACHINE.test(hostname) ? '' : getProxyForUrl(`${protocol}//${host}`);
   if (!proxy) return undefined;
-  if (!/^(https?|socks(5h?)?):/i.test(proxy) || !URL.canParse(proxy)) throw new Error(BAD_ADDRESS);
+  if (!/^(https?|socks(5h?)?):/i.test(proxy) || !URL.canParse(proxy) || /%(?![\da-f]{2})/i.test(proxy))
+    throw new Error(BAD_ADDRESS);
   // Our clients leave names to a SOCKS proxy anyway, and don't know curl's word for that.
   return proxy.replace(/^socks5h:/i, 'socks5:');
 }

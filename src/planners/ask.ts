@@ -23,7 +23,13 @@ const FIRST_BUILDER = 'Claude';
 export const PAID_PLANNERS = PLANNERS.filter((planner) => planner.isPaid);
 
 export function isPaidPlannerReady(context: Configured): boolean {
-  return PAID_PLANNERS.some((planner) => !planner.lacks(context));
+  return lackOfPaidPlanner(context) === undefined;
+}
+
+/** What the first one lacks, if none is ready. */
+export function lackOfPaidPlanner(context: Configured): { what: string; fix: string } | undefined {
+  const lacks = PAID_PLANNERS.map((planner) => planner.lacks(context));
+  return lacks.includes(undefined) ? undefined : lacks[0];
 }
 
 /** Changes when a key, an address or a model does, which ends any back-off. */

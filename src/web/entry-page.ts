@@ -60,10 +60,18 @@ function otherAnswers({ base }: Visit, entry: Entry): Fragment {
   const isGuess = entry.type === 'assumption_made';
   const form = (inside: Fragment): Fragment =>
     html`<form class="row" method="post" action="${base}/entries/${entry.id}">${inside}</form>`;
+  const isOpenQuestion = entry.options.length === 0 && entry.type === 'clarification_needed';
+  const prompt = isOpenQuestion ? 'Your answer' : 'Or answer in a sentence';
+  const sentence =
+    say &&
+    form(
+      html`<input name="say" required aria-label="Your answer in a sentence" placeholder="${prompt}"><button>Send</button>`,
+    );
   return html`<div class="others">
 ${ok && !isGuess && form(html`<button name="answer" value="ok">Close it</button>`)}
+${isOpenQuestion && sentence}
 ${no && form(html`<input name="note" aria-label="Why not" placeholder="Why not? (optional)"><button name="answer" value="no">${isGuess ? 'No, undo it' : 'No'}</button>`)}
-${say && form(html`<input name="say" required aria-label="Your answer in a sentence" placeholder="Or answer in a sentence"><button>Send</button>`)}
+${!isOpenQuestion && sentence}
 ${say && html`<p class="aside if-unticked">Ticks do not go with a sentence. To answer in one, tick every step again, and name what must stay.</p>`}
 </div>`;
 }

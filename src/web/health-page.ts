@@ -28,7 +28,7 @@ export function healthPage({ agent, base }: Visit): Page {
 ${list([...troubles, ...mistakes].slice(0, MOST_LISTED), 'problems')}${list(remarks)}
 <dl><dt>Last pass</dt><dd>${lastPassMs === undefined ? 'none yet' : `${roughly(now() - lastPassMs)} ago`}</dd>
 <dt>This month</dt><dd>${formatDollars(spent)} of ${formatDollars(settings.budget.month)}</dd>
-<dt>You are told by</dt><dd>${text(channels.join(', ') || 'nothing')}</dd>${credentials.map(credential)}</dl>
+<dt>Channels</dt><dd>${text(channels.join(', ') || 'none, so you get no messages')}</dd>${credentials.map(credential)}</dl>
 <form class="row" method="post" action="${base}/${paused ? 'resume' : 'pause'}"><button>${paused ? 'Resume' : 'Pause all work'}</button></form>
 </article>
 ${unfinished.length > 0 && html`<article><h2>Unfinished</h2>${list(unfinished.slice(0, MOST_LISTED), 'summary')}</article>`}`;

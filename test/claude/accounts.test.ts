@@ -127,3 +127,56 @@ test('doctor --live does one small task, says what it cost, and leaves the queue
   expect(await check(home, 'live', '--live')).toMatchObject({ result: 'failed' });
   expect([home.outbox(), await home.json('log')]).toEqual(before);
 });
+
+test('after a cap is lifted, run says how to try now, and doctor --live puts health right in either direction', async () => {
+  const cap = { status: 429, code: 'contract_spend_limit_reached', message: 'It resets on 1 February.' };
+  const home = await claudeHome('- {id: t, task: Tally things}', {}, [cap, ...TRIAL, cap]);
+  const isHealthy = async () => (await home.json('status')).healthy;
+  await home.pass();
+  expect(home.outbox()).toMatchObject(alert('It resets on 1 February.'));
+  expect((await home.cli(['run'])).stdout).toContain('or now with `demur run t`');
+  expect([(await home.cli(['doctor', '--live'])).exitCode, await isHealthy()]).toEqual([0, true]);
+  expect([(await home.cli(['doctor', '--live'])).exitCode, await isHealthy()]).toEqual([1, false]);
+});
+
+test('doctor --live asks for a missing key, and is not bound by what is protected', async () => {
+  const home = await claudeHome('', {}, TRIAL, 'protect: ["*.txt"]');
+  expect(await check(home, 'live', '--live')).toMatchObject({ result: 'ok' });
+  setEnv(home);
+  expect((await check(home, 'live', '--live')).detail).toMatch(/^No call was made: there is no API key/);
+});
+
+test('a rejected key from the shell is not blamed on .env', async () => {
+  const home = await claudeHome('- Tally things', {}, [COUNT]);
+  const { stdout } = await home.cli(['doctor'], { env: { ANTHROPIC_API_KEY: 'made-up-and-stale' } });
+  expect(stdout).toContain('ANTHROPIC_API_KEY is set in the environment');
+});
+
+test.each([
+  [{ status: 500, message: 'model requires more system memory' }, 'requires more system memory'],
+  [{ status: 400, message: 'qwen3 does not support tools' }, "can't call tools"],
+])("a local model's own trouble is told, and is not the task's: %j", async (trouble, words) => {
+  const home = await claudeHome('- Tally things', {}, () => trouble, 'model: qwen3');
+  home.api.account.localModel = 'qwen3';
+  setEnv(home);
+  expect(await home.json('run')).toMatchObject({
+    tasks: [{ outcome: 'deferred', summary: expect.stringContaining(words) }],
+  });
+});
+
+test('doctor names a model that the local server does not list, and an address with no scheme', async () => {
+  const home = await claudeHome('', {}, [], 'model: qwen4');
+  home.api.account.localModel = 'qwen3';
+  setEnv(home);
+  expect((await check(home, 'anthropic')).detail).toContain('does not list "qwen4". It has qwen3');
+  writeFileSync(join(home.dir, '.env'), `ANTHROPIC_BASE_URL=${home.api.url.replace('http://', '')}`);
+  expect((await check(home, 'anthropic')).detail).toContain('ANTHROPIC_BASE_URL is not the address');
+});
+
+test.each([
+  ['- Tally things', 'model: claude-fable-5-2'],
+  ['- {task: Tally things, model: claude-fable-5-2}', ''],
+])('check names a model with no price: %s %s', async (queue, settings) => {
+  const home = await claudeHome(queue, {}, [], settings);
+  expect((await home.cli(['check'])).stdout).toContain('the price of the model "claude-fable-5-2" is not known');
+});

@@ -73,3 +73,19 @@ test('scans that would overflow a request go on in a new conversation, with the 
   ]);
   expect(home.api.requests[4].body.messages).toMatchObject([{ content: expect.stringMatching(/a\.pdf.*41\.20/s) }]);
 });
+
+test('a batch that the budget has no room for is not begun, and what was staged is kept', async () => {
+  const dear = { ...reading(['a.png']), outputTokens: 20_000 };
+  const home = await claudeHome(
+    '- {task: Do the thing, budget: 0.5}',
+    { 'a.png': { content: DOT }, 'b.png': { content: DOT } },
+    [
+      assessed([work('Do it')]),
+      dear,
+      together(call('move', { from: 'a.png', to: 'c.png' }), call('next_batch', { notes: 'a is done' })),
+      call('finish', { title: 'Rename', claims: [{ ...guess('As seen'), aside: true }], left_undone: ['b.png'] }),
+    ],
+  );
+  expect([await home.outcomes(), home.files()]).toEqual([['partial'], ['b.png', 'c.png']]);
+  expect(home.results(3)[1]).toContain('no room for another batch');
+});

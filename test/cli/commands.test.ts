@@ -173,7 +173,7 @@ test('every command has help with an example, and a mistyped one gets a suggesti
 });
 
 test.each([
-  ['Move *.log to logs', 'It would ask nothing: 2 files'],
+  ['Move *.log to logs', 'It would go ahead without asking: 2 files'],
   ['Delete *.log files', 'It would wait for your yes: 2 files'],
   ['Delete old *.log files', 'It would ask you. "old" has no cut-off: 30 days takes 2 files, 90 days takes 1 file'],
 ])('add "%s" says what it will ask, and does nothing', async (task, words) => {

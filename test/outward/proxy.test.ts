@@ -107,6 +107,13 @@ test("the model is reached through a proxy that the home's .env names", async ()
   writeFileSync(join(home.dir, '.env'), lines.join('\n'));
   expect((await home.json('run')).tasks[0].outcome).toBe('done');
   expect(proxy.seen).toContain(`POST ${named(home.api.url)}/v1/messages`);
+  for (const [slip, words] of [
+    ['miss%2F', 'the proxy answered 407'],
+    ['50%off', 'the proxy must be written like'],
+  ]) {
+    writeFileSync(join(home.dir, '.env'), lines.join('\n').replace('pass%2F', slip));
+    expect((await home.cli(['doctor'])).stdout).toContain(words);
+  }
 });
 
 const newAccount = mailboxes();

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { serve, useBrowser } from '../support/browser.js';
+import { claudeHome } from '../support/claude.js';
 import { makeHome } from '../support/home.js';
 import { expectCleared, fiftyThousand, hostile, monday } from '../support/monday.js';
 import { has } from '../support/receivers.js';
@@ -32,6 +33,13 @@ test('it needs the token, its own Host and its own Origin', async () => {
   ];
   expect([hostname, new Set(refused), home.files()]).toEqual(['127.0.0.1', new Set([403]), ['a.tmp']]);
   expect([await statusOf(`${url}entries/1`, 'POST', { origin }), home.files()]).toEqual([303, []]);
+});
+
+test("the first box under Claude's question takes the answer, and does not reject the task", async () => {
+  const home = await claudeHome('- Tally things', {}, () => ({ text: 'Which quarter do you mean?' }));
+  await home.pass();
+  const body = await (await fetch(`${await serve(home)}entries/1`)).text();
+  expect(body.match(/<input name="(say|note)"/g)).toEqual(['<input name="say"', '<input name="note"']);
 });
 
 test('a scanner that fetches every link and every form, with answers in the address, decides nothing', async () => {

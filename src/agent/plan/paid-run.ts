@@ -25,7 +25,12 @@ export interface RunLedger extends Ledger {
   end(): void;
 }
 
-export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolean): RunLedger {
+export function openLedger(
+  agent: Agent,
+  { task, record }: Queued,
+  isDry: boolean,
+  { notesHealth = !isDry } = {},
+): RunLedger {
   const { store } = agent;
   const sent = new Set<string>();
   let body: RunBody = {
@@ -45,7 +50,7 @@ export function openLedger(agent: Agent, { task, record }: Queued, isDry: boolea
     return run?.id;
   };
   const found = (finding: Finding): void => {
-    if (paidWith && !isDry) noteCall(agent, paidWith, finding);
+    if (paidWith && notesHealth) noteCall(agent, paidWith, finding);
   };
   let turn: Promise<() => void> | undefined;
   let [turnedToModel, answered] = [(): void => {}, (): void => {}];

@@ -1,13 +1,16 @@
-// `doctor --live`: one small task, planned by the real model in a folder of its own. Only its cost is kept.
+// `doctor --live`: one small task, planned by the real model in a folder of its own. Only its cost, and what
+// it shows of the account, are kept.
 
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Examination } from '../../core/health.js';
+import { type Examination, isRefused } from '../../core/health.js';
 import { formatDollars, plural } from '../../core/words.js';
 import { filePaths } from '../../effects/plan.js';
+import { lackOfPaidPlanner } from '../../planners/ask.js';
 import { parseItem } from '../../queue/item.js';
 import { refuseBrokenSettings } from '../../settings/read.js';
+import { isPaused } from '../../store/pause.js';
 import { closeSpend } from '../../store/spend.js';
 import type { Agent } from '../agent.js';
 import { assessTask } from '../plan/assess.js';
@@ -20,16 +23,23 @@ const TASK = "Write the shop's name from receipt.txt into a new file, shop.txt";
 const RECEIPT = 'Corner Bakery\n4 March 2026\n2 loaves 7.40\n';
 const MOST_DOLLARS = 0.5;
 
-export async function examineLive(agent: Agent): Promise<Examination> {
-  refuseBrokenSettings(agent.settingsProblems);
+export async function examineLive(given: Agent): Promise<Examination> {
+  refuseBrokenSettings(given.settingsProblems);
+  const lack = lackOfPaidPlanner(given);
+  if (lack) return { name: 'live', result: 'failed', detail: `No call was made: ${lack.what}. ${lack.fix}` };
+  if (isPaused(given.store))
+    return { name: 'live', result: 'failed', detail: 'No call was made: run `demur resume` first.' };
+  // The trial's files are not the person's.
+  const agent = { ...given, settings: { ...given.settings, protect: [], neverRead: [] } };
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'demur-live-')));
   try {
     writeFileSync(join(folder, 'receipt.txt'), RECEIPT);
     const queued = trialTask(agent, folder);
-    const ledger = openLedger(agent, queued, true);
+    const ledger = openLedger(agent, queued, true, { notesHealth: true });
     const proposal = await propose(agent, await assessTask(agent, queued, ledger));
     const { calls, dollars } = ledger.spent().task;
     closeSpend(agent.store, queued.task.signature);
+    if ('state' in proposal && proposal.state) ledger.found({ ...proposal, state: proposal.state });
     const { model } = agent.settings;
     const trouble = troubleWith(proposal);
     const cost = `It took ${plural(calls, 'call')} and cost ${formatDollars(dollars)}.`;
@@ -53,7 +63,11 @@ function trialTask(agent: Agent, folder: string): Queued {
 }
 
 function troubleWith(proposal: Proposal): string | undefined {
-  if (!('safest' in proposal)) return `${proposal.reason}${proposal.verdict === 'ask' ? '' : ` ${proposal.fix}`}`;
+  // Other advice is about a task in the queue.
+  if (!('safest' in proposal))
+    return 'state' in proposal && proposal.state && isRefused(proposal.state)
+      ? `${proposal.reason} ${proposal.fix}`
+      : proposal.reason;
   const isWritten = filePaths(proposal.safest.plan?.effects ?? []).some((path) => basename(path) === 'shop.txt');
   return isWritten ? undefined : 'The calls worked, but the model did not write the file that it was asked for.';
 }

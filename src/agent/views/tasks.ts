@@ -4,14 +4,17 @@ import type { Entry } from '../../core/entry.js';
 import { Blocked } from '../../core/refusal.js';
 import type { Routine } from '../../core/routine.js';
 import type { Exchange, Task, TaskStatus } from '../../core/task.js';
+import { roughly } from '../../core/time.js';
+import { shellWord } from '../../core/words.js';
 import type { Unfinished } from '../../digest/gather.js';
 import { jobOfRun } from '../../effects/journal.js';
 import { openEntries } from '../../outbox/entries.js';
-import { askFreePlanners } from '../../planners/ask.js';
+import { askFreePlanners, lackOfPaidPlanner } from '../../planners/ask.js';
 import { readGuide } from '../../planners/guidance.js';
 import { sourcesOf } from '../../recipes/places.js';
 import { requireServices } from '../../services/used.js';
 import { latestRuns } from '../../store/runs.js';
+import { tasksBackingOff } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
 import { adviceFor } from '../entries/remedy.js';
 import { wordingOf } from '../plan/wording.js';
@@ -87,6 +90,8 @@ export async function readWords(
       withRules ? wording : { ...wording, context: { ...context, rulesIn: () => [] } },
     );
     if ('declined' in result || task.routine) requireServices(task, agent.settings);
+    const lack = 'declined' in result && task.model ? lackOfPaidPlanner(context) : undefined;
+    if (lack) return new Blocked(`This task needs its model, and ${lack.what}.`, lack.fix);
     if ('declined' in result) return { folders, open: [], declined: result.declined };
     const [narrowest] = result.readings.toSorted((a, b) => a.breadth - b.breadth);
     if (narrowest?.recipe) sourcesOf(narrowest.recipe, mandate);
@@ -106,6 +111,15 @@ export function heldUpTasks(agent: Agent): Unfinished[] {
   return surveyTasks(agent).flatMap(({ task, dueMs = Infinity, waitsFor }) =>
     waitsFor && dueMs <= agent.now() ? { id: task.id, task: task.text, why: waitsFor.sentence } : [],
   );
+}
+
+/** The tasks that are waiting out a failed call. */
+export function backingOffTasks(agent: Agent): Unfinished[] {
+  if (tasksBackingOff(agent.store).length === 0) return [];
+  return surveyTasks(agent).flatMap(({ task, status, dueMs = 0 }) => {
+    const why = `Its last call failed. It is tried again in ${roughly(dueMs - agent.now())}, or now with \`demur run ${shellWord(task.id)}\`.`;
+    return status === 'deferred' && dueMs > agent.now() ? { id: task.id, task: task.text, why } : [];
+  });
 }
 
 /** Tasks that are not done and have no open entry to say so. */

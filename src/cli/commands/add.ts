@@ -55,7 +55,7 @@ function printForecast(out: Output, { outcome, remark, options }: Rehearsal): vo
   const measure = options.find(({ option }) => option.recommended)?.option.consequence ?? 'no files';
   const waits = options[0]?.option.key === 'yes' ? `It would wait for your yes: ${measure}.` : 'It would ask you.';
   const forecasts: Partial<Record<Outcome, string>> = {
-    done: `It would ask nothing: ${measure}.`,
+    done: `It would go ahead without asking: ${measure}.`,
     done_on_assumption: `It would take the safest reading and tell you: ${measure}.`,
     waiting: waits,
   };

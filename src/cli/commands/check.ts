@@ -4,7 +4,7 @@ import { scheduleRemark } from '../../core/line-schedule.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { zoneName } from '../../core/wall-clock.js';
 import { formatDollars, plural } from '../../core/words.js';
-import { isPaidPlannerReady } from '../../planners/ask.js';
+import { lackOfPaidPlanner } from '../../planners/ask.js';
 import { looking } from '../open.js';
 import { type Output, styled } from '../output.js';
 import { nextRuns, printTask } from '../print-task.js';
@@ -44,10 +44,9 @@ export function check(out: Output): Promise<void> {
       const protection = protect.length > 0 ? ` Protected: ${protect.join(', ')}.` : '';
       const { model, budget } = agent.settings;
       const caps = `at most ${formatDollars(budget.task)} a task and ${formatDollars(budget.month)} a month`;
+      const lack = lackOfPaidPlanner(agent);
       out.line(
-        isPaidPlannerReady(agent)
-          ? `Claude: ${model}, ${caps}.`
-          : 'Claude: no API key, so only file chores, watches and routines run.',
+        lack ? `Claude: ${lack.what}. File chores, watches and routines need no model.` : `Claude: ${model}, ${caps}.`,
       );
       out.line(
         `Times are in ${zoneName(timezone)}. Deleted files are kept for ${plural(keepDays, 'day')}.${protection}`,

@@ -8,8 +8,10 @@ const STYLES = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 
 export function doctor(out: Output, flags: { sendTest?: boolean; live?: boolean }): Promise<void> {
   return (flags.sendTest || flags.live ? acting : looking)(out, async (agent) => {
+    // First, so that the credential's line goes by it.
+    const live = flags.live ? [await examineLive(agent)] : [];
     const { checks, credentials } = await examine(agent, flags.sendTest ?? false, isInteractive() && !out.json);
-    if (flags.live) checks.push(await examineLive(agent));
+    checks.push(...live);
     const healthy = checks.every(({ result }) => result !== 'failed');
     if (!healthy) process.exitCode = 1;
     if (out.json) out.data({ healthy, checks, credentials: credentials.map(({ name, state }) => ({ name, state })) });

@@ -1,6 +1,6 @@
 import type { Rehearsal } from '../../agent/dry-run.js';
 import { runPass } from '../../agent/pass.js';
-import { heldUpTasks } from '../../agent/views/tasks.js';
+import { backingOffTasks, heldUpTasks } from '../../agent/views/tasks.js';
 import { alertWithoutDatabase } from '../../agent/watchdog.js';
 import { describeProblem, isError } from '../../core/problem.js';
 import { Refusal } from '../../core/refusal.js';
@@ -39,6 +39,7 @@ function pass(out: Output, named: string | undefined): Promise<void> {
     const paused = isPaused(agent.store);
     if (paused) result.warnings.push(PAUSED);
     const heldUp = named === undefined && !paused && !result.busy ? heldUpTasks(agent) : [];
+    if (result.runs.length === 0 && !paused && !result.busy) heldUp.push(...backingOffTasks(agent));
     printPass(out, agent, result, heldUp);
     if (anyFailed(agent, result.runs)) process.exitCode = 1;
     else if (result.problems.some(isError)) process.exitCode = 2;

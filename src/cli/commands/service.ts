@@ -1,6 +1,7 @@
 import { withAgent } from '../../agent/agent.js';
 import { forgetServiceStart, proveService } from '../../agent/service-proof.js';
 import { watch } from '../../agent/watchdog.js';
+import { describeProblem, isError } from '../../core/problem.js';
 import { installService, uninstallService } from '../../health/service.js';
 import { type Manager, type ServiceFiles, serviceFor } from '../../health/service-files.js';
 import { NO_CHANNEL } from '../../health/status.js';
@@ -8,8 +9,10 @@ import { packagePath } from '../../home/package.js';
 import { requireHome, tildePath } from '../../home/paths.js';
 import { readDotEnv } from '../../settings/env.js';
 import { readSettings, refuseBrokenSettings } from '../../settings/read.js';
+import { isPaused } from '../../store/pause.js';
 import type { Output } from '../output.js';
 
+const MODEL_VARIABLES = ['API_KEY', 'AUTH_TOKEN', 'BASE_URL', 'WORKSPACE_ID'].map((name) => `ANTHROPIC_${name}`);
 const OWN_MANAGER: Manager = process.platform === 'darwin' ? 'launchd' : 'systemd';
 
 export async function install(out: Output, flags: { print?: boolean; for?: Manager }): Promise<void> {
@@ -17,6 +20,8 @@ export async function install(out: Output, flags: { print?: boolean; for?: Manag
   if (flags.print || (flags.for ?? OWN_MANAGER) !== OWN_MANAGER) {
     if (out.json) out.data({ files: service.files });
     else out.verbatim(service.files.map(({ path, text }) => `# ${path}\n${text}`).join('\n'));
+    if (service.files.some(({ text }) => /:\/\/[^\s/]*:[^\s/]*@/.test(text)))
+      out.warn("These files hold your proxy's password. Take it out before you share them.");
     return;
   }
 
@@ -30,11 +35,16 @@ export async function install(out: Output, flags: { print?: boolean; for?: Manag
   await installService(service);
   if (!out.json) out.line(`Installed: ${service.files.map(({ path }) => tildePath(path)).join(', ')}`);
   out.warn('Waiting for its first pass.');
-  const folders = await withAgent(out.home, {}, (agent) => proveService(agent, service.showLog));
-  if (out.json) out.data({ files: service.files, folders });
-  else out.line(`It has run a pass, and can read ${folders.map(tildePath).join(', ') || 'its queue'}.`);
-  if (process.env.ANTHROPIC_API_KEY && !dotEnv.ANTHROPIC_API_KEY)
-    out.warn("The API key is only in this shell. Put it in the home's .env for the service.");
+  await withAgent(out.home, {}, async (agent) => {
+    const folders = await proveService(agent, service.showLog);
+    if (out.json) out.data({ files: service.files, folders });
+    else
+      out.line(`It has run a pass${folders.length > 0 ? `, and can read ${folders.map(tildePath).join(', ')}` : ''}.`);
+    out.warn(...agent.readQueue().problems.filter(isError).map(describeProblem));
+    if (isPaused(agent.store)) out.warn('demur is paused, so it does no task until `demur resume`.');
+  });
+  for (const name of MODEL_VARIABLES.filter((each) => process.env[each] && !dotEnv[each]))
+    out.warn(`${name} is only in this shell. Put it in the home's .env for the service.`);
   if (settings.notify.length === 0) out.warn(NO_CHANNEL);
   if (OWN_MANAGER === 'systemd') out.warn('To keep it running while you are logged out: loginctl enable-linger');
 }

@@ -11,7 +11,7 @@ export interface Account {
 }
 
 export const CREDENTIAL_NAME = 'anthropic';
-export const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
+const KEY_ADVICE = "Put ANTHROPIC_API_KEY=... in the home's .env, and the task runs by itself.";
 
 /** A key and a token are sent in the same way. */
 export function keyOf({ variables }: Configured): { name: string; value: string } | undefined {
@@ -29,20 +29,33 @@ export function canCall(context: Configured): boolean {
   return keyOf(context) !== undefined || isOtherModel(context);
 }
 
-/** Throws Blocked if there is no key, or no price to enforce a cap with. */
-export function accountOf(context: Configured): Account {
-  const { model, prices } = context.settings;
-  if (!canCall(context)) throw new Blocked('This task needs Claude, and there is no API key.', KEY_ADVICE);
-  // With no key there is nobody to bill.
-  const price = priceOf(model, prices) ?? (keyOf(context) ? undefined : FREE);
-  if (!price) {
-    const ifFree = isOtherModel(context) ? ' Both are 0 for a model on your own machine.' : '';
-    throw new Blocked(
-      `The price of the model "${model}" is not known, so no budget could be kept.`,
-      `Check the name, or look up its dollars per million tokens and add them to demur.yaml: prices: { "${model}": { input: DOLLARS, output: DOLLARS } }.${ifFree}`,
-    );
+/** A call needs a key, and a price to enforce a cap with. */
+export function lackOf(context: Configured): { what: string; fix: string } | undefined {
+  const { model } = context.settings;
+  if (!canCall(context)) {
+    const ifLocal = context.variables.ANTHROPIC_BASE_URL
+      ? ' For a model of your own, set "model" to its name instead.'
+      : '';
+    return { what: 'there is no API key', fix: KEY_ADVICE + ifLocal };
   }
-  return { model, price };
+  if (priceIn(context)) return undefined;
+  const ifFree = isOtherModel(context) ? ' Both are 0 for a model on your own machine.' : '';
+  return {
+    what: `the price of the model "${model}" is not known, so no budget could be kept`,
+    fix: `Check the name, or look up its dollars per million tokens and add them to demur.yaml: prices: { "${model}": { input: DOLLARS, output: DOLLARS } }.${ifFree}`,
+  };
+}
+
+export function accountOf(context: Configured): Account {
+  const [lack, price] = [lackOf(context), priceIn(context)];
+  if (lack || !price) throw new Blocked(`This task needs Claude, and ${lack?.what}.`, lack?.fix ?? '');
+  return { model: context.settings.model, price };
+}
+
+/** With no key there is nobody to bill. */
+function priceIn(context: Configured): Price | undefined {
+  const { model, prices } = context.settings;
+  return priceOf(model, prices) ?? (keyOf(context) ? undefined : FREE);
 }
 
 /** Changes when the key, address, model or workspace does, which ends any back-off. The key can't be worked out from it. */

@@ -13,6 +13,8 @@ const MOST_ATTACHED = 20;
 const MOST_ATTACHED_BYTES = 20_000_000;
 /** An image has been scaled. A page of a scan is drawn by the API, perhaps at the largest size that the model takes. */
 const MOST_TOKENS_PER_PAGE = { image: 1700, scan: 5000 };
+/** A batch is begun only with this many times the last one's cost in hand, since running out would lose them all. */
+const BUDGET_MARGIN = 2;
 const LONGEST_RECALLED = 300;
 
 export const NEXT_BATCH = 'next_batch';
@@ -51,7 +53,8 @@ export class Batch {
   }
 }
 
-export function nextBatchTool(current: () => Batch): Tool<BatchEnded> {
+export function nextBatchTool(current: () => Batch, dollarsLeft: () => number): Tool<BatchEnded> {
+  let dollarsAtStart = dollarsLeft();
   return tool({
     name: NEXT_BATCH,
     description: `A conversation holds ${MOST_ATTACHED} images or scans: read that many in one turn. For more, this goes on in a new one, which keeps what is staged, a list of your calls, and your notes.`,
@@ -59,6 +62,10 @@ export function nextBatchTool(current: () => Batch): Tool<BatchEnded> {
     ends: true,
     run({ notes }) {
       if (current().hasUnseen) throw new Denied('You have not yet seen what you read in this turn.');
+      const left = dollarsLeft();
+      if (left < BUDGET_MARGIN * (dollarsAtStart - left))
+        throw new Denied('The budget has no room for another batch. Finish now, and name what is left undone.');
+      dollarsAtStart = left;
       return { ending: { batchNotes: notes } };
     },
   });

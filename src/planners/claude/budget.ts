@@ -18,7 +18,8 @@ export interface Reservation {
 }
 
 /** How many tokens the next answer may have. Throws if a cap leaves no room for a useful one. */
-export function requireBudget({ task, context, ledger }: Request, account: Account, inputTokens = 0): number {
+export function requireBudget(request: Request, account: Account, inputTokens = 0): number {
+  const { task, context, ledger } = request;
   const { settings } = context;
   const { task: used, month } = ledger.spent();
   const taskCap = task.budget ?? settings.budget.task;
@@ -53,7 +54,13 @@ export function requireBudget({ task, context, ledger }: Request, account: Accou
       fix: 'Nothing was applied. Narrow the task or raise limits.turns, then retry.',
     });
   }
-  return Math.min(MOST_OUTPUT_TOKENS, room(settings.budget.month - month.dollars), room(taskCap - used.dollars));
+  return Math.min(MOST_OUTPUT_TOKENS, room(dollarsLeft(request)));
+}
+
+export function dollarsLeft({ task, context, ledger }: Request): number {
+  const { budget } = context.settings;
+  const { task: used, month } = ledger.spent();
+  return Math.min((task.budget ?? budget.task) - used.dollars, budget.month - month.dollars);
 }
 
 /** Books the most that the next call can cost. */

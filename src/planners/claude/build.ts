@@ -16,7 +16,7 @@ import { planOfRun, type Worked } from '../routine/build.js';
 import { accountOf } from './account.js';
 import { type BatchEnded, earlierBatches, nextBatchTool } from './batches.js';
 import { briefing, systemPrompt, tagged } from './briefing.js';
-import { requireBudget } from './budget.js';
+import { dollarsLeft, requireBudget } from './budget.js';
 import { type Finished, planOf, withAfterwards } from './built-plan.js';
 import { type Conversation, converse } from './conversation.js';
 import { askTool, finishTool } from './endings.js';
@@ -116,7 +116,14 @@ async function carryOut(
         (tools) => (sends && tools.staging?.(view, changes ? stage.write.bind(stage) : undefined)) || [],
       ),
       ...(writesRoutine ? routineTools(request, toBuild) : []),
-      ...(view.roots.length > 0 ? [nextBatchTool(() => session.batch)] : []),
+      ...(view.roots.length > 0
+        ? [
+            nextBatchTool(
+              () => session.batch,
+              () => dollarsLeft(request),
+            ),
+          ]
+        : []),
       askTool(evidence),
       ...(repair === undefined
         ? [finishTool(request, evidence, commands, contract.gives === 'changes' && handedOver === undefined)]

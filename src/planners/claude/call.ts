@@ -10,7 +10,7 @@ import type { AccountContext, Request } from '../planner.js';
 import { accountOf } from './account.js';
 import { reserve } from './budget.js';
 import { clientFor } from './client.js';
-import { diagnose, isAboutModel, isPassing, quoteOf, wasDropped } from './failure.js';
+import { diagnose, isAboutModel, isTransient, quoteOf, wasDropped } from './failure.js';
 import { probeAccount } from './probe.js';
 
 export type Prompt = Pick<Anthropic.MessageCreateParams, 'system' | 'tools' | 'messages'>;
@@ -69,7 +69,7 @@ export async function callClaude(
       return message;
     } catch (error) {
       const unseenTokens = ((performance.now() - startMs) / 1000) * UNSEEN_TOKENS_PER_SECOND;
-      settle(broken(begun, Math.min(maxTokens, Math.max(unseenTokens, streamedBytes / BYTES_PER_TOKEN))));
+      settle(billedBeforeBreak(begun, Math.min(maxTokens, Math.max(unseenTokens, streamedBytes / BYTES_PER_TOKEN))));
       const stopped = signal.aborted ? undefined : await blame(error, request);
       if (stopped) {
         const waitMs = waitBeforeRetry(request, error, stopped, attempt, prompt.messages.length > 1);
@@ -88,7 +88,7 @@ async function blame(error: unknown, { task, context }: Request): Promise<Stoppe
     return {
       verdict: 'failed',
       reason: `This task's model "${task.model}" can't be used: ${quoteOf(error, context)}`,
-      fix: `Correct "model" in the task at line ${task.line} of queue.yaml, then retry.`,
+      fix: `Correct "model" in the task at line ${task.line} of queue.yaml, then answer retry.`,
     };
   }
   const stopped = diagnose(error, context);
@@ -106,7 +106,7 @@ function waitBeforeRetry(
   isLaterTurn: boolean,
 ): number | undefined {
   if (stopped.verdict !== 'deferred' || stopped.state !== 'unreachable') return undefined;
-  if (!isPassing(error) && !(isLaterTurn && wasDropped(error))) return undefined;
+  if (!isTransient(error) && !(isLaterTurn && wasDropped(error))) return undefined;
   const { retryAfterMs } = stopped;
   if (retryAfterMs === undefined) return RETRY_WAITS_MS[attempt];
   const longestMs = ledger.spent().task.calls > 0 ? LONGEST_PAID_WAIT_MS : LONGEST_WAIT_MS;
@@ -114,7 +114,7 @@ function waitBeforeRetry(
 }
 
 export function outOfTime({ settings }: AccountContext): Halt {
-  const reason = `Claude had not finished after ${roughly(settings.limits.timeMs)}.`;
+  const reason = `Claude had not finished in the time allowed (${roughly(settings.limits.timeMs)}).`;
   return new Halt({
     verdict: 'failed',
     reason,
@@ -131,7 +131,7 @@ export function stoppedBySignal(): Halt {
 }
 
 /** A stream that breaks has been billed for what it made, which it never got round to reporting. */
-function broken(begun: Tokens | undefined, outputTokens: number): Tokens | undefined {
+function billedBeforeBreak(begun: Tokens | undefined, outputTokens: number): Tokens | undefined {
   return begun && { ...begun, output: Math.max(begun.output, Math.ceil(outputTokens)) };
 }
 

@@ -122,7 +122,7 @@ function declined(details: Anthropic.Message['stop_details'], redact: Redact): H
   const category = details?.category ? ` (${details.category.replaceAll('_', ' ')})` : '';
   const explanation = redact(details?.explanation ?? '').slice(0, LONGEST_QUESTION);
   return unfinished(
-    `Claude declined to go on with this task${category}.${explanation && ` It said: "${explanation}"`}`,
+    `Claude declined to go on with this task${category}.${explanation && ` It said: "${explanation.replace(/\.$/, '')}".`}`,
   );
 }
 

@@ -3,6 +3,7 @@ import { APIError } from '@anthropic-ai/sdk';
 import type { Stopped } from '../../core/halt.js';
 import type { CredentialState } from '../../core/health.js';
 import { errorCode, errorWords } from '../../core/refusal.js';
+import { proxyRefusalIn } from '../../home/proxy.js';
 import type { AccountContext } from '../planner.js';
 import { isOtherModel, keyOf } from './account.js';
 
@@ -21,38 +22,55 @@ export function diagnose(error: unknown, context: AccountContext): Stopped {
   const said = quoteOf(error, context);
   const server = isOtherModel(context) ? "The model's server" : 'Anthropic';
   const keyName = keyOf(context)?.name ?? 'ANTHROPIC_API_KEY';
-  const account = (reason: string, fix: string, state: CredentialState = 'rejected'): Stopped => ({
+  const ofAccount = (reason: string, fix: string, state: CredentialState = 'rejected'): Stopped => ({
     verdict: 'deferred',
     state,
     reason,
     fix,
   });
 
+  const address = context.variables.ANTHROPIC_BASE_URL;
+  if (
+    address &&
+    (!/^https?:\/\/./i.test(address) || (/\/v1\/?$/.test(address) && (status === 400 || status === 404)))
+  ) {
+    return ofAccount(
+      "ANTHROPIC_BASE_URL is not the address of a model's server.",
+      'Write it like http://localhost:11434, without /v1.',
+    );
+  }
   if (code === 'organization_on_hold') {
-    return account(`The Anthropic account is on hold: ${said}`, 'Sign in to the Claude Console to see why.');
+    return ofAccount(`The Anthropic account is on hold: ${said}`, 'Sign in to the Claude Console to see why.');
   }
   if (said.includes('anthropic-workspace-id')) {
-    return account(
+    return ofAccount(
       `Anthropic needs a workspace that this key may use: ${said}`,
       "Put ANTHROPIC_WORKSPACE_ID=wrkspc_... in the home's .env. The Claude Console lists the ids under Workspaces.",
     );
   }
   if (status === 402 || /spend_limit|billing/.test(code) || (status === 400 && OUT_OF_CREDIT.test(said))) {
-    return account(
-      'The Anthropic account is out of credit, or at its spending limit.',
+    return ofAccount(
+      `The Anthropic account is out of credit, or at its spending limit${said ? `: ${said}` : '.'}`,
       'Add credit or raise the limit.',
       'out_of_credit',
     );
   }
   if (status === 401 || (status === 403 && said)) {
-    return account(
+    return ofAccount(
       `${server} rejected the API key (${status})${status === 403 ? `: ${said}` : '.'}`,
-      `Put a working ${keyName} in the home's .env.`,
+      process.env[keyName]
+        ? `${keyName} is set in the environment, which outranks the home's .env. Correct it there, or unset it.`
+        : `Put a working ${keyName} in the home's .env.`,
     );
   }
   if (status === 404 && said) {
-    return account(`${server} does not know the model "${context.settings.model}".`, 'Correct "model" in demur.yaml.');
+    return ofAccount(
+      `${server} does not know the model "${context.settings.model}".`,
+      'Correct "model" in demur.yaml.',
+    );
   }
+  if (status === 400 && /not support tools/i.test(said))
+    return ofAccount(`The model "${context.settings.model}" can't call tools.`, 'Choose a "model" that can.');
   if (status === 413 || ((status === 400 || status === 422) && said)) {
     return {
       verdict: 'failed',
@@ -63,12 +81,12 @@ export function diagnose(error: unknown, context: AccountContext): Stopped {
 
   const seconds = Number(api?.headers?.get('retry-after'));
   const what = status
-    ? `it answered ${status}`
-    : context.redact(errorWords(error)).slice(0, LONGEST_QUOTE).replace(/\.$/, '');
+    ? `it answered ${status}${said && ` (${said})`}`
+    : (proxyRefusalIn(error) ?? context.redact(errorWords(error)).slice(0, LONGEST_QUOTE).replace(/\.$/, ''));
   return {
     verdict: 'deferred',
     state: 'unreachable',
-    reason: `Claude could not be reached: ${what}.`,
+    reason: `${isOtherModel(context) ? server : 'Claude'} could not be reached: ${what}.`,
     fix: 'It is tried again by itself.',
     ...(seconds > 0 && { retryAfterMs: seconds * 1000 }),
   };
@@ -82,7 +100,7 @@ export function isAboutModel(error: unknown): boolean {
 }
 
 /** Worth another try at once, since giving up would throw away the conversation so far. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (!(error instanceof APIError)) return false;
   const { status = 0, type } = error;
   return (

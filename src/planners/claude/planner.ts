@@ -1,13 +1,13 @@
 // The way in to the Claude planner. The SDK is slow to load, so it is imported only once there is work for it.
 
 import type { PaidPlanner } from '../planner.js';
-import { accountHash, accountOf, CREDENTIAL_NAME, canCall, KEY_ADVICE } from './account.js';
+import { accountHash, accountOf, CREDENTIAL_NAME, canCall, lackOf } from './account.js';
 import { requireBudget } from './budget.js';
 
 export const claude: PaidPlanner = {
   name: 'Claude',
   isPaid: true,
-  lacks: (context) => (canCall(context) ? undefined : { what: 'there is no API key', fix: KEY_ADVICE }),
+  lacks: lackOf,
   credential: {
     name: CREDENTIAL_NAME,
     hash: (context) => (canCall(context) ? accountHash(context) : undefined),
