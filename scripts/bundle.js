@@ -8,7 +8,8 @@ import { build } from 'esbuild';
 const INSTALLED = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
 
 /** Too large to parse at every start, and far larger as packages. Each becomes a file in dist/lib. */
-const APART = /^(@anthropic-ai\/sdk|@modelcontextprotocol\/client(\/.+)?|execa|plist|undici)$/;
+const APART =
+  /^(@anthropic-ai\/sdk|@modelcontextprotocol\/client(\/.+)?|@hono\/node-server|@clack\/prompts|execa|plist|postal-mime|undici)$/;
 
 /** Where Node can, it keeps the bundle's compiled code from one start to the next. */
 const START = `#!/usr/bin/env node

@@ -186,5 +186,6 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX moves_by_source ON moves (task_key, source);
   CREATE INDEX moves_by_target ON moves (target);
   CREATE INDEX moves_by_run ON moves (run_id);
+  CREATE INDEX entries_live ON entries (task_key, id) WHERE status IN ('open', 'suspended');
   `,
 ];
