@@ -16,6 +16,10 @@ export interface Draft {
   verb?: Action['verb'] | 'clean up';
   /** The sentence began with "find", which only lists unless another verb follows. */
   finds?: boolean;
+  /** The sentence began with "I want" or "make sure", so its verb may end it: "the logs deleted". */
+  wishes?: boolean;
+  /** The sentence began with "if a", so one file stands for all that fit. */
+  isGeneral?: boolean;
   /** The verb was "put", after which "in" gives the destination. */
   puts?: boolean;
   to?: string;

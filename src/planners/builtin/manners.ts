@@ -3,7 +3,7 @@ import type { Recipe } from '../../core/recipe.js';
 import { type Draft, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDERS, SUBFOLDERS } from './subjects.js';
-import { DELETE, NAMES, renamed, renames, TRASH } from './verbs.js';
+import { DELETE, NAMES, setRenaming, startsRenaming, TRASH } from './verbs.js';
 
 const WHEN = '[they were|it was]';
 /** The words that go before "date" and after it. With neither, it is the date modified. */
@@ -67,29 +67,29 @@ const OF_NAMES = `[the (start|front|beginning) of] [the (names?|${NAMES}) of]`;
 
 export const DATING_OPENINGS: Phrase<Draft>[] = DATE_FIELDS.flatMap(([date, field]) => [
   phrase(`(add|prepend) ${date} [as a prefix] to ${OF_NAMES}`, (draft) =>
-    renames(draft, template(`{${field}} {name}`)),
+    startsRenaming(draft, template(`{${field}} {name}`)),
   ),
   phrase(`(add|prepend) ${date} to [the (start|front|beginning) of] [all] [the] ${NAMES}`, (draft) =>
-    renames(draft, template(`{${field}} {name}`), 'files'),
+    startsRenaming(draft, template(`{${field}} {name}`), 'files'),
   ),
   phrase(`(append ${date} to|add ${date} to the end of) [the (names?|${NAMES}) of]`, (draft) =>
-    renames(draft, template(`{name} {${field}}`)),
+    startsRenaming(draft, template(`{name} {${field}}`)),
   ),
 ]);
 
 const DATINGS: Phrase<Draft>[] = DATE_FIELDS.flatMap(([date, field]) => [
   phrase(
     `(to (start|begin) with ${date}|with ${date} (in front|first|as [a] prefix|at the (start|front|beginning))|[by] (adding|prepending) ${date})`,
-    (draft) => renamed(draft, template(`{${field}} {name}`)),
+    (draft) => setRenaming(draft, template(`{${field}} {name}`)),
   ),
   phrase(`(to end with ${date}|with ${date} (at the end|as [a] suffix)|[by] appending ${date})`, (draft) =>
-    renamed(draft, template(`{name} {${field}}`)),
+    setRenaming(draft, template(`{name} {${field}}`)),
   ),
-  phrase(`with ${date}`, (draft) => draft.affix === 'prefix' && renamed(draft, template(`{${field}} {name}`))),
+  phrase(`with ${date}`, (draft) => draft.affix === 'prefix' && setRenaming(draft, template(`{${field}} {name}`))),
   // With the time, since a day alone would give many files one name.
   phrase(
     `(to|by|after) ${date} [and time]`,
-    (draft) => field !== 'today' && !draft.affix && renamed(draft, template(`{${field}:YYYY-MM-DD HH.mm.ss}`)),
+    (draft) => field !== 'today' && !draft.affix && setRenaming(draft, template(`{${field}:YYYY-MM-DD HH.mm.ss}`)),
   ),
 ]);
 

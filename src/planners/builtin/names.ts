@@ -60,6 +60,9 @@ export const NAME_CLAUSES: Phrase<Draft>[] = [
     `${MATCHING} [the pattern] <regex>`,
     (draft, token) => /^\/.*[\\^$|+[].*\/i?$|^\^/.test(textOf(token)) && addRegex(draft, token),
   ),
+  phrase('(with no|without [an|any]|(have|has|having) no) [file] extensions?', (draft) =>
+    narrow(draft, { nameRegex: '^[^.]+$' }),
+  ),
   phrase(HAS_SPACES, (draft) => !hasException(draft) && draft.names.push(nameTest({ globs: ['* *'] })) > 0),
   phrase(
     '(ignoring case|case insensitive|case-insensitive|case insensitively|in any (case|capitals)|regardless of case)',

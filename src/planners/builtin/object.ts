@@ -28,7 +28,9 @@ const ADJECTIVES: Phrase<Draft>[] = [
   phrase(`${VERY} (large|big|huge|giant|massive|enormous|bulky|heavy|oversized)`, vague('large')),
   phrase(`${VERY} (small|tiny|little)`, vague('small')),
   ...TIME_ADJECTIVES,
-  phrase('(empty|zero-byte|zero-length|(zero|0) (bytes?|length|size))', (draft) => narrow(draft, { empty: 'now' })),
+  phrase('(empty|zero-byte|zero-length|(zero|0) (bytes?|kb|length|size)|0kb|0-byte)', (draft) =>
+    narrow(draft, { empty: 'now' }),
+  ),
   phrase('[exact|identical] (duplicate|duplicated|dupe)', (draft) => narrow(draft, { duplicates: true })),
   phrase('hidden', (draft) => narrow(draft, { hidden: true }) && draft.names.push(nameTest({ globs: ['.*'] })) > 0),
   phrase('(non-hidden|visible)', (draft) => narrow(draft, { hidden: false })),
@@ -88,7 +90,8 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
   skip(cursor, ONLY);
   if (take(cursor, SURPLUS_COPIES, draft)) return true;
   const isRanked = take(cursor, RANK_LEADS, draft);
-  const many = !isRanked && skip(cursor, ALL);
+  const many =
+    !isRanked && (skip(cursor, ALL) || (draft.isGeneral === true && !/^(the|my) /i.test(cursor.text.slice(cursor.at))));
   const definite = skip(cursor, THE);
   while (take(cursor, ADJECTIVES, draft));
 
@@ -107,7 +110,8 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
   // "Delete all but the newest 5 in tmp".
   if (!understood && isRanked) return draft.select.allBut !== undefined && is('files')(draft);
   // "Delete all in tmp".
-  const isBareAll = many && !definite && draft.vague.size === 0 && Object.keys(draft.select).length === 0;
+  const isBareAll =
+    many && !draft.isGeneral && !definite && draft.vague.size === 0 && Object.keys(draft.select).length === 0;
   return understood || (isBareAll && is('everything')(draft));
 }
 

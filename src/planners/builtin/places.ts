@@ -126,7 +126,19 @@ const destinations = (to: string): Phrase<Draft>[] => [
   phrase(`${to} [the|my] <label> ${FOLDER}`, (draft, word) => draft.isFolder(word) && goesTo(draft, word, true)),
 ];
 
+/** "PDFs -> docs" needs no verb, but the folder must be there: "PDFs -> print" is no move. */
+function moving(entry: Phrase<Draft>): Phrase<Draft> {
+  return {
+    match: entry.match,
+    read(draft, ...slots) {
+      if (!draft.finds) draft.verb ??= 'move';
+      return entry.read(draft, ...slots) && draft.isFolder(draft.to ?? '');
+    },
+  };
+}
+
 export const DESTINATIONS: Phrase<Draft>[] = [
+  ...destinations('(-›|--›|=›|→)').map(moving),
   ...destinations('([over|across|off|up|back] (to|into)|in to|onto)'),
   // "Toss the PDFs in Documents" may as well mean to throw away those that are there.
   ...destinations('(in|inside|under)').map(onlyIf(({ puts, needsKnownPlace }) => puts === true && !needsKnownPlace)),

@@ -39,6 +39,14 @@ const PER_FOLDER: Axis = {
   ],
 };
 
+export const RANK_OPENINGS: Phrase<Draft>[] = [
+  phrase(
+    `keep [the|my] <name> [${FOLDER}] ${UNDER} <size> by (deleting|removing)`,
+    (draft, name, size) =>
+      once(draft, { verb: 'delete' }) && isTheFolder(draft, textOf(name)) && downTo(draft, size, 'folder'),
+  ),
+];
+
 /** What may come before the noun. */
 export const RANK_LEADS: Phrase<Draft>[] = [
   ...ENDS.flatMap(([end, words]): Phrase<Draft>[] => [
@@ -46,7 +54,7 @@ export const RANK_LEADS: Phrase<Draft>[] = [
     phrase(`(all|everything) ${BUT} the ${words} [one]`, (draft) => allBut(draft, end, '1')),
     phrase(
       `${KEEP} ${counted(end, words, true)}`,
-      (draft, count) => draft.verb === undefined && keeps(draft) && allBut(draft, end, count),
+      (draft, count) => draft.verb === undefined && awaitTheRest(draft) && allBut(draft, end, count),
     ),
     phrase(
       counted(end, words, false),
@@ -55,7 +63,10 @@ export const RANK_LEADS: Phrase<Draft>[] = [
   ]),
   // "Keep the last 2 weeks of logs and delete the rest".
   phrase(`(all|everything) ${BUT} ${LATELY}`, olderThan),
-  phrase(`${KEEP} ${LATELY}`, (draft, span) => draft.verb === undefined && keeps(draft) && olderThan(draft, span)),
+  phrase(
+    `${KEEP} ${LATELY}`,
+    (draft, span) => draft.verb === undefined && awaitTheRest(draft) && olderThan(draft, span),
+  ),
   phrase('[the] oldest', (draft) => once(draft, { awaitsSize: true })),
 ];
 
@@ -63,8 +74,8 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
   ...ENDS.flatMap(([end, words]): Phrase<Draft>[] => {
     const kept = `(${counted(end, words, true)} [ones|files|of them]|[the] ${words} ${COPY})`;
     return [
-      phrase(`${BUT} ${kept}`, (draft, count) => keepsOf(draft, end, count)),
-      phrase(`${KEEP} ${kept}`, (draft, count) => keeps(draft) && keepsOf(draft, end, count)),
+      phrase(`${BUT} ${kept}`, (draft, count) => keepEnd(draft, end, count)),
+      phrase(`${KEEP} ${kept}`, (draft, count) => awaitTheRest(draft) && keepEnd(draft, end, count)),
     ];
   }),
   phrase(`(in (each|every)|per) (${FOLDER}|subfolder)`, (draft) => {
@@ -97,12 +108,12 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
   ),
 
   phrase(`${KEEP} [the] ((one|copy) with the shortest name|shortest name)`, (draft) =>
-    keepsCopy(draft, { keepCopy: 'shortest name' }),
+    keepCopy(draft, { keepCopy: 'shortest name' }),
   ),
   phrase(
     `${KEEP} (the (one|ones|copy|copies|originals?)|those) in [the] <name> [${FOLDER}]`,
     (draft, token) =>
-      draft.isFolder(textOf(token)) && keepsCopy(draft, { keepCopyIn: textOf(token) }) && setDepth(draft, {}),
+      draft.isFolder(textOf(token)) && keepCopy(draft, { keepCopyIn: textOf(token) }) && setDepth(draft, {}),
   ),
 ];
 
@@ -119,17 +130,17 @@ export function rankMisfit(draft: Draft, { verb }: Action, select: Selector): st
 }
 
 /** Before the verb, "keep 5 and move them" would be about the ones kept. */
-function keeps(draft: Draft): boolean {
+function awaitTheRest(draft: Draft): boolean {
   if (draft.verb === undefined) draft.awaitsTheRest = true;
   return true;
 }
 
-function keepsOf(draft: Draft, end: Extreme['end'], count: string | undefined): boolean {
+function keepEnd(draft: Draft, end: Extreme['end'], count: string | undefined): boolean {
   if (!draft.select.duplicates) return allBut(draft, end, count ?? '1');
-  return numberOf(count ?? '1') === 1 && (end === 'newest' || end === 'oldest') && keepsCopy(draft, { keepCopy: end });
+  return numberOf(count ?? '1') === 1 && (end === 'newest' || end === 'oldest') && keepCopy(draft, { keepCopy: end });
 }
 
-function keepsCopy(draft: Draft, fields: Pick<Selector, 'keepCopy' | 'keepCopyIn'>): boolean {
+function keepCopy(draft: Draft, fields: Pick<Selector, 'keepCopy' | 'keepCopyIn'>): boolean {
   return draft.select.duplicates === true && once(draft.select, fields);
 }
 

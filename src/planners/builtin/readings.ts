@@ -7,7 +7,7 @@ import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { isOfKind } from '../../recipes/kinds.js';
 import { sortTemplate } from '../../recipes/targets.js';
-import type { Axis, Draft } from './draft.js';
+import { type Axis, type Draft, nameTest } from './draft.js';
 import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
 import { CAPITALS, CLEAN_UP, DEPTH, kindOrFolder, NESTED_EMPTY, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
@@ -78,6 +78,9 @@ function actionOf(draft: Draft): Action | string {
     case 'extract':
     case 'pack':
       return { verb, ...(to !== undefined && { to }), ...(originals && { originals }) };
+    // As in a file manager, to compress a folder is to zip it.
+    case 'compress':
+      return draft.what === 'folders' && draft.exactName ? { verb: 'pack' } : { verb };
     case 'rename':
       return renaming ? { verb, renaming } : 'the task does not say what the new names are';
     default:
@@ -88,6 +91,8 @@ function actionOf(draft: Draft): Action | string {
 function selectorOf(draft: Draft, action: Action): Selector {
   const { verb } = action;
   const names = draft.names.map((test) => ({ ...test, anyCase: draft.anyCase ?? false }));
+  if (verb === 'extract' && draft.what === 'everything' && names.length === 0 && draft.to === undefined)
+    names.push(nameTest({ extensions: ['zip', 'tar', 'tgz', 'tar.gz'] }));
   const globs = names.flatMap((test) => test.globs);
   const namesDotfile = globs.some(
     (glob) => glob.startsWith('.') || !isKnownExtension(/^\*\.(\w+)$/.exec(glob)?.[1] ?? 'txt'),

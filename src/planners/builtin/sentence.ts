@@ -4,6 +4,7 @@
 //   FIND object clauses [and VERB them ...]  Find empty files and delete them
 //   object clauses, VERB clauses             *.log older than 30d, delete
 //   object clauses should be VERBed clauses  PDFs should be moved to docs
+//   IF object clauses, VERB it clauses       If a file is older than a year, delete it
 import { CONTENT_CLAUSES } from './contents.js';
 import { checkpointOf, type Draft, emptyDraft, once } from './draft.js';
 import { DATING_OPENINGS, MORE_MANNERS } from './manners.js';
@@ -11,7 +12,7 @@ import { NAME_CLAUSES, readException } from './names.js';
 import { readObject } from './object.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { DEPTH_WORDS, DESTINATIONS, PLACE_CLAUSES, placePhrases } from './places.js';
-import { RANK_CLAUSES } from './ranks.js';
+import { RANK_CLAUSES, RANK_OPENINGS } from './ranks.js';
 import { SIZE_CLAUSES } from './sizes.js';
 import { TIME_CLAUSES } from './times.js';
 import { FIND, MANNERS, OPENINGS, PARTICIPLES, PUTS, VERBS } from './verbs.js';
@@ -31,21 +32,26 @@ const CLAUSES: Phrase<Draft>[] = [
   ...MORE_MANNERS,
   ...filler(`(please|thanks|thank you|for me|automatically|${PURPOSE})`),
 ];
-const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...VERBS];
+const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...RANK_OPENINGS, ...VERBS];
 const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)) /i;
 const PLACES = placePhrases('');
 const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (through|in|into|to)|scan|check)');
 
 /** Words before the chore that ask for it, or say why, and set no condition. */
 const PREAMBLE = filler(
-  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|(when|whenever|if) you (get a chance|have (time|a moment)|can)|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
+  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|(remember|(don't|do not) forget|[i] (need|have)|(be|make) sure) to|todo|(when|whenever|if) you (get a chance|have (time|a moment)|can)|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
 );
 const IS_A_MESS = filler('is (a mess|messy|cluttered) [,] [so] [please]');
 const SHOULD = filler('(should|must|can|needs? to|(has|have) to|(is|are) to) [all]');
-const BE = filler('(be|get)');
+const BE = filler('(be|gets?)');
 const GO: Phrase<Draft>[] = [phrase('(go|goes|belongs?)', (draft) => once(draft, { verb: 'move', puts: true }))];
-const FOR_ALL = filler('(for|take)');
-const FINDER = filler(`(${FIND}|if there (are|is)|if you (find|see))`);
+const FOR_ALL = filler('(for|take|grab)');
+const FINDER = filler(FIND);
+const WISH = filler("(i (want|need|would like)|i'd like|make sure [that]|ensure [that])");
+/** Not "when" or "whenever", which ask for a schedule. */
+const CONDITION = filler('if [there (are|is)|you (find|see)] [an]');
+const RID = filler('(clear|purge|rid)');
+const OF = filler('of');
 const SEARCH = filler('search [in|through]');
 const EMPTY = filler('(empty|clear) [out]');
 const FOR = filler('for');
@@ -80,6 +86,10 @@ export function parseTokens(text: string, isFolder: Draft['isFolder']): Parsed {
   take(cursor, DEPTH_WORDS, draft);
   if (readWhat(cursor, draft)) while (readClause(cursor, draft) || readLateVerb(cursor, draft));
 
+  // "Keep only the newest 3" has said what becomes of the rest.
+  if (draft.awaitsTheRest && !draft.verb && !draft.finds && /\b(only keep|keep (only|just)) /i.test(text))
+    Object.assign(draft, { verb: 'delete', awaitsTheRest: undefined });
+
   if (cursor.at === cursor.text.length && draft.what) return { draft };
   return { stoppedAt: cursor.at };
 }
@@ -102,6 +112,11 @@ function readLeadingPlace(cursor: Cursor, draft: Draft): boolean {
 }
 
 function readOpening(cursor: Cursor, draft: Draft): void {
+  // "Clear Downloads of old files".
+  if (attempt(cursor, () => skip(cursor, RID) && take(cursor, PLACES, draft) && skip(cursor, OF))) {
+    draft.verb = 'delete';
+    return;
+  }
   if (attempt(cursor, () => skip(cursor, EMPTY) && take(cursor, PLACES, draft))) {
     Object.assign(draft, { verb: 'delete', what: 'everything' });
     return;
@@ -109,6 +124,9 @@ function readOpening(cursor: Cursor, draft: Draft): void {
   // "zip files should go to x" begins with its object.
   if (STARTS_WITH_NOUN.test(cursor.text.slice(cursor.at))) return;
   if (take(cursor, ALL_OPENINGS, draft) || skip(cursor, FOR_ALL)) return;
+  draft.wishes = skip(cursor, WISH);
+  draft.isGeneral = !draft.wishes && skip(cursor, CONDITION);
+  if (draft.wishes || draft.isGeneral) return;
   draft.finds =
     skip(cursor, FINDER) ||
     attempt(cursor, () => skip(cursor, SEARCH) && take(cursor, PLACES, draft) && skip(cursor, FOR));
@@ -138,7 +156,9 @@ function readClause(cursor: Cursor, draft: Draft): boolean {
 function readLateVerb(cursor: Cursor, draft: Draft): boolean {
   const readPassive = (): boolean => {
     const should = skip(cursor, SHOULD);
-    return take(cursor, GO, draft) || (should && skip(cursor, BE) && take(cursor, PARTICIPLES, draft));
+    if (take(cursor, GO, draft)) return true;
+    const isAsked = (skip(cursor, BE) && should) || draft.wishes === true;
+    return isAsked && take(cursor, PARTICIPLES, draft);
   };
   if (!draft.finds && attempt(cursor, readPassive)) return true;
   return attempt(cursor, () => {

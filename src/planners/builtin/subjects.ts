@@ -239,7 +239,7 @@ function extensionWord(written: string): Subject | undefined {
 /** Means what the plain plural does: "JPEG's" are "jpegs". */
 function oddPlural(written: string): Subject | undefined {
   const word = written.toLowerCase().replace(/^\./, '');
-  const singular = word.replace(/('s|\(s\)|(?<=[xz])es|s)$/, '');
+  const singular = word.replace(/('s|\(s\)|(?<=\w\w[xz])es|s)$/, '');
   const isPlain = word === `${singular}s`;
   if (EXTENSIONS.has(word) || NOT_BARE.has(isPlain ? word : singular) || (isPlain && singular.length < 3))
     return undefined;

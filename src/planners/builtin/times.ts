@@ -124,7 +124,7 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
     byChange,
   ),
   aged('((newer|younger) (than|then)|(not|no) older than) <span>', 'newerThan', byAge),
-  aged('(less than|under|up to|at most|(no|not) more than) <span> old', 'newerThan', byAge),
+  aged('(less than|‹|under|up to|at most|(no|not) more than) <span> old', 'newerThan', byAge),
   phrase('between <span> and <span> old', (draft, one, other) => between(draft, one, other)),
   phrase('between <number> and <span> old', (draft, one, other) =>
     between(draft, `${one} ${other.replace(/^.*[\d ]/, '')}`, other),

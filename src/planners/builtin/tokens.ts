@@ -42,6 +42,7 @@ export function readable(tokens: string): string {
 /** Brackets and stops round a word all count as commas. */
 function withoutPunctuation(token: string): string[] {
   if (/^\.\.\/?$/.test(token)) return [token];
+  if (/^[<>]\d/.test(token)) return [token.slice(0, 1), ...withoutPunctuation(token.slice(1))];
   if (/^\p{L}+\?+$/u.test(token)) return [token.replaceAll('?', ''), '?'];
   const isBalanced = /\(.*\)/.test(token) && !token.startsWith('(');
   const [, open, word = '', close] =

@@ -6,8 +6,8 @@ import { FOLDER, FOLDERS, isGlob, isKnownExtension, SUBFOLDERS } from './subject
 import { isQuoted, textOf } from './tokens.js';
 
 const FORCE = '[force|forcefully|forcibly]';
-export const DELETE = `${FORCE} [permanently] (deletes?|removes?|erases?|purges?|rm|del|unlink|wipe [out]|nuke|prune|get rid of|clear (out|away))`;
-export const TRASH = '(trash|bin|recycle|discard|ditch|(throw|toss|chuck) (away|out))';
+export const DELETE = `${FORCE} [permanently] (deletes?|auto-delete|removes?|auto-remove|expire|erases?|purges?|rm|del|unlink|wipe [out]|nuke|prune|get rid of|clear (out|away))`;
+export const TRASH = '(trash|auto-trash|bin|recycle|discard|ditch|(throw|toss|chuck) (away|out))';
 export const NAMES = '(file names|filenames)';
 
 const CHARACTERS: [RegExp, string][] = [
@@ -20,15 +20,15 @@ const CHARACTERS: [RegExp, string][] = [
 const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['delete', DELETE],
   ['trash', TRASH],
-  ['move', '(moves?|mv|relocate|transfer|shift)'],
-  ['copy', '(copy|copies|cp|back up|backup|make (a copy|copies|a backup) of)'],
-  ['archive', 'archives?'],
+  ['move', '(moves?|auto-move|mv|relocate|transfer|shift|bring|migrate)'],
+  ['copy', '(copy|copies|cp|back up|backup|(make|save) (a copy|copies|a backup) of)'],
+  ['archive', '(archives?|auto-archive)'],
   ['compress', '(compress|compresses|gzips?)'],
   ['extract', '(extracts?|unzips?|unpacks?|untar)'],
   ['pack', '((zip|pack) [up]|(make|create) a zip [file|archive] (of|from))'],
   ['flatten', 'flattens?'],
   ['rename', 'renames?'],
-  ['sort', '(sorts? [out]|organises?|organizes?|groups?|arrange|split [up]|separate|categorise|categorize)'],
+  ['sort', '(sorts? [out]|auto-sort|organises?|organizes?|groups?|arrange|split [up]|separate|categorise|categorize)'],
   ['list', '(lists?|show [me]|display|(give me|make) a list of)'],
   ['count', '(counts?|[tell me] how many)'],
   ['clean up', '(clean up|cleanup|clean|tidy [up]|declutter)'],
@@ -38,7 +38,7 @@ export const VERBS: Phrase<Draft>[] = SPELLINGS.map(([verb, words]) => phrase(wo
 
 /** What follows "should be". */
 export const PARTICIPLES: Phrase<Draft>[] = Object.entries({
-  delete: '(deleted|removed|erased|purged)',
+  delete: '(deleted|removed|erased|purged|gone)',
   trash: '(trashed|binned|thrown (away|out))',
   move: 'moved',
   copy: '(copied|backed up)',
@@ -53,7 +53,9 @@ export const PARTICIPLES: Phrase<Draft>[] = Object.entries({
 
 /** Verbs of moving after which "in" gives the destination. */
 export const PUTS: Phrase<Draft>[] = [
-  phrase('(put|place|stick|stash|gather|collect|file [away])', (draft) => once(draft, { verb: 'move', puts: true })),
+  phrase('(put|place|stick|stash|store|stow|shove|gather|collect|consolidate|file [away])', (draft) =>
+    once(draft, { verb: 'move', puts: true }),
+  ),
   phrase('(send|throw|toss|chuck|sling|drop|dump)', (draft) =>
     once(draft, { verb: 'move', puts: true, needsKnownPlace: true }),
   ),
@@ -61,7 +63,7 @@ export const PUTS: Phrase<Draft>[] = [
 
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
 
-export const renames = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
+export const startsRenaming = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
   isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
 
 /** Openings that are the verb and its manner at once. Those that set `what` need no object after them. */
@@ -71,45 +73,56 @@ export const OPENINGS: Phrase<Draft>[] = [
   phrase('suffix', (draft) => once(draft, { verb: 'rename', affix: 'suffix' })),
   phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename' })),
   phrase(`(remove|strip) [the|all] <text> from [all] [the] ${NAMES}`, (draft, text) =>
-    renames(draft, replacing(text, 'nothing'), 'files'),
+    startsRenaming(draft, replacing(text, 'nothing'), 'files'),
   ),
   phrase(`(make|convert|change) [all] [the] ${NAMES} [to] (lowercase|lower case)`, (draft) =>
-    renames(draft, { change: 'lowercase' }, 'files'),
+    startsRenaming(draft, { change: 'lowercase' }, 'files'),
   ),
-  phrase('replace <text> with <text> in the names of', (draft, text, to) => renames(draft, replacing(text, to))),
+  phrase('replace <text> with <text> in the names of', (draft, text, to) => startsRenaming(draft, replacing(text, to))),
   phrase(`replace <text> with <text> in [all] [the] ${NAMES}`, (draft, text, to) =>
-    renames(draft, replacing(text, to), 'files'),
+    startsRenaming(draft, replacing(text, to), 'files'),
   ),
-  phrase(`lowercase [all] [the] ${NAMES}`, (draft) => renames(draft, { change: 'lowercase' }, 'files')),
-  phrase('add [the|a] prefix <text> to', (draft, text) => renames(draft, { change: 'prefix', text: meaningOf(text) })),
-  phrase('add [the|a] suffix <text> to', (draft, text) => renames(draft, { change: 'suffix', text: meaningOf(text) })),
+  phrase(`lowercase [all] [the] ${NAMES}`, (draft) => startsRenaming(draft, { change: 'lowercase' }, 'files')),
+  phrase(`prepend <text> to the (names?|${NAMES}) of`, (draft, text) =>
+    startsRenaming(draft, { change: 'prefix', text: meaningOf(text) }),
+  ),
+  phrase(`append <text> to the (names?|${NAMES}) of`, (draft, text) =>
+    startsRenaming(draft, { change: 'suffix', text: meaningOf(text) }),
+  ),
+  phrase('which', (draft) => once(draft, { verb: 'list' })),
+  phrase('add [the|a] prefix <text> to', (draft, text) =>
+    startsRenaming(draft, { change: 'prefix', text: meaningOf(text) }),
+  ),
+  phrase('add [the|a] suffix <text> to', (draft, text) =>
+    startsRenaming(draft, { change: 'suffix', text: meaningOf(text) }),
+  ),
   phrase(
-    '(dedupe|de-dupe|deduplicate)',
+    '(dedupe?|de-dupe|deduplicate|de-duplicate)',
     (draft) => once(draft, { verb: 'delete' }) && once(draft.select, { duplicates: true }),
   ),
 ];
 
-export const renamed = (draft: Draft, renaming: Renaming): boolean =>
+export const setRenaming = (draft: Draft, renaming: Renaming): boolean =>
   draft.verb === 'rename' && isUsable(renaming) && once(draft, { renaming });
 
 /** Clauses that say how the verb is to be done. */
 export const MANNERS: Phrase<Draft>[] = [
-  phrase('to (lowercase|lower case|lower-case)', (draft) => renamed(draft, { change: 'lowercase' })),
-  phrase('to (uppercase|upper case|upper-case)', (draft) => renamed(draft, { change: 'uppercase' })),
-  phrase('[by] replacing <text> with <text>', (draft, text, to) => renamed(draft, replacing(text, to))),
+  phrase('to (lowercase|lower case|lower-case)', (draft) => setRenaming(draft, { change: 'lowercase' })),
+  phrase('to (uppercase|upper case|upper-case)', (draft) => setRenaming(draft, { change: 'uppercase' })),
+  phrase('[by] replacing <text> with <text>', (draft, text, to) => setRenaming(draft, replacing(text, to))),
   phrase('[by] adding [the|a] prefix <text>', (draft, text) =>
-    renamed(draft, { change: 'prefix', text: meaningOf(text) }),
+    setRenaming(draft, { change: 'prefix', text: meaningOf(text) }),
   ),
   phrase('[by] adding [the|a] suffix <text>', (draft, text) =>
-    renamed(draft, { change: 'suffix', text: meaningOf(text) }),
+    setRenaming(draft, { change: 'suffix', text: meaningOf(text) }),
   ),
   phrase('to <name> [files]', renamedTo),
   phrase('(to|as|using|with) [the] [pattern|template|format] <name>', (draft, token) =>
-    renamed(draft, { change: 'template', to: textOf(token) }),
+    setRenaming(draft, { change: 'template', to: textOf(token) }),
   ),
   phrase(
     'with <text>',
-    (draft, text) => draft.affix !== undefined && renamed(draft, { change: draft.affix, text: meaningOf(text) }),
+    (draft, text) => draft.affix !== undefined && setRenaming(draft, { change: draft.affix, text: meaningOf(text) }),
   ),
   phrase('(away|out)', (draft) => draft.needsKnownPlace === true && intoBin(draft)),
   phrase(
@@ -152,13 +165,13 @@ function renamedTo(draft: Draft, token: string): boolean {
   const to = textOf(token);
   if (draft.exactName !== undefined) {
     const isName = isQuoted(token) || /^[^.]+\./.test(to) || draft.what === 'folders';
-    return isName && !isGlob(to) && !hasFields(to) && renamed(draft, { change: 'name', to });
+    return isName && !isGlob(to) && !hasFields(to) && setRenaming(draft, { change: 'name', to });
   }
   const extension = /^\*?\.(\w+)$/.exec(to)?.[1] ?? (isKnownExtension(to) ? to : undefined);
   const hasOneExtension = draft.names.some(
     ({ kinds, globs }) => kinds.length === 0 && globs.every((glob) => /^\*\.\w+$/.test(glob)),
   );
-  return extension !== undefined && hasOneExtension && renamed(draft, { change: 'extension', to: extension });
+  return extension !== undefined && hasOneExtension && setRenaming(draft, { change: 'extension', to: extension });
 }
 
 function replacing(text: string, to: string): Renaming {
