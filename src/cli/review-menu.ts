@@ -96,6 +96,7 @@ export function shortened(text: string): string {
 }
 
 async function isSure(entry: Entry, option: Option): Promise<boolean> {
+  if (option.grant) return isConfirmed(`${option.text}?`, 'yes, allow it');
   return !releasesHeldPlan(entry, option) || isConfirmed(`${option.text}: ${option.consequence}?`, 'yes, do it');
 }
 

@@ -5,6 +5,7 @@ import type { Agent } from '../agent/agent.js';
 import type { Label } from '../core/labels.js';
 import { printable } from '../core/words.js';
 import { accountOf } from '../effects/account.js';
+import { jobOfRun } from '../effects/journal.js';
 import { countOpenEntries } from '../outbox/entries.js';
 import type { Run } from '../store/runs.js';
 import type { Notice } from './notice.js';
@@ -89,7 +90,7 @@ export function runLines({ body: { summary, problems = [], notes } }: Run): Frag
 function noticeBox(base: string, { runs = [], lines, isRefusal }: Notice, agent?: Agent): Fragment {
   const accounts = agent ? runs.map((run) => ({ run, ...accountOf(agent.store, run) })) : [];
   const runBox = ({ run, label }: (typeof accounts)[number]): Fragment =>
-    html`<p><strong>${text(run.body.task)}</strong> ${badge(label)}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}`;
+    html`<p><strong>${text(run.body.task)}</strong> ${badge(label)}${run.outcome === 'waiting' && html` <a href="${base}/entries/${run.entryId}">#${run.entryId}</a>`}</p>${runLines(run)}${agent && jobOfRun(agent.store, run.id) && html`<p><a href="${base}/runs/${run.id}">See the steps, or undo</a></p>`}`;
   const isUnsettled = runs.some(({ outcome }) => ['waiting', 'blocked', 'partial'].includes(outcome));
   const tone = isRefusal || accounts.some(({ isTrouble }) => isTrouble) ? 'red' : isUnsettled ? 'yellow' : 'green';
   return html`<div class="notice ${tone}" role="${isRefusal ? 'alert' : 'status'}" tabindex="-1" autofocus>${accounts.map(runBox)}${lines.map((line) => html`<p>${text(line)}</p>`)}</div>`;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
@@ -101,6 +101,21 @@ describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
     }
     expect(person.screen()).toContain('Ctrl-Y');
     expect(home.files()).toEqual(['a.log', 'b.log']);
+  });
+
+  test('allowing a folder takes Ctrl-Y too', async () => {
+    const home = makeHome('', { 'a.pdf': 1 });
+    writeFileSync(join(home.dir, 'demur.yaml'), '');
+    home.setQueue(`- Move PDFs in ${home.work} to docs`);
+    await home.pass();
+    const person = terminal(['review'], home.dir);
+    await person.at('#1,', '1');
+    await person.at('yes, allow it', 'Enter');
+    await person.at('#1,', '1');
+    expect(home.files()).toEqual(['a.pdf']);
+    await person.at('yes, allow it', 'C-y');
+    await person.waitFor(/1 entry answered/);
+    expect(home.files()).toEqual(['docs/a.pdf']);
   });
 
   test('a plan of 50,000 files is summarised', async () => {

@@ -66,6 +66,19 @@ for (const [via, open] of Object.entries({ ntfy: ntfyPhone, telegram: telegramPh
       expect((await home.json('log')).runs.slice(1).map(({ answered_by }) => answered_by.via)).toEqual([via, via]);
     });
 
+    test('a tap allows the folder that the line names', async () => {
+      const phone = await open();
+      const home = makeHome('', { 'a.pdf': 1 });
+      writeFileSync(join(home.dir, 'demur.yaml'), phone.setting);
+      home.setQueue(`- Move PDFs in ${home.work} to docs`);
+      await home.pass();
+      await (await last(phone)).buttons.Allow();
+      await eventually(async () => {
+        await home.pass();
+        expect(home.files()).toEqual(['docs/a.pdf']);
+      });
+    });
+
     test('a tap while nothing runs acts at the next pass, and its replay, a stale tap and a forged one do nothing', async () => {
       const phone = await open();
       const home = await asked(phone);

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { serve, useBrowser } from '../support/browser.js';
@@ -40,6 +41,24 @@ test("the first box under Claude's question takes the answer, and does not rejec
   await home.pass();
   const body = await (await fetch(`${await serve(home)}entries/1`)).text();
   expect(body.match(/<input name="(say|note)"/g)).toEqual(['<input name="say"', '<input name="note"']);
+});
+
+test('a folder can be allowed on the page, and the receipt leads to the undo', async () => {
+  const home = makeHome('', { 'a.pdf': 1 });
+  writeFileSync(`${home.dir}/demur.yaml`, '');
+  home.setQueue(`- Move PDFs in ${home.work} to docs`);
+  await home.pass();
+  const url = await serve(home);
+  expect(await (await fetch(`${url}entries/1`)).text()).toContain('value="allow"');
+  const request = {
+    method: 'POST',
+    headers: { origin: new URL(url).origin },
+    body: new URLSearchParams('answer=allow'),
+  };
+  const receipt = await (await fetch(`${url}entries/1`, request)).text();
+  expect(home.files()).toEqual(['docs/a.pdf']);
+  const [, steps] = /href="([^"]+)">See the steps/.exec(receipt);
+  expect(await (await fetch(new URL(steps, url))).text()).toContain('>Undo</button>');
 });
 
 test('a scanner that fetches every link and every form, with answers in the address, decides nothing', async () => {
