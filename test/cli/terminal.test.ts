@@ -110,10 +110,10 @@ describe.skipIf(!has('tmux'))('in a real terminal (needs tmux)', () => {
     await home.pass();
     const person = terminal(['review'], home.dir);
     await person.at('#1,', '1');
-    await person.at('yes, allow it', 'Enter');
+    await person.at('Let this task', 'Enter');
     await person.at('#1,', '1');
     expect(home.files()).toEqual(['a.pdf']);
-    await person.at('yes, allow it', 'C-y');
+    await person.at('Let this task', 'C-y');
     await person.waitFor(/1 entry answered/);
     expect(home.files()).toEqual(['docs/a.pdf']);
   });
