@@ -1,6 +1,7 @@
 import type { Problem } from '../core/problem.js';
 import type { Progress } from '../core/progress.js';
 import { localDay } from '../core/wall-clock.js';
+import { type Writers, watchWriters } from '../effects/writers.js';
 import { redactor } from '../fence/redactor.js';
 import { type Log, openLog } from '../home/log.js';
 import { requirePlainFiles } from '../home/own-files.js';
@@ -23,6 +24,8 @@ export interface Agent extends HomeContext {
   settingsProblems: Problem[];
   log: Log;
   readQueue(): QueueFile;
+  /** Shared by the plans of a pass. Applying a plan looks for itself. */
+  writers: Writers;
   /** In a dry run: what the tasks before this one would have done. */
   foresight?: Foresight;
   /** In a pass. */
@@ -68,6 +71,7 @@ export async function withAgent<T>(
       redact: redactor(home, variables, settings),
       settingsProblems: [...problems, ...soulProblems(home)],
       log: openLog(home),
+      writers: watchWriters(),
       readQueue: () => readQueue(store, () => localDay(now(), settings.timezone)),
       now,
       progress: options.progress ?? (() => {}),

@@ -45,12 +45,13 @@ interface Options {
   /** Unless it is shared, it keeps no file's times and no released listing, which are most of a large walk's memory. */
   isShared?: boolean;
   foresight?: Foresight;
+  writers?: Writers;
 }
 
 export function takeSnapshot(
   progress: Progress,
   units: Units,
-  { isShared = true, foresight = new Foresight() }: Options = {},
+  { isShared = true, foresight = new Foresight(), writers = watchWriters() }: Options = {},
 ): Snapshot {
   let [seen, stats, keptEntries] = [0, 0, 0];
   const mostKept = isShared ? MOST_SHARED_FILES : 0;
@@ -117,7 +118,7 @@ export function takeSnapshot(
 
   return {
     ...lookAtMounts(),
-    ...watchWriters(),
+    ...writers,
     list,
     listIfOpen,
     branchesOf: (folder) => branches.get(folder),

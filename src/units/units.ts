@@ -30,7 +30,16 @@ export interface Units {
   companionKinds: readonly CompanionKind[];
 }
 
+const indexed = new WeakMap<OwnUnits, Units>();
+
+/** Every task of a pass has the same settings, so they share one index. */
 export function unitsWith(own: OwnUnits): Units {
+  const units = indexed.get(own) ?? indexUnits(own);
+  indexed.set(own, units);
+  return units;
+}
+
+function indexUnits(own: OwnUnits): Units {
   const eitherType = (name: string): string[] => [name.replace(/\/$/, ''), name.replace(/\/?$/, '/')];
   const ownKind: UnitKind = { what: 'a unit in demur.yaml', handling: 'fixture', isTied: true };
   const names = [

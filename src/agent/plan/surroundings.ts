@@ -18,7 +18,7 @@ export function surroundingsOf(
   readings: readonly Reading[],
   { record, spared, isNamed }: Omit<History, 'isOutOfTurn'>,
 ): Surroundings {
-  const { store, progress, settings, now, foresight } = agent;
+  const { store, progress, settings, now, foresight, writers } = agent;
   // Rival plans must rest on one look. Rival answers need not, since nothing is done with them.
   const isShared = readings.length > 1 && !readings.every(({ recipe }) => recipe && onlyAsks(recipe.action.verb));
   return {
@@ -26,7 +26,7 @@ export function surroundingsOf(
     mandate: readings.some(({ fromModel }) => fromModel)
       ? { ...mandate, isOffLimits: (path) => mandate.isOffLimits(path) || mandate.isSecret(path) }
       : mandate,
-    snapshot: takeSnapshot(progress, mandate.units, { isShared, foresight }),
+    snapshot: takeSnapshot(progress, mandate.units, { isShared, foresight, writers }),
     progress,
     archives: knownArchives(store),
     spared,
