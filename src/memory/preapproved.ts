@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import type { Plan } from '../effects/plan.js';
 import { type Effect, isOutward, kindOf } from '../effects/registry.js';
 
-export function coversStep({ preapproved }: Task, effect: Effect): boolean {
+function coversStep({ preapproved }: Task, effect: Effect): boolean {
   const targets = targetsOf(effect);
   return targets.length > 0 && targets.every((target) => preapproved.some((pattern) => covers(pattern, target)));
 }

@@ -34,7 +34,7 @@ export type Rechecked =
 /** For so long, what was read or shown counts as current. */
 export const SOON_MS = 15 * 60_000;
 const JUST_MADE_MS = 5000;
-export const KEEPS_YES_MS = 6 * 3_600_000;
+const KEEPS_YES_MS = 6 * 3_600_000;
 
 export async function recheck(rechecking: Rechecking, job: Job, plan: Plan): Promise<Rechecked> {
   const { context } = rechecking;

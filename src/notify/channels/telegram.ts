@@ -15,7 +15,7 @@ const MOST_BYTES = 4096;
 const KEEPS_MS = 24 * 3_600_000;
 const LISTEN_SECONDS = 50;
 
-export const NOT_PAIRED = 'it has no "chat" yet. Write to the bot, and `demur doctor` tells you the number';
+const NOT_PAIRED = 'it has no "chat" yet. Write to the bot, and `demur doctor` tells you the number';
 
 const Answer = z.object({ ok: z.boolean(), result: z.unknown().optional(), description: z.string().optional() });
 const User = z.object({ id: z.number(), first_name: z.string().default('') });

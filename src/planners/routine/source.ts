@@ -9,7 +9,7 @@ import { expandTilde, type Home } from '../../home/paths.js';
 import { decodeText } from '../../home/text-file.js';
 import { readAtMost } from '../../home/typed-text.js';
 
-export const LARGEST_CODE_BYTES = 200_000;
+const LARGEST_CODE_BYTES = 200_000;
 
 /** Throws Blocked if the person's file can't be read. */
 export function codeOf(routine: Routine, home: Home): string {

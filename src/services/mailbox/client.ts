@@ -24,7 +24,7 @@ export type MessageRef = z.infer<typeof MessageRef>;
 
 export type Special = '\\Sent' | '\\Drafts' | '\\Trash';
 
-export const SUMMARY = {
+const SUMMARY = {
   uid: true,
   envelope: true,
   flags: true,

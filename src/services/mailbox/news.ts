@@ -16,7 +16,7 @@ export const Cursor = z.object({
 });
 export type Cursor = z.infer<typeof Cursor>;
 
-export const MOST_NEW = 100;
+const MOST_NEW = 100;
 const MOST_MARKS = 1000;
 
 /** The first time, the latest are new. If more have come than it takes, the rest are new next time. */
