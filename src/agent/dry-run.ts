@@ -70,7 +70,12 @@ function rehearsalOf(agent: Agent, { task, record }: Queued, proposal: Proposal)
   if ('safest' in proposal) {
     const cautions =
       outcome === 'waiting' && proposal.options.length === 1 ? proposal.safest.plan?.cautions : undefined;
-    const remark = [ambiguityOf(proposal), ...(cautions ?? []).map(({ sentence }) => sentence)]
+    const news = proposal.safest.plan?.news?.lines ?? [];
+    const remark = [
+      ambiguityOf(proposal),
+      news.length > 0 && `It would report: ${news.join(' / ')}`,
+      ...(cautions ?? []).map(({ sentence }) => sentence),
+    ]
       .filter(Boolean)
       .join(' ');
     return {

@@ -1,7 +1,7 @@
 import { Blocked, Refusal } from '../core/refusal.js';
 import type { TaskRecord } from '../core/task-record.js';
 import { effectiveJobs, type Job, jobOfRun, setUndoRun, stepResults, unfinishedJobs } from '../effects/journal.js';
-import { filePaths, loadPlan, type Plan } from '../effects/plan.js';
+import { loadPlan, type Plan, pathsToSpare } from '../effects/plan.js';
 import { isOutward } from '../effects/registry.js';
 import { shifted } from '../effects/site.js';
 import { permissionsOf } from '../memory/rules.js';
@@ -68,7 +68,7 @@ export function saveUndo(agent: Agent, key: number, { runId, note }: Which): Run
         note,
       });
     const isSameLine = record.signature === job.intent.signature;
-    if (isSameLine) sparePaths(store, key, filePaths(plan.effects));
+    if (isSameLine) sparePaths(store, key, pathsToSpare(plan.effects));
     if (isSameLine && !isKeptYes(job) && plan.reading.routine?.origin === 'claude') afterRejection(agent, key, plan);
     transition(agent, key, {
       type: 'undone',

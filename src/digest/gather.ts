@@ -164,7 +164,7 @@ function undoSection(runs: readonly Accounted[]): Section[] {
     .filter(({ tookBack }) => tookBack)
     .map(({ body, label: [words] }) => ({
       title: `${body.task}: ${words}. ${body.summary}`,
-      lines: body.problems?.slice(0, 1),
+      lines: body.problems?.slice(0, 2),
     }));
   return items.length > 0 ? [{ heading: 'Taken back', none: '', rest: 'demur log', items }] : [];
 }

@@ -74,7 +74,7 @@ export async function applyJob(context: HomeContext, queued: Job, plan: Plan, fe
     if (isBroken && numbered !== doomed && !earlier) return { state: 'dropped' };
     if (!isOutward(effect)) {
       const other = stuck.get(groupOf(effect));
-      return applyLocal(effect, step, other ? () => staysWith(other) : guard, resuming);
+      return applyLocal(effect, step, other ? () => staysWith(other, effect) : guard, resuming);
     }
     const sending = {
       context: { ...context, blobs: step.blobs, allows: fence.allows },
@@ -163,7 +163,7 @@ function rejoinUnits(context: HomeContext, job: Job, plan: Plan, stuck: Stuck): 
     const receipt = result?.state === 'done' ? result.receipt : {};
     return (await takeBack(effect, receipt, step))
       ? { state: 'done', receipt }
-      : { state: 'skipped', reason: staysWith(stuck.get(groupOf(effect)) ?? '') };
+      : { state: 'skipped', reason: staysWith(stuck.get(groupOf(effect)) ?? '', effect) };
   });
 }
 

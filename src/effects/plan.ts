@@ -193,6 +193,11 @@ export function filePaths(effects: readonly Effect[]): string[] {
   return filesOf({ effects }).map(({ path }) => path);
 }
 
+/** What a task leaves alone once the person has turned these steps down. A folder may be zipped again once it has changed. */
+export function pathsToSpare(effects: readonly Effect[]): string[] {
+  return filePaths(effects.filter((effect) => effect.kind !== 'pack' || effect.was.type !== 'folder'));
+}
+
 /** The folder that a plan works in. One that only sends has none. */
 export function folderOf({ base, found, effects }: Plan): string | undefined {
   return !found && effects.every(isOutward) ? undefined : base;

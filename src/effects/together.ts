@@ -10,8 +10,9 @@ export function groupOf(effect: Effect): string | undefined {
   return 'unit' in effect ? effect.unit?.path : undefined;
 }
 
-export function staysWith(other: string): string {
-  return `stays with ${basename(other)}`;
+/** Why a step of a unit is not taken, when the step for `other` could not be. */
+export function staysWith(other: string, { path }: Effect): string {
+  return other === path ? 'is left as it is, since its other step could not be done' : `stays with ${basename(other)}`;
 }
 
 /** Striking out one step of a unit strikes out all of them. */

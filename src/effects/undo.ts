@@ -105,7 +105,7 @@ function heldTogether({ settings }: HomeContext, steps: readonly Standing[]): Ma
   }
   for (const { number, effect } of steps) {
     const other = stuck.get(groupOf(effect));
-    if (other && !held.has(number)) held.set(number, staysWith(other));
+    if (other && !held.has(number)) held.set(number, staysWith(other, effect));
   }
   return held;
 }

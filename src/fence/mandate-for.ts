@@ -23,6 +23,7 @@ import type { Settings } from '../settings/general.js';
 import { unitsWith } from '../units/units.js';
 import { isPublicCertificate } from './certificates.js';
 import type { Granted, Mandate } from './mandate.js';
+import { hostsInLine } from './named-in-line.js';
 import { matcher, programMatcher } from './patterns.js';
 import { CONFIG_FILES, isTemplate, KEYS_OR_CERTIFICATES, NEVER_READ } from './redact.js';
 
@@ -36,7 +37,10 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   const [change, read] = [pathsOf(toChange), pathsOf(toRead)];
   const folders = [...change, ...read];
   const needsFolder = task.every?.timing.kind === 'change' || !(reachesOutside(task) || task.routine);
-  if (folders.length === 0 && needsFolder) throw new LacksKey('This task has no folder to work in.', { key: 'in' });
+  if (folders.length === 0 && needsFolder) {
+    const lack = hostsInLine(task.text).length > 0 ? 'is not allowed to reach any host' : 'has no folder to work in';
+    throw new LacksKey(`This task ${lack}.`, { key: 'in' });
+  }
 
   // Compared without capitals, which many disks ignore.
   const own = [

@@ -112,7 +112,7 @@ async function planChore(reading: Reading, chore: Chore, earlier: Earlier, world
     }
     world.progress('Planning', count++);
     try {
-      const copier = verb === 'copy' ? undefined : await world.uncopiedBy(file, snapshot);
+      const copier = verb === 'copy' ? undefined : await world.uncopiedBy(file, world);
       if (copier) walk.passOver(file.path, `"${copier}" has not copied it`);
       const made = copier ? [] : await stepsFor(file, action, targets, transfers, world);
       if (!Array.isArray(made)) walk.fallShort(file.path, made);

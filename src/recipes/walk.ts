@@ -34,7 +34,7 @@ export interface Surroundings extends Clock {
   /** Where disks have been mounted, whether or not they are now. */
   mountPoints: ReadonlySet<string>;
   /** The id of a copying task that this one comes after, and that has yet to copy the file. */
-  uncopiedBy(file: Selected, snapshot: Snapshot): Promise<string | undefined>;
+  uncopiedBy(file: Selected, world: Surroundings): Promise<string | undefined>;
 }
 
 export interface Walk {

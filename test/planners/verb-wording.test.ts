@@ -97,6 +97,7 @@ test.each([
   'Make sure logs do not get deleted',
   'Which PDFs should be deleted?',
   'PDFs -> print',
+  'Gzip the build folder',
   'Keep the newest 3 PDFs',
   'Extract everything from inbox to docs',
   'List PDFs and delete *.tmp',

@@ -259,3 +259,53 @@ test('an entry that a standing permission falls short of still says what can be 
   await nextDay(home, { 'b.log': 1 });
   expect(home.outbox()[0].reason).toContain("Deleting can't be undone.");
 });
+
+describe('a delete that comes after a backup leaves what the backup lacks', () => {
+  const ZIP = 'Zip the inbox folder to safe/in-{today}.zip';
+  const pair = (backup: string) =>
+    `${daily(backup)}- {id: clear, task: 'Delete PDFs in inbox, including subfolders', after: t0}`;
+  const inInbox = (home: Home) => home.files().filter((name) => name.startsWith('inbox/') && name.endsWith('.pdf'));
+
+  test.each<[string, Files]>([
+    ['Copy PDFs from inbox to safe, including subfolders', { 'inbox/acme/i.pdf': 1 }],
+    ['Copy PDFs from inbox to safe, including subfolders', { 'inbox/': 1 }],
+    ['Copy PDFs from inbox to safe/{year}, including subfolders', { 'inbox/i.pdf': 1 }],
+    ['Copy the inbox folder to safe/{today}', { 'inbox/acme/i.pdf': 1 }],
+    [ZIP, { 'inbox/acme/i.pdf': 1 }],
+  ])('%s, on %j', async (backup, files) => {
+    const home = makeHome(pair(backup), files);
+    expect(await home.outcomes('t0')).toEqual(['done']);
+    home.addFiles({ 'inbox/globex/late.pdf': 1 });
+    const [run] = await home.pass();
+    if (run.outcome === 'waiting') await home.resolve(1, 'yes');
+    expect(inInbox(home)).toEqual(['inbox/globex/late.pdf']);
+  });
+
+  test("undoing one day's zip does not stop the next day's", async () => {
+    const home = makeHome(daily(ZIP), { 'inbox/a.pdf': 1 });
+    await home.pass();
+    await home.undo('t0');
+    await nextDay(home, { 'inbox/b.pdf': 1 });
+    expect(home.files().filter((name) => name.endsWith('.zip'))).toHaveLength(1);
+  });
+});
+
+test('a watch for files that stop coming is refused "on change"', async () => {
+  const task = 'Tell me when no new file has come into dumps for 2 days';
+  const home = makeHome(`- {task: ${task}, every: on change}`, { 'dumps/a.sql': 1 });
+  expect((await home.cli(['check'])).stdout).toContain('would not run while its folder is still');
+});
+
+test('a dry run shows what a watch would report', async () => {
+  const home = makeHome(daily('Tell me when the disk is more than 0% full'));
+  expect((await home.cli(['run', '--dry-run'])).stdout).toMatch(/It would report: .*\d+% full/);
+});
+
+test('a question keeps its number when only its reason is worded differently', async () => {
+  const home = makeHome('- {id: t, task: Move PDFs to docs, review: always}', { 'a.pdf': 1 });
+  await home.pass();
+  home.setQueue('- {id: t, task: Move PDFs to docs}');
+  home.setSettings('review: always');
+  await home.pass('t');
+  expect(home.outbox().map(({ id }) => id)).toEqual([1]);
+});

@@ -215,3 +215,9 @@ test('two files of one name do not take turns at overwriting their copy', async 
   const [again] = await home.pass('t');
   expect([again.outcome, readFileSync(`${home.work}/out/x.txt`, 'utf8')]).toEqual(['partial', 'one']);
 });
+
+test('an archive that is extracted and then deleted counts once in the question', async () => {
+  const home = homeFor('Extract *.zip and delete them', { 'p.zip': ZIP, 'q.zip': ZIP });
+  await home.pass();
+  expect(home.outbox()[0].options).toMatchObject([{ count: 2, sample: ['p.zip', 'q.zip'] }]);
+});

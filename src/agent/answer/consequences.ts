@@ -14,7 +14,7 @@ import type { Grant } from '../../core/grants.js';
 import type { TaskEvent } from '../../core/lifecycle.js';
 import type { Exchange, TaskStatus } from '../../core/task.js';
 import { queueJob } from '../../effects/journal.js';
-import { filePaths, loadPlan } from '../../effects/plan.js';
+import { filePaths, loadPlan, pathsToSpare } from '../../effects/plan.js';
 import { describeRule } from '../../memory/rules.js';
 import { refuseBrokenSettings } from '../../settings/read.js';
 import { forgetDisk } from '../../store/disks.js';
@@ -126,24 +126,22 @@ function reject(about: Case): Saved {
   const { agent, entry, record } = about;
   const undo = undoGuess(about);
   for (const { planId } of entry.options) {
-    sparePaths(agent.store, record.key, planId === undefined ? [] : filePaths(loadPlan(agent.store, planId).effects));
+    sparePaths(
+      agent.store,
+      record.key,
+      planId === undefined ? [] : pathsToSpare(loadPlan(agent.store, planId).effects),
+    );
   }
   const planId = entry.options.find((option) => option.planId !== undefined)?.planId;
   if (planId !== undefined && entry.type !== 'blocked' && !isAboutChangedFacts(entry) && !asksIfItHappened(entry))
     afterRejection(agent, record.key, loadPlan(agent.store, planId));
   transition(agent, record.key, { type: 'rejected', wasGuess: entry.type === 'assumption_made' });
-  return {
-    runs: [
-      ...undo,
-      recordAnswer(
-        about,
-        'rejected',
-        wouldSend(entry)
-          ? 'Rejected. Nothing more goes out.'
-          : 'Rejected. It is not tried again on those files unless you run it.',
-      ),
-    ],
-  };
+  const summary = wouldSend(entry)
+    ? 'Rejected. Nothing more goes out.'
+    : planId === undefined && record.recurs && entry.type === 'blocked'
+      ? 'Rejected for now. It is tried again at its next time, unless you pause or remove its line.'
+      : 'Rejected. It is not tried again on those files unless you run it.';
+  return { runs: [...undo, recordAnswer(about, 'rejected', summary)] };
 }
 
 function requestReplan(about: Case, event: TaskEvent): Saved {
@@ -173,7 +171,7 @@ function release(about: Case, option: Option, planId: number, line: Queued): Sav
   const { except, keepDays } = termsOfRelease(about, line, plan);
   const undo = undoGuess(about);
   releasePaths(agent.store, filePaths(plan.effects));
-  sparePaths(agent.store, record.key, filePaths(except.flatMap((number) => plan.effects[number - 1] ?? [])));
+  sparePaths(agent.store, record.key, pathsToSpare(except.flatMap((number) => plan.effects[number - 1] ?? [])));
   transition(agent, record.key, {
     type: 'approved',
     reading: plan.reading,

@@ -17,7 +17,8 @@ import {
   shortPath,
   tallyOfPlan,
 } from '../../effects/plan.js';
-import { describeOutward, isAddressed, isOutward } from '../../effects/registry.js';
+import { describeOutward, type Effect, isAddressed, isOutward } from '../../effects/registry.js';
+import { groupOf } from '../../effects/together.js';
 import { describeRule } from '../../memory/rules.js';
 import { blobsOf } from '../../store/blobs.js';
 import type { Agent } from '../agent.js';
@@ -157,7 +158,13 @@ function optionOf(agent: Agent, key: string, { reading, plan }: Offer, recommend
 /** What an option says of its plan's consequences. */
 export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
   const outward = outgoingOf(plan);
-  const items = itemsOf(plan);
+  // Where the original goes afterwards, that step counts it.
+  const isCountedLater = (effect: Effect): boolean =>
+    ['extract', 'pack'].includes(effect.kind) && groupOf(effect) !== undefined;
+  const counted = plan.effects.some(isCountedLater)
+    ? { effects: plan.effects.filter((each) => !isCountedLater(each)) }
+    : plan;
+  const items = itemsOf(counted);
   const tally = tallyOf(items, plan.moreFound?.tally);
   const shortfalls = plan.shortfalls
     .slice(0, SAMPLE_SIZE)
@@ -168,7 +175,7 @@ export function optionOfPlan(agent: Agent, plan: Plan): Partial<Option> {
     count: sizeOf(tally),
     bytes: tally.bytes,
     sample: [
-      ...filesOf(plan)
+      ...filesOf(counted)
         .slice(0, SAMPLE_SIZE)
         .map(({ path }) => shortPath(plan.base, path)),
       ...plan.effects

@@ -1,7 +1,7 @@
 // Records what the gate decided: the run, its entry and, if something is to be applied, its place in the journal.
 
 import { existsSync } from 'node:fs';
-import type { EntryBody, EntryType, Option } from '../../core/entry.js';
+import type { Entry, EntryBody, EntryType, Option } from '../../core/entry.js';
 import { describeQuestion } from '../../core/evidence.js';
 import { hashOfData } from '../../core/hash.js';
 import type { PlanningEvent } from '../../core/lifecycle.js';
@@ -186,16 +186,18 @@ function raise(
   words: Omit<EntryBody, 'options'>,
 ): number {
   const offered = offeredOptions(agent, staged);
-  const topic = hashOfData([
-    words,
-    offered.map(({ option, plan, hash }) => (plan ? topicOf(plan, hash) : option.text)),
-  ]);
-  const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && entry.topic === topic);
+  const plans = offered.map(({ option, plan, hash }) => (plan ? topicOf(plan, hash) : option.text));
+  const topic = hashOfData([words, plans]);
+  const deletes = offered.some(({ plan }) => plan?.effects.some(destroys));
+  // The reason states terms only for a delete or a caution. Otherwise a release may reword it, and the question stands.
+  const statesTerms = deletes || offered.some(({ plan }) => plan?.cautions);
+  const isSame = ({ topic: was, reason }: Entry): boolean =>
+    was === topic || (!statesTerms && was === hashOfData([{ ...words, reason }, plans]));
+  const same = liveEntries(agent.store, record.key).find((entry) => entry.type === type && isSame(entry));
   const isInItsPlace = ({ planId }: Option): boolean =>
     planId === undefined || isInPlace(whereaboutsOf(agent, loadPlan(agent.store, planId), record.signature));
   if (same?.options.every(isInItsPlace)) return same.id;
   const options = offered.map(({ option, plan }) => ({ ...option, planId: plan && savePlan(agent.store, plan) }));
-  const deletes = offered.some(({ plan }) => plan?.effects.some(destroys));
   const body = { task: record.text, ...words, options, ...(deletes && { keepDays: agent.settings.keepDays }) };
   return openEntry(agent, { type, taskKey: record.key, topic, body });
 }

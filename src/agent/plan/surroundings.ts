@@ -9,8 +9,8 @@ import { onlyAsks, type Surroundings } from '../../recipes/walk.js';
 import { knownDisks } from '../../store/disks.js';
 import { knownArchives } from '../../store/left-alone.js';
 import type { Agent } from '../agent.js';
-import { uncopiedBefore } from '../tasks/after.js';
 import type { History } from './decide.js';
+import { uncopiedBefore } from './uncopied.js';
 
 export function surroundingsOf(
   agent: Agent,

@@ -1,13 +1,9 @@
 // `after`: whether the tasks that this one follows have succeeded for this round.
 
 import { Blocked } from '../../core/refusal.js';
-import { isDone, isFinished, type Task, type TaskStatus } from '../../core/task.js';
+import { isDone, isFinished, type TaskStatus } from '../../core/task.js';
 import type { TaskRecord } from '../../core/task-record.js';
 import { accountOf, isAttempt } from '../../effects/account.js';
-import { effectiveJobs, stepResults } from '../../effects/journal.js';
-import { loadPlan } from '../../effects/plan.js';
-import { uncopiedTest } from '../../recipes/copied.js';
-import type { Surroundings } from '../../recipes/walk.js';
 import { latestRuns, type Run } from '../../store/runs.js';
 import { taskById } from '../../store/tasks.js';
 import type { Agent } from '../agent.js';
@@ -30,26 +26,6 @@ export function awaited(agent: Agent, queued: Queued, foreseen?: ReadonlySet<str
 /** A task that this one comes after, and whose work the person has taken back. */
 export function undoneBefore(agent: Agent, { task }: Queued): string | undefined {
   return task.after.find((id) => lastWordOf(agent, taskById(agent.store, id))?.outcome === 'undone');
-}
-
-export function uncopiedBefore({ store }: Agent, { after }: Task): Surroundings['uncopiedBy'] {
-  const tests = after.flatMap((id) => {
-    const record = taskById(store, id);
-    const job = record?.recurs
-      ? effectiveJobs(store, record.key).find(({ intent }) => intent.signature === record.signature)
-      : undefined;
-    if (!job) return [];
-    const [plan, results] = [loadPlan(store, job.planId), stepResults(store, job.runId)];
-    const isUncopied = uncopiedTest(
-      plan,
-      plan.effects.filter((_, index) => results.get(index + 1)?.state === 'done'),
-    );
-    return isUncopied ? { id, isUncopied } : [];
-  });
-  return async (file, snapshot) => {
-    for (const { id, isUncopied } of tests) if (await isUncopied(file, snapshot)) return id;
-    return undefined;
-  };
 }
 
 function waitFor(agent: Agent, { record: own }: Queued, id: string): Wait | Blocked | undefined {

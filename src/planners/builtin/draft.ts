@@ -33,7 +33,7 @@ export interface Draft {
   affix?: 'prefix' | 'suffix';
   /** The verb, such as "send" or "throw", is ours only if it ends in the bin or in a folder that is there. */
   needsKnownPlace?: boolean;
-  /** Each file is to get a zip of its own. */
+  /** Each file is to get a zip or a .gz of its own. */
   each?: boolean;
   originals?: 'keep' | 'delete' | 'trash';
   clash?: Pick<Recipe, 'keepBoth' | 'onClash'>;

@@ -80,7 +80,7 @@ function actionOf(draft: Draft): Action | string {
       return { verb, ...(to !== undefined && { to }), ...(originals && { originals }) };
     // As in a file manager, to compress a folder is to zip it.
     case 'compress':
-      return draft.what === 'folders' && draft.exactName ? { verb: 'pack' } : { verb };
+      return draft.what === 'folders' && draft.exactName && !draft.each ? { verb: 'pack' } : { verb };
     case 'rename':
       return renaming ? { verb, renaming } : 'the task does not say what the new names are';
     default:

@@ -23,7 +23,7 @@ const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['move', '(moves?|auto-move|mv|relocate|transfer|shift|bring|migrate)'],
   ['copy', '(copy|copies|cp|back up|backup|(make|save) (a copy|copies|a backup) of)'],
   ['archive', '(archives?|auto-archive)'],
-  ['compress', '(compress|compresses|gzips?)'],
+  ['compress', '(compress|compresses)'],
   ['extract', '(extracts?|unzips?|unpacks?|untar)'],
   ['pack', '((zip|pack) [up]|(make|create) a zip [file|archive] (of|from))'],
   ['flatten', 'flattens?'],
@@ -34,7 +34,10 @@ const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['clean up', '(clean up|cleanup|clean|tidy [up]|declutter)'],
 ];
 
-export const VERBS: Phrase<Draft>[] = SPELLINGS.map(([verb, words]) => phrase(words, (draft) => once(draft, { verb })));
+export const VERBS: Phrase<Draft>[] = [
+  ...SPELLINGS.map(([verb, words]) => phrase<Draft>(words, (draft) => once(draft, { verb }))),
+  phrase('gzips?', (draft) => once(draft, { verb: 'compress', each: true })),
+];
 
 /** What follows "should be". */
 export const PARTICIPLES: Phrase<Draft>[] = Object.entries({
@@ -132,7 +135,7 @@ export const MANNERS: Phrase<Draft>[] = [
   phrase('(to|into|in) the bin', (draft) => !draft.isFolder('./bin') && intoBin(draft)),
   phrase('(to|into|in) the system (trash|bin)', intoBin),
   phrase('(permanently|for good)', (draft) => draft.verb === 'delete'),
-  phrase('with gzip', (draft) => draft.verb === 'compress'),
+  phrase('with gzip', (draft) => draft.verb === 'compress' && once(draft, { each: true })),
   phrase('(keeping|keep) one [copy] [of each]', (draft) => draft.select.duplicates === true),
   phrase('[there] [do i have] [?]', (draft) => draft.verb === 'count' || draft.verb === 'list'),
   phrase("(its|it's|it is) a mess", (draft) => draft.verb === 'clean up' || draft.verb === 'sort'),

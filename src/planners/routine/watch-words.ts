@@ -1,7 +1,7 @@
 // The built-in watches, in plain words. Like a chore, a watch accounts for every word of its task or declines it.
 
 import { type Reading, readingOfRoutine } from '../../core/assessment.js';
-import { LacksKey } from '../../core/refusal.js';
+import { Blocked, LacksKey } from '../../core/refusal.js';
 import { DAY_MS, describeSpan, parseSpan, type Span, spanMs } from '../../core/time.js';
 import type { Wording } from '../planner.js';
 
@@ -118,6 +118,11 @@ export function watchOf(wording: Wording): Reading | undefined {
     if (!watch) continue;
     if (watch.host && !mandate.allows(`web:${watch.host}`))
       throw new LacksKey(`This watch has to reach ${watch.host}.`, { key: 'allow', values: [`web:${watch.host}`] });
+    if (task.every?.timing.kind === 'change')
+      throw new Blocked(
+        'With "on change", this watch would not run while its folder is still.',
+        'Give it a time, such as every: daily.',
+      );
     // Asked once, it answers either way.
     return readingOfRoutine(watch.text, { origin: 'watch', name, settings: { ...watch.settings, once: !task.every } });
   }
