@@ -1,17 +1,18 @@
 import { defineConfig } from 'vitest/config';
 
-/** Faults, properties, simulated weeks, and whatever drives a browser, a terminal, a daemon or a forge. */
+/** Faults, properties, simulated weeks, and whatever drives a browser, a terminal, a daemon or a server. */
 const LONG = [
   'test/faults/*.test.ts',
   'test/agent/processes.test.ts',
-  'test/claude/{fence,full-size}.test.ts',
+  'test/claude/{fence,full-size,sandbox,trouble}.test.ts',
   'test/cli/terminal.test.ts',
   'test/effects/crash.test.ts',
-  'test/health/{phone,service,timing,watch,weeks}.test.ts',
-  'test/outward/{gitea,proxy}.test.ts',
+  'test/health/{heartbeat,phone,service,timing,watch,weeks}.test.ts',
+  'test/memory/rules.test.ts',
+  'test/outward/{edit,gitea,mail,mailbox,mcp,mcp-revisions,premises,proxy}.test.ts',
   'test/repositories/{remotes,packages}.test.ts',
   'test/real-folders/whereabouts.test.ts',
-  'test/routines/{weeks,fence}.test.ts',
+  'test/routines/{fence,watches,weeks}.test.ts',
   'test/web/*.test.ts',
 ];
 

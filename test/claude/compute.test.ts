@@ -114,7 +114,7 @@ test("dates are in the home's zone, across a change of the clocks", async () => 
 test.each([
   ['for (;;);', 'ran for more than 1 second', 1000],
   ['/(a+)+$/.test("a".repeat(99) + "!")', 'ran for more than 1 second', 1000],
-  ['const all = []; for (;;) all.push("x".repeat(1e6) + all.length)', 'more than 256 MB', 50_000],
+  ['const all = []; for (;;) all.push(new ArrayBuffer(1e7))', 'more than 256 MB', 50_000],
   ['const again = () => again() + 1; again()', 'stack overflow', 50_000],
   ['await new Promise(() => {})', 'never comes', 50_000],
   ['csv("a,b\\n1,2,3")', "row 1 of the table can't be read", 50_000],

@@ -1,8 +1,11 @@
-// What takes real time: a folder of photos at their real size, and a wait at its real length.
+// What takes real time: folders and photos at their real size, and a wait at its real length.
+import { closeSync, mkdirSync, openSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { assessed, call, chore, claudeHome, finish, guess, together, work } from '../support/claude.js';
 import { mediaIn } from '../support/messages-rules.js';
 import { picture, seenIn } from '../support/pictures.js';
+
+const END = assessed([chore({ verb: 'count' }, { maxDepth: 1 })]);
 
 test('60 photos of 3 MB are renamed, in batches and within the default budget', { timeout: 600_000 }, async () => {
   const grain = () => 90 + Math.random() * 80;
@@ -43,4 +46,25 @@ test('a 429 that asks for 15 seconds is waited out, and the turns before it are 
   ]);
   expect(await home.outcomes()).toEqual(['done']);
   expect(home.api.requests.map(({ body }) => body.messages.length)).toEqual([1, 3, 3]);
+});
+
+test('100,000 files, or a file of 1 GB, give a bounded result that says it was cut', { timeout: 180_000 }, async () => {
+  const looks = [
+    call('list', { path: 'many' }),
+    call('list', { path: '.', deep: true }),
+    call('search', { text: 'line', path: '.' }),
+    call('read', { path: 'huge.log' }),
+    call('search', { text: 'line', path: 'huge.log' }),
+  ];
+  const home = await claudeHome('- Tally things', { 'huge.log': 'a line\n'.repeat(10_000) }, [together(...looks), END]);
+  truncateSync(home.path('huge.log'), 1e9);
+  mkdirSync(home.path('many'));
+  for (let index = 0; index < 100_000; index++) closeSync(openSync(home.path(`many/${index}`), 'w'));
+  await home.pass();
+  expect(home.results(1)).toHaveLength(5);
+  for (const result of home.results(1)) {
+    expect(result).toContain('[cut:');
+    expect(result.length).toBeLessThan(25_000);
+  }
+  expect(home.results(1)[0]).toContain('of 100,000 entries');
 });

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { assessed, call, chore, claudeHome, editing, finish, together, verified, work } from '../support/claude.js';
 import { pdf } from '../support/pictures.js';
@@ -34,27 +34,6 @@ test('assessing has no tool that writes', async () => {
     'preview',
     'submit_assessment',
   ]);
-});
-
-test('100,000 files, or a file of 1 GB, give a bounded result that says it was cut', { timeout: 180_000 }, async () => {
-  const looks = [
-    call('list', { path: 'many' }),
-    call('list', { path: '.', deep: true }),
-    call('search', { text: 'line', path: '.' }),
-    call('read', { path: 'huge.log' }),
-    call('search', { text: 'line', path: 'huge.log' }),
-  ];
-  const home = await claudeHome('- Tally things', { 'huge.log': 'a line\n'.repeat(10_000) }, [together(...looks), END]);
-  truncateSync(home.path('huge.log'), 1e9);
-  mkdirSync(home.path('many'));
-  for (let index = 0; index < 100_000; index++) closeSync(openSync(home.path(`many/${index}`), 'w'));
-  await home.pass();
-  expect(home.results(1)).toHaveLength(5);
-  for (const result of home.results(1)) {
-    expect(result).toContain('[cut:');
-    expect(result.length).toBeLessThan(25_000);
-  }
-  expect(home.results(1)[0]).toContain('of 100,000 entries');
 });
 
 test('receipts are renamed from what their PDFs say, and that can be quoted', async () => {
