@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 /** Faults, properties, simulated weeks, and whatever drives a browser, a terminal, a daemon or a server. */
 const LONG = [
   'test/faults/*.test.ts',
-  'test/agent/processes.test.ts',
+  'test/agent/{processes,seams}.test.ts',
   'test/claude/{fence,full-size,sandbox,trouble}.test.ts',
   'test/cli/terminal.test.ts',
   'test/effects/crash.test.ts',
@@ -19,7 +19,8 @@ const LONG = [
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: LONG } },
+      // Sharing modules between files saves a third of the time, so a file that mocks one must be in the long run.
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: LONG, isolate: false } },
       { extends: true, test: { name: 'long', include: LONG } },
     ],
     setupFiles: ['test/support/clean-environment.ts'],
