@@ -5,7 +5,7 @@ export type Zone = string | undefined;
 
 export function zoneName(timezone: Zone): string {
   const name = timezone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (name && !/^(Etc\/Unknown|GMT[+-])/.test(name)) return name;
+  if (name && !/^(Etc\/Unknown|(GMT)?[+-])/.test(name)) return name;
   // TZ may hold a rule or a mistake rather than a name. The offset shows what Node made of it.
   const offset = /[+-]\d{4}/.exec(new Date().toTimeString())?.[0];
   return `the system's time zone, UTC${offset}`;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { understand } from '../../src/planners/builtin/assess.js';
 
-const isFolder = (name: string) => /^(\.\/)?(inbox|docs|build|downloads|desktop|old logs)$/i.test(name);
+const isFolder = (name: string) => /^(\.\/)?(inbox|docs|build|downloads|desktop|old logs|weekly)$/i.test(name);
 
 function narrowest(sentence: string) {
   const result = understand(sentence, isFolder);
@@ -52,6 +52,8 @@ test.each([
   ['Make sure ISOs older than 30 days get deleted', 'Delete .iso files unchanged for 30 days'],
   ['If a file in inbox is >30 days old, move it to docs', 'Move files in inbox unchanged for 30 days to docs'],
   ['Clear Downloads of anything older than 30 days', 'Delete files in Downloads unchanged for 30 days'],
+  ['Move PDFs in Weekly to Family', 'Move PDFs in Weekly to Family'],
+  ['Move PDFs to docs/monthly', 'Move PDFs to docs/monthly'],
   ['PDFs -> docs', 'Move PDFs to docs'],
   ['Which files in inbox have no extension?', 'List files in inbox with a match for /^[^.]+$/ in the name'],
   ['Only keep the last 7 days of logs', 'Delete .log files unchanged for 7 days'],

@@ -15,10 +15,19 @@ const TITLE_WORD =
 export function withLongNames(text: string, isFolder: (name: string) => boolean): string {
   const tokens = text.split(' ').slice(0, -1);
   for (let at = 0; at < tokens.length; at++) {
-    const length = templateLength(tokens.slice(at)) || folderLength(tokens, at, isFolder);
-    if (length > 1) tokens.splice(at, length, quotedToken(tokens.slice(at, at + length).join(' ')));
+    const length =
+      templateLength(tokens.slice(at)) ||
+      folderLength(tokens, at, isFolder) ||
+      Number(isFolderLikeAdverb(tokens, at, isFolder));
+    if (length > 0) tokens.splice(at, length, quotedToken(tokens.slice(at, at + length).join(' ')));
   }
   return tokens.map((token) => `${token} `).join('');
+}
+
+/** "in Weekly". Elsewhere, such a word says how or when. */
+function isFolderLikeAdverb(tokens: readonly string[], at: number, isFolder: (name: string) => boolean): boolean {
+  const word = tokens[at] ?? '';
+  return /^[a-z]+ly$/i.test(word) && LEADS_TO_PLACE.test(tokens.slice(0, at).join(' ')) && isFolder(word);
 }
 
 /** "{date} - {name}" */
@@ -26,7 +35,8 @@ function templateLength(tokens: readonly string[]): number {
   const isPart = (token: string): boolean => hasFields(token) && !isQuoted(token);
   if (!isPart(tokens[0] ?? '')) return 0;
   const end = tokens.findIndex((token) => !isPart(token) && !/^[-_–]$/.test(token));
-  return tokens.slice(0, end < 0 ? undefined : end).findLastIndex(isPart) + 1;
+  const length = tokens.slice(0, end < 0 ? undefined : end).findLastIndex(isPart) + 1;
+  return length > 1 ? length : 0;
 }
 
 /** Where a place belongs: the longest run of words that names a folder, or a new one in capitals that is called a folder. */

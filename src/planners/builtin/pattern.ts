@@ -33,7 +33,7 @@ const RESERVED = `a an the all any every each some no not and or but then except
   sub-?folders? sub-?director(?:y|ies) sub(?=.(?:folder|dir)).\\S+ tree names? numbers? digits? letters? spaces? whitespaces? dots? dates?
   underscores? dash(?:es)? hyphens? commas? periods? brackets? parenthes[ie]s tildes? hash(?:es)? quotes? accents? emojis? symbols? punctuation
   characters? capitals? uppercase lowercase trash bin cloud place order me us
-  \\S+ly \\S*files?/\\S+ (?:regular|normal)/\\S+ and/or`;
+  (?!family|july|italy)[a-z]+ly \\S*files?/\\S+ (?:regular|normal)/\\S+ and/or`;
 
 const NOT_RESERVED = `(?!(?:${RESERVED.trim().split(/\s+/).join('|')}|[,?]) )`;
 const NAME = `${NOT_RESERVED}[^ <>\\\\$|]+`;
