@@ -18,9 +18,11 @@ const MENTION = new RegExp(
 /** "photos taken on sundays", "move it to daily", "a folder for each month". */
 const GOVERNS_WHAT_FOLLOWS =
   /(^|\s)(to|in|into|from|of|for|by|per|on|at|as|than|before|after|since|until|except|not|never|but|and|or|the|a|an|my|is|are|be|runs?|made|taken|sent|written|shot|almost|nearly|(modifi|creat|chang|updat|edit|access|open|us|add|sav|download|dat|nam|call|generat|receiv|bill|mark|tagg|label+)ed)$/i;
-/** "files that I open every day", "why does it fail every night", "keep one each month". */
+/** "files that I open every day", "why does it fail every night", "keep one each month", "cancel craft weekly". */
 const OWNS_THE_ENDING =
-  /\b(that|which|who|whether|why|how (?!many|much)|i|we|one|keep|keeping|make|set|schedule|cron|don'?t|never|stop)\b[^,;:]*$/i;
+  /\b(that|which|who|whether|why|how (?!many|much)|i|we|one|keep|keeping|make|set|schedule|cron|don'?t|never|stop|cancel|(un)?subscribe)\b[^,;:]*$/i;
+/** "mail from Craft Weekly". In a line that is all in capitals or in title case, capitals mark no name. */
+const ENDS_IN_A_NAME = /\s\p{Ll}.*\s\p{Lu}\S*\s\p{Lu}\p{Ll}+ly[.!]*$/u;
 /** "every monday until june", "each month gets a folder". */
 const QUALIFIES_THE_START =
   /^(until|till|except|unless|but|and|or|after|before|from|starting|between|at|of|night|afternoon|is|has|gets|needs|should|must)\b/i;
@@ -58,9 +60,12 @@ function atEnd(text: string): Task['inLine'] {
     const before = text.slice(0, index).trimEnd();
     const rest = before.replace(/([,;:.]| [-–—])$/, '').trimEnd();
     const isSetOff = rest !== before || text[index + 1] === '(';
-    const isClear = isSetOff || !(GOVERNS_WHAT_FOLLOWS.test(rest) || OWNS_THE_ENDING.test(rest.slice(-200)));
+    const isDoubtful =
+      GOVERNS_WHAT_FOLLOWS.test(rest) ||
+      OWNS_THE_ENDING.test(rest.slice(-200)) ||
+      ENDS_IN_A_NAME.test(text.slice(-200));
     // A full stop on its own is a folder.
-    return isClear && rest ? { schedule, rest: before.endsWith(' .') ? before : rest } : undefined;
+    return (isSetOff || !isDoubtful) && rest ? { schedule, rest: before.endsWith(' .') ? before : rest } : undefined;
   }
   return undefined;
 }

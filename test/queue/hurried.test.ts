@@ -34,6 +34,9 @@ describe('a schedule in the line', () => {
     ['delete files that are empty, daily', 'delete files that are empty', 'daily'],
     ['chase invoices on the 1st and 15th', 'chase invoices', 'on the 1st and 15th'],
     ['sort by type on change', 'sort by type', 'on change'],
+    ['Delete Old Logs Weekly', 'Delete Old Logs', 'Weekly'],
+    ['file mail from Craft Weekly, daily', 'file mail from Craft Weekly', 'daily'],
+    ['move PDFs to Archive weekly', 'move PDFs to Archive', 'weekly'],
     ['count files in . every day', 'count files in .', 'every day'],
   ])('%s', (line, rest, text) => {
     expect(scheduleInLine(line)).toMatchObject({ inLine: { rest, schedule: { text } } });
@@ -47,6 +50,9 @@ describe('a schedule in the line', () => {
     ['bump deps weekly, nothing major', 'weekly'],
     ['every monday until june count files', 'every monday'],
     ['count files every 3 months', 'every 3 months'],
+    ['Delete the mail from Craft Weekly', 'Weekly'],
+    ['Summarise this issue of The Economist Daily.', 'Daily'],
+    ['unsubscribe me from craft weekly', 'weekly'],
     ['weekly report for the team', undefined],
     ['move reports to weekly', undefined],
     ['monday numbers: mrr, churn', undefined],
