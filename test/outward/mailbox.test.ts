@@ -37,6 +37,37 @@ describe.skipIf(!HAS_DOVECOT)('with Dovecot', () => {
     expect(box.line.commands).not.toContain('SELECT');
   });
 
+  test('a routine sees past the 50 messages that Claude is shown at a time', async () => {
+    const { box, home } = await mailboxHome('demur.report(String((await demur.messages({ seen: false })).length));');
+    for (let number = 0; number < 60; number++) await box.receive(`Order ${number}`);
+    await home.pass();
+    expect(reported(home)).toBe('60');
+  });
+
+  test('a thread that arrived within one second keeps its order', async () => {
+    const { box, home } = await mailboxHome(`const last = (await demur.messages()).at(-1);
+demur.report((await demur.thread(last.id)).map(({ subject }) => subject).join(', '));`);
+    const arrived = new Date('2026-01-05T10:00Z');
+    for (const head of [
+      'Subject: Quote\r\nMessage-ID: <1@a>',
+      'Subject: Correction\r\nMessage-ID: <2@a>\r\nIn-Reply-To: <1@a>',
+    ])
+      await box.client.append('INBOX', `${head}\r\n\r\nText\r\n`, [], arrived);
+    await home.pass();
+    expect(reported(home)).toBe('Quote, Correction');
+  });
+
+  test('an entry says what its search was for', async () => {
+    const { box, home } =
+      await mailboxHome(`for (const { id } of await demur.messages({ from: 'ann', answered: false }))
+  await demur.writeMessage({ replyTo: id, body: 'Thanks.' });`);
+    await box.receive('Order');
+    await home.pass();
+    expect((await home.cli(['show', '1'])).stdout).toContain(
+      'the search for mail (from "ann", not answered) in support/INBOX',
+    );
+  });
+
   test('the documented routine files lists and reports the rest', async () => {
     const [, body] = /```js\n[^\n]*\n(.*?)\n\}\n```/s.exec(readFileSync('docs/mailboxes.md', 'utf8'));
     const { box, home } = await mailboxHome(body);

@@ -93,7 +93,7 @@ export interface Demur {
     args?: object,
     options?: { expect?: Expected & { tool: string; arguments: object } },
   ): Promise<string>;
-  /** With `allow: mailbox:NAME`. `new` gives up to 100 that have come since the last run that worked, and takes no filter. */
+  /** With `allow: mailbox:NAME`. The latest 500 at most, of INBOX unless `folder` is given. `new` gives up to 100 that have come since the last run that worked, and takes no filter. */
   messages(search?: MailSearch): Promise<MessageSummary[]>;
   message(id: string): Promise<Message>;
   thread(id: string): Promise<Message[]>;

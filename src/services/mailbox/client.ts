@@ -24,6 +24,9 @@ export type MessageRef = z.infer<typeof MessageRef>;
 
 export type Special = '\\Sent' | '\\Drafts' | '\\Trash';
 
+/** How many messages one search can list. */
+export const MOST_FOUND = 500;
+
 const SUMMARY = {
   uid: true,
   envelope: true,

@@ -9,11 +9,11 @@ import { decodeText } from '../../home/text-file.js';
 import { Absent, Denied } from '../../sandbox/view.js';
 import { textOfPdf } from '../../tools/parse-apart.js';
 import { Offset, partOf, type Shown, type Tool, tool } from '../../tools/tool.js';
-import { select, summariesOf, uidsOf } from './client.js';
+import { MOST_FOUND, select, summariesOf, uidsOf } from './client.js';
 import { Cursor, newsIn } from './news.js';
 import type { Found, Reader, Summary } from './reader.js';
 
-const MOST_FOUND = 500;
+const USUAL_FOUND = 50;
 const MOST_PAGES = 100;
 const Words = z
   .string()
@@ -47,7 +47,7 @@ function searchTool(reader: Reader): Tool {
   return tool({
     name: 'mailbox_search',
     description:
-      'Lists the latest messages of a folder that pass every filter. With `new`, those that have come since the last run that ended well. Nothing is marked as read.',
+      'Lists the latest messages of one folder (INBOX unless given) that pass every filter, oldest first. Words match any part of a field. With `new`, those that have come since the last run that ended well. Nothing is marked as read.',
     input: z.object({
       mailbox: z.string().optional(),
       folder: z.string().default('INBOX'),
@@ -62,13 +62,16 @@ function searchTool(reader: Reader): Tool {
       flagged: z.boolean().optional(),
       answered: z.boolean().optional(),
       isList: z.literal(true).optional().describe('Has List-Unsubscribe'),
-      most: z.int().min(1).max(MOST_FOUND).default(50),
+      most: z.int().min(1).max(MOST_FOUND).optional().describe(`${USUAL_FOUND} unless given`),
       offset: Offset,
     }),
-    run({ mailbox = reader.names[0], folder, new: isNew, most, offset, isList, ...filters }) {
-      const source = `${isNew ? 'new mail' : 'the search'} in ${mailbox}/${folder}`;
+    run({ mailbox = reader.names[0], folder, new: isNew, most = USUAL_FOUND, offset, isList, ...filters }) {
+      const place = `${mailbox}/${folder}`;
+      const source = outside.request.context.redact(
+        `${isNew ? 'new mail' : searchInWords({ ...filters, isList })} in ${place}`,
+      );
       if (isNew && (isList || Object.keys(filters).length > 0)) throw new Denied('`new` takes no other filter.');
-      return reader.using(mailbox, source, async (client, name): Promise<Shown> => {
+      return reader.using(mailbox, `mail in ${place}`, async (client, name): Promise<Shown> => {
         const key = `mailbox:${name}/${folder}`;
         const search = async (): Promise<
           { messages: Awaited<ReturnType<typeof summariesOf>>; left: number; cursor?: Cursor } | undefined
@@ -110,6 +113,14 @@ function searchTool(reader: Reader): Tool {
   });
 }
 
+function searchInWords(filters: Record<string, string | boolean | undefined>): string {
+  const parts = Object.entries(filters).flatMap(([name, value]) => {
+    if (typeof value === 'string') return `${name} ${JSON.stringify(value)}`;
+    return value === undefined ? [] : `${value ? '' : 'not '}${name === 'isList' ? 'from a list' : name}`;
+  });
+  return parts.length > 0 ? `the search for mail (${parts.join(', ')})` : 'the latest mail';
+}
+
 function lineOf({ id, date, from, subject, seen, flagged, answered, isList }: Summary): string {
   const marks = [!seen && 'unread', flagged && 'flagged', answered && 'answered', isList && 'list']
     .filter(Boolean)
@@ -122,7 +133,7 @@ function readTool(reader: Reader): Tool {
   return tool({
     name: 'mailbox_read',
     description:
-      'Reads a message, its whole thread with what was sent in answer, or the text of one attachment, counted from 1.',
+      'Reads a message, its whole thread (oldest first) with what was sent in answer, or the text of one attachment, counted from 1.',
     input: z.object({
       id: z.string(),
       thread: z.boolean().optional(),

@@ -147,7 +147,10 @@ export class Reader {
         if (!all.has(fetched.envelope?.messageId))
           all.set(fetched.envelope?.messageId, this.found(client, start.mailbox, folder, fetched));
     }
-    return [...all.values()].sort((a, b) => arrivalMs(a.fetched) - arrivalMs(b.fetched)).slice(-MOST_IN_THREAD);
+    // Messages that were imported together can share their second of arrival.
+    const inOrder = (a: Found, b: Found): number =>
+      arrivalMs(a.fetched) - arrivalMs(b.fetched) || a.ref.uid - b.ref.uid;
+    return [...all.values()].sort(inOrder).slice(-MOST_IN_THREAD);
   }
 }
 

@@ -5,7 +5,7 @@ import { type Credential, findingOf } from '../credential.js';
 import { programsOf, secretsOf } from '../mail/login.js';
 import { notSetUp, type Service } from '../service.js';
 import { mailFile, mailFlag, mailMove } from './changes.js';
-import { connect } from './client.js';
+import { connect, MOST_FOUND } from './client.js';
 import { mailboxMail } from './send.js';
 import { MAILBOXES } from './setting.js';
 
@@ -43,7 +43,11 @@ export const mailboxes = {
   },
   calls: {
     mailFolders: routineCall('reads', 'mailbox_folders', 'mailbox'),
-    messages: routineCall('reads', 'mailbox_search'),
+    // A routine's results cost no tokens, so it gets as many as one search can give.
+    messages: {
+      reads: true,
+      callOf: ([search]) => ({ tool: 'mailbox_search', input: { most: MOST_FOUND, ...Object(search) } }),
+    },
     message: routineCall('reads', 'mailbox_read', 'id'),
     thread: { reads: true, callOf: ([id]) => ({ tool: 'mailbox_read', input: { id, thread: true } }) },
     attachment: routineCall('reads', 'mailbox_read', 'id', 'attachment'),
