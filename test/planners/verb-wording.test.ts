@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { understand } from '../../src/planners/builtin/assess.js';
 
-const isFolder = (name: string) => /^(\.\/)?(inbox|docs|build|downloads|desktop|old logs|weekly)$/i.test(name);
+const isFolder = (name: string) => /^(\.\/)?(inbox|docs|build|downloads|desktop|old logs|weekly|log)$/i.test(name);
 
 function narrowest(sentence: string) {
   const result = understand(sentence, isFolder);
@@ -17,6 +17,22 @@ test.each([
   ['My Downloads folder is a mess, sort it by type', 'Sort files in Downloads into folders by type'],
   ['All PDFs should go in docs', 'Move PDFs to docs'],
   ['zip files should be deleted', 'Delete .zip files'],
+  [
+    'pls move pics between 1 and 5 GiB to Camera Roll',
+    'Move images of at least 1 GiB and of at most 5 GiB to Camera Roll',
+  ],
+  ['mv *.jpg Pictures/', 'Move *.jpg files to Pictures/'],
+  ['chuck the screenshots in a folder called Screens', 'Move screenshots to Screens'],
+  ['send old screenshots (2+ weeks) to the recycle bin', 'Trash screenshots unchanged for 2 weeks'],
+  ['delete *.tmp from every subfolder', 'Delete *.tmp files, including subfolders'],
+  ['copy the most recent csv to docs', 'Copy .csv files to docs, only the newest 1 of those'],
+  ['change all .txt extensions to .md', 'Rename *.txt files to *.md'],
+  ['add _final to the end of the names of the PDFs', 'Rename PDFs with the suffix "_final"'],
+  ['remove the word copy from the filenames', 'Rename files with "" for "copy"'],
+  ["delete everything that isn't a PDF or a video", 'Delete files, except PDFs and videos'],
+  ['delete logs, leave the build folder alone', 'Delete .log files, except the folder build'],
+  ["what's taking up the most space", 'List files, including subfolders, only the largest 10 of those'],
+  ['clear out log files', 'Delete .log files'],
   ['Delete old logs', 'Delete .log files unchanged for 90 days'],
   ['Delete PDFs in old logs', 'Delete PDFs in old logs'],
   ['Move PDFs to the Client Work folder', 'Move PDFs to Client Work'],
@@ -105,6 +121,15 @@ test.each([
   'List PDFs and delete *.tmp',
   'PDFs should not be deleted',
   'Delete PDFs, overwriting',
+  'Delete the latest music',
+  'Delete the newest PDF and zip',
+  'Delete the newest PDF from every subfolder',
+  'Move PDFs to Scans Tomorrow',
+  'Move PDFs to Docs Later On',
+  'Copy PDFs to Google Photos',
+  'Move photos from 2020 to March 2022',
+  'Rename a.txt to match b.txt',
+  'Rename .env to .bak',
 ])('%s is declined', (sentence) => {
   expect(understand(sentence, isFolder)).toHaveProperty('declined');
 });
@@ -113,9 +138,11 @@ test.each([
   ['Delte *.log', '"Delte" in "Delte *.log"; the nearest line that works is "delete *.log"'],
   [
     'Delete boring PDFs',
-    '"boring" in "boring PDFs"; the nearest line that works is "Delete PDFs", which leaves out "boring"',
+    '"boring" in "boring PDFs"; the nearest line that works is "Delete PDFs with \'boring\' in the name"',
   ],
-  ['Move PDFs to Client Work', `"Work"; the nearest line that works is "Move PDFs to 'Client Work'"`],
+  ['Delete logs quickly', '"quickly"; the nearest line that works is "Delete logs", which leaves out "quickly"'],
+  ['Delete invoices', '"invoices"; the nearest line that works is "Delete *invoice*"'],
+  ['Move PDFs to To Read', `"To" in "to To Read"; the nearest line that works is "Move PDFs to 'To Read'"`],
   ["Don't delete *.log", `"Don't" in "Don't delete *.log"`],
 ])('the decline of %s names the word, and the nearest line unless that says the opposite', (sentence, why) => {
   expect(narrowest(sentence)).toBe(`it does not understand ${why}`);
@@ -130,6 +157,10 @@ test.each([
   'Delete all logs but the last',
   'Delete PDFs not containing "invoice"',
   'Move PDFs to docs except legal',
+  "Move everything to docs, leave this week's files alone",
+  'Copy the jpgs to docs keeping the folder structure',
+  'Sort files by first letter',
+  'Move pics to Camera Roll thx',
 ])('the decline of %s suggests no line that would take more', (sentence) => {
   expect(narrowest(sentence)).toMatch(/^it does not understand (?!.*nearest line)/);
 });

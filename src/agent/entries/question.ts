@@ -54,11 +54,10 @@ export function ambiguityOf({ assessment, offers, options }: Staged): string | u
   const sentences = assessment.doubts.flatMap((doubt) => {
     const rivals = rivalsOver(doubt, offers);
     if (!rivals) return [];
-    const takes = rivals.map(
-      ({ reading, plan }) =>
-        `${reading.choices[doubt.term]} takes ${countTally(plan ? tallyOfPlan(plan) : tallyOf([]))}`,
-    );
-    return `${doubt.question}: ${takes.join(', ')}.`;
+    const counts = rivals.map(({ plan }) => countTally(plan ? tallyOfPlan(plan) : tallyOf([])));
+    const takes = rivals.map(({ reading }, index) => `${reading.choices[doubt.term]} takes ${counts[index]}`);
+    const areAlike = new Set(counts).size === 1 && rivals.every(({ plan }) => plan);
+    return `${doubt.question}: ${takes.join(', ')}${areAlike ? ', but the results differ' : ''}.`;
   });
   const questions = (assessment.questions ?? []).map(describeQuestion);
   const all = [...sentences, ...questions, assessment.missingIntent].filter(Boolean).join(' ');

@@ -1,7 +1,8 @@
 // Says which word stopped a sentence, and finds the nearest sentence that works. That one is only ever shown.
 import { distance } from 'fastest-levenshtein';
 import type { Assessment } from '../../core/assessment.js';
-import { type Chore, choresOf, plainVerbOf } from '../../core/recipe.js';
+import { choresOf } from '../../core/recipe.js';
+import { onlyAsks } from '../../recipes/walk.js';
 import { knownWords } from './pattern.js';
 import { quotedToken, readable } from './tokens.js';
 
@@ -24,12 +25,12 @@ export function explainStop(text: string, at: number, read: (text: string) => As
       .join('')
       .replace(/(, )+$/, '');
     const recipe = words.length <= MOST_WORDS ? read(line)?.readings[0]?.recipe : undefined;
-    // People paste it. So a line that deletes must keep every word that we know, and still say which files.
-    const isWiderDelete = ({ action, select, onClash }: Chore): boolean =>
-      (plainVerbOf(action) === 'delete' || Boolean(onClash?.startsWith('replace'))) &&
+    // People paste it. So a line that has lost a word must still say which files it changes.
+    const takesAll =
       dropped.length > 0 &&
-      (select.names.length === 0 || !dropped.every(isUnknown));
-    return recipe && !choresOf(recipe).some(isWiderDelete) ? readable(line) : undefined;
+      recipe &&
+      choresOf(recipe).some(({ action, select }) => !onlyAsks(action.verb) && select.names.length === 0);
+    return recipe && !takesAll ? readable(line) : undefined;
   };
   const stoppedBy = (index: number): string => {
     const [word, rest] = [shown(words.slice(index, index + 1)), shown(words.slice(start))];
@@ -45,19 +46,29 @@ export function explainStop(text: string, at: number, read: (text: string) => As
     }
   }
   // A name with a space in it works in quotes.
-  if (start > 1 && words.slice(start - 1).every((word) => /^[\p{Lu}\d]/u.test(word))) {
-    const line = tryOut([...words.slice(0, start - 1), quotedToken(words.slice(start - 1).join(' '))]);
-    if (line) return `${stoppedBy(start)}; the nearest line that works is "${line}"`;
+  const to = words.findLastIndex((word, index) => index <= start && /^(to|into)$/.test(word));
+  for (const from of [to + 1, start - 1].filter((index) => index > 0)) {
+    const name = words.slice(from);
+    const isName = name.every((word) => /^[\p{Lu}\d]/u.test(word)) || /^([\p{L}\d]+ )+\S+\.\w+$/u.test(name.join(' '));
+    const line = isName && name.length > 1 && tryOut([...words.slice(0, from), quotedToken(name.join(' '))]);
+    if (line) return `${stoppedBy(Math.max(start, from))}; the nearest line that works is "${line}"`;
   }
-  // The fewest words that can be left out, from where it stopped.
+  // A subject, as in "invoices" or "the tax PDFs", may be in the files' names.
+  for (const index of to < 0 ? unknown.slice(0, 1) : []) {
+    const [word = '', noun = ''] = words.slice(index);
+    const line =
+      (/s$/.test(word) && tryOut(words.with(index, `*${word.slice(0, -1)}*`))) ||
+      tryOut(words.toSpliced(index, 2, noun, 'with', quotedToken(word), 'in', 'the', 'name'));
+    if (line) return `${stoppedBy(index)}; the nearest line that works is "${line}"`;
+  }
+  // The fewest words that can be left out. One that we know may be a condition, and one with a capital a name.
   for (let length = 1; length <= Math.min(words.length, MOST_WORDS) - start; length++) {
     for (const from of new Set([...unknown.slice(0, 3), start])) {
       const dropped = words.slice(from, from + length);
-      const isReversed = dropped.some((word) => NEGATION.test(word));
-      const line = isReversed ? undefined : tryOut(words.toSpliced(from, length), dropped);
-      const culprit = unknown.find((index) => index >= from && index < from + length) ?? from;
+      const mayGo = dropped.every((word) => isUnknown(word) && /^\p{Ll}/u.test(word) && !NEGATION.test(word));
+      const line = mayGo && tryOut(words.toSpliced(from, length), dropped);
       if (line)
-        return `${stoppedBy(culprit)}; the nearest line that works is "${line}", which leaves out "${shown(dropped)}"`;
+        return `${stoppedBy(from)}; the nearest line that works is "${line}", which leaves out "${shown(dropped)}"`;
     }
   }
   const leadsIn = /^(to|into|in|from|the)$/i.test(words[start] ?? '') && start + 1 < words.length;

@@ -3,7 +3,7 @@ import type { Recipe } from '../../core/recipe.js';
 import { type Draft, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDERS, SUBFOLDERS } from './subjects.js';
-import { DELETE, NAMES, setRenaming, startsRenaming, TRASH } from './verbs.js';
+import { DELETE, NAMES, ofNames, setRenaming, startsRenaming, TRASH } from './verbs.js';
 
 const WHEN = '[they were|it was]';
 /** The words that go before "date" and after it. With neither, it is the date modified. */
@@ -69,8 +69,9 @@ export const DATING_OPENINGS: Phrase<Draft>[] = DATE_FIELDS.flatMap(([date, fiel
   phrase(`(add|prepend) ${date} [as a prefix] to ${OF_NAMES}`, (draft) =>
     startsRenaming(draft, template(`{${field}} {name}`)),
   ),
-  phrase(`(add|prepend) ${date} to [the (start|front|beginning) of] [all] [the] ${NAMES}`, (draft) =>
-    startsRenaming(draft, template(`{${field}} {name}`), 'files'),
+  ...ofNames(
+    `((add|prepend) ${date} to|(add|prepend|put|stick) ${date} (to|at|on) the (start|front|beginning) of)`,
+    () => template(`{${field}} {name}`),
   ),
   phrase(`(append ${date} to|add ${date} to the end of) [the (names?|${NAMES}) of]`, (draft) =>
     startsRenaming(draft, template(`{name} {${field}}`)),

@@ -101,9 +101,11 @@ export function namesIn(list: string): string[] {
 }
 
 const EXCEPT = filler(
-  '(except [for]|excluding|other than|apart from|not|but [not]|(but|and) (keep|leave|skip)|keeping|skipping)',
+  "(except [for]|excluding|other than|apart from|not|isn't|aren't|but [not]|(but|and) (keep|leave|skip)|, leave|leaving|keeping|skipping)",
 );
 const THE = filler('[all|any] [the|my]');
+const A = filler('an?');
+const ALONE = filler('(alone|untouched|where (they are|it is))');
 const MORE = filler('(, [and|or]|and|or)');
 const NOUN = filler('files');
 
@@ -148,12 +150,14 @@ export function readException(cursor: Cursor, draft: Draft): boolean {
   };
   if (!attempt(cursor, () => skip(cursor, EXCEPT) && readOne())) return false;
   while (attempt(cursor, () => skip(cursor, MORE) && readOne()));
+  skip(cursor, ALONE);
   return true;
 }
 
 function exceptSubjects(cursor: Cursor, draft: Draft): boolean {
+  const hasArticle = skip(cursor, A);
   const listed = readSubjects(cursor);
-  const hasNoun = skip(cursor, NOUN);
+  const hasNoun = skip(cursor, NOUN) || hasArticle;
   const isUnsure = listed.some(({ needsNoun, literal }) => (needsNoun && !hasNoun) || literal?.includes('/'));
   if (listed.length === 0 || isUnsure) return false;
   const tests = listed.flatMap((subject) => {

@@ -4,7 +4,7 @@ import { literalGlob } from '../../recipes/kinds.js';
 import { type Draft, nameTest, narrow, once, setDepth, type VagueWord } from './draft.js';
 import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from './pattern.js';
 import { bytesOf, daysOf } from './quantities.js';
-import { RANK_LEADS } from './ranks.js';
+import { RANK_LEADS, SINGLE_LEADS } from './ranks.js';
 import { setSize } from './sizes.js';
 import { FOLDER, FOLDERS, isGlob, mergeTests, readSubjects, SUBFOLDERS, type Subject, withNoun } from './subjects.js';
 import { TIME_ADJECTIVES } from './times.js';
@@ -89,6 +89,7 @@ const SURPLUS_COPIES = Object.entries({ older: 'newest', newer: 'oldest' } as co
 export function readObject(cursor: Cursor, draft: Draft): boolean {
   skip(cursor, ONLY);
   if (take(cursor, SURPLUS_COPIES, draft)) return true;
+  if (attempt(cursor, () => readSingle(cursor, draft))) return true;
   const isRanked = take(cursor, RANK_LEADS, draft);
   const many =
     !isRanked && (skip(cursor, ALL) || (draft.isGeneral === true && !/^(the|my) /i.test(cursor.text.slice(cursor.at))));
@@ -113,6 +114,16 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
   const isBareAll =
     many && !draft.isGeneral && !definite && draft.vague.size === 0 && Object.keys(draft.select).length === 0;
   return understood || (isBareAll && is('everything')(draft));
+}
+
+/** "the newest PDF". A plural, a glob, a list or "the latest music" does not say how many, and a folder has no rank. */
+function readSingle(cursor: Cursor, draft: Draft): boolean {
+  if (!take(cursor, SINGLE_LEADS, draft)) return false;
+  const start = cursor.at;
+  if (!attempt(cursor, () => readList(cursor, draft, true)) && !take(cursor, NOUNS, draft)) return false;
+  if (draft.what === 'folders') return false;
+  draft.singular = undefined;
+  return !/(s|\)|pix|music|audio|sound) $|[*,&/]| (and|or) /i.test(cursor.text.slice(start, cursor.at));
 }
 
 /** "jpg and png files", "screenshots", "*.log", ".svn folders". */

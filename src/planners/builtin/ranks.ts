@@ -41,11 +41,23 @@ const PER_FOLDER: Axis = {
 
 export const RANK_OPENINGS: Phrase<Draft>[] = [
   phrase(
+    "(what's|whats|what is) (taking|using|eating) [up] [the most|all [the|my]] [disk] (space|room)",
+    (draft) =>
+      once(draft, { verb: 'list', what: 'files' }) &&
+      once(draft.select, { only: { end: 'largest', count: 10 } }) &&
+      setDepth(draft, {}),
+  ),
+  phrase(
     `keep [the|my] <name> [${FOLDER}] ${UNDER} <size> by (deleting|removing)`,
     (draft, name, size) =>
       once(draft, { verb: 'delete' }) && isTheFolder(draft, textOf(name)) && downTo(draft, size, 'folder'),
   ),
 ];
+
+/** "the newest", before a noun in the singular. */
+export const SINGLE_LEADS: Phrase<Draft>[] = ENDS.map(([end, words]) =>
+  phrase(`(the|my) ${words}`, (draft) => once(draft.select, { only: { end, count: 1 } })),
+);
 
 /** What may come before the noun. */
 export const RANK_LEADS: Phrase<Draft>[] = [

@@ -30,7 +30,7 @@ const CLAUSES: Phrase<Draft>[] = [
   ...DESTINATIONS,
   ...MANNERS,
   ...MORE_MANNERS,
-  ...filler(`(please|thanks|thank you|for me|automatically|${PURPOSE})`),
+  ...filler(`(please|pls|plz|thanks|thx|thank you|for me|automatically|${PURPOSE})`),
 ];
 const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...RANK_OPENINGS, ...VERBS];
 const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)) /i;
@@ -39,9 +39,11 @@ const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (
 
 /** Words before the chore that ask for it, or say why, and set no condition. */
 const PREAMBLE = filler(
-  `((can|could|would|will) you|please|kindly|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|(remember|(don't|do not) forget|[i] (need|have)|(be|make) sure) to|todo|(when|whenever|if) you (get a chance|have (time|a moment)|can)|${PURPOSE}|(i'm|i am) (running out of|low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
+  `((can|could|would|will) you|please|pls|plz|kindly|before i forget|hey|hi|just|only|automatically|help me [to]|(i (want|need|would like)|i'd like) [you] to|let's|go ahead and|(remember|(don't|do not) forget|[i] (need|have)|(be|make) sure) to|todo|(when|whenever|if) you (get a chance|have (time|a moment)|can)|${PURPOSE}|[i'm|i am] (running out of|[running] low on) [disk] space|(the|my) disk is (almost|nearly|getting) full) [,] [so]`,
 );
-const IS_A_MESS = filler('is (a mess|messy|cluttered) [,] [so] [please]');
+const IS_A_MESS = filler(
+  'is (a [total|complete] (mess|disaster|nightmare)|messy|cluttered|chaos|out of control) [,] [so] [please]',
+);
 const SHOULD = filler('(should|must|can|needs? to|(has|have) to|(is|are) to) [all]');
 const BE = filler('(be|gets?)');
 const GO: Phrase<Draft>[] = [phrase('(go|goes|belongs?)', (draft) => once(draft, { verb: 'move', puts: true }))];
@@ -54,6 +56,7 @@ const RID = filler('(clear|purge|rid)');
 const OF = filler('of');
 const SEARCH = filler('search [in|through]');
 const EMPTY = filler('(empty|clear) [out]');
+const FILES = filler('files');
 const FOR = filler('for');
 const AND = filler('and [then]');
 const COMMA = filler(',');
@@ -117,7 +120,8 @@ function readOpening(cursor: Cursor, draft: Draft): void {
     draft.verb = 'delete';
     return;
   }
-  if (attempt(cursor, () => skip(cursor, EMPTY) && take(cursor, PLACES, draft))) {
+  // "Clear out log files" is about a kind of file, even beside a folder named log.
+  if (attempt(cursor, () => skip(cursor, EMPTY) && take(cursor, PLACES, draft) && !skip(cursor, FILES))) {
     Object.assign(draft, { verb: 'delete', what: 'everything' });
     return;
   }

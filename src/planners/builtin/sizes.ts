@@ -6,13 +6,13 @@ import { selecting } from './vague.js';
 
 type Bound = 'largerThan' | 'smallerThan';
 
+/** "5MB+" has a bound of its own, and "1m" may be a minute or a month. */
+const UNCLEAR = /\+$|\d ?m$/;
+
 const sized = (words: string, bound: Bound, inclusive: boolean): Phrase<Draft> =>
   phrase(
     `[with|of|(whose|with [a]|of) size [is|of]] ${words} [in size]`,
-    (
-      draft,
-      size, // "1m" may be a minute or a month.
-    ) => !/\+$|\d ?m$/.test(size) && setSize(draft, bound, bytesOf(size), inclusive),
+    (draft, size) => !UNCLEAR.test(size) && setSize(draft, bound, bytesOf(size), inclusive),
   );
 
 export const SIZE_CLAUSES: Phrase<Draft>[] = [
@@ -20,6 +20,15 @@ export const SIZE_CLAUSES: Phrase<Draft>[] = [
   sized('((smaller|less) (than|then)|under|below|‹) <size>', 'smallerThan', false),
   sized('(at least <size>|<size> or (more|larger|bigger))', 'largerThan', true),
   sized('((at most|up to|(no|not) (larger|bigger|more) than) <size>|<size> or (less|smaller))', 'smallerThan', true),
+  phrase('between (<size>|<count>) and <size> [in size]', (draft, least, most) => {
+    // In "between 1 and 5 MB", the unit is for both.
+    const from = /^\d+$/.test(least) ? most.replace(/^[\d.]+/, least) : least;
+    return (
+      ![from, most].some((size) => UNCLEAR.test(size)) &&
+      setSize(draft, 'largerThan', bytesOf(from), true) &&
+      setSize(draft, 'smallerThan', bytesOf(most), true)
+    );
+  }),
   phrase('(empty|(whose size is|(of|with) size) (0|zero)|(of|with) (0|zero) (size|bytes|length))', (draft) =>
     narrow(draft, { empty: 'now' }),
   ),

@@ -117,6 +117,7 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
   aged(`[${THEY_ARE}|once|when] (older (than|then)|${MORE}) <span> old`, 'olderThan', byAge),
   aged(`[${THEY_ARE}|once|when] (older (than|then)|over|beyond|aged ${MORE}) <span>`, 'olderThan', byAge),
   aged(`([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`, 'olderThan', byAge),
+  aged('<spanOrMore>', 'olderThan', (draft, fields) => draft.vague.has('old') && byAge(draft, fields)),
   aged(`([aged] <spanOrMore> old|aged <spanOrMore>|${THEY_ARE} <span> old)`, 'olderThan', byAge),
   aged(
     `${NOT_MODIFIED} (in|for|within|during) ([${LAST}|${MORE}] <span> [or (more|longer)]|<spanOrMore>)`,

@@ -1,6 +1,6 @@
 import { Renaming } from '../../core/recipe.js';
 import { hasFields } from '../../core/template.js';
-import { type Draft, once } from './draft.js';
+import { type Draft, nameTest, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDER, FOLDERS, isGlob, isKnownExtension, SUBFOLDERS } from './subjects.js';
 import { isQuoted, textOf } from './tokens.js';
@@ -20,7 +20,7 @@ const CHARACTERS: [RegExp, string][] = [
 const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['delete', DELETE],
   ['trash', TRASH],
-  ['move', '(moves?|auto-move|mv|relocate|transfer|shift|bring|migrate)'],
+  ['move', '(moves?|auto-move|mv|relocate|transfer|shift|bring|pull|drag|migrate)'],
   ['copy', '(copy|copies|cp|back up|backup|(make|save) (a copy|copies|a backup) of)'],
   ['archive', '(archives?|auto-archive)'],
   ['compress', '(compress|compresses)'],
@@ -69,29 +69,38 @@ export const FIND = '(finds?|locates?|search for|searches for|look for)';
 export const startsRenaming = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
   isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
 
+/** `words` go on with "the file names", or with "the names of" and an object. */
+export const ofNames = (words: string, renamingOf: (...texts: string[]) => Renaming): Phrase<Draft>[] => [
+  phrase(`${words} [all] [the] ${NAMES}`, (draft, ...texts) => startsRenaming(draft, renamingOf(...texts), 'files')),
+  phrase(`${words} the (names?|${NAMES}) of`, (draft, ...texts) => startsRenaming(draft, renamingOf(...texts))),
+];
+
 /** Openings that are the verb and its manner at once. Those that set `what` need no object after them. */
 export const OPENINGS: Phrase<Draft>[] = [
   ...PUTS,
   phrase('prefix', (draft) => once(draft, { verb: 'rename', affix: 'prefix' })),
   phrase('suffix', (draft) => once(draft, { verb: 'rename', affix: 'suffix' })),
   phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename' })),
-  phrase(`(remove|strip) [the|all] <text> from [all] [the] ${NAMES}`, (draft, text) =>
-    startsRenaming(draft, replacing(text, 'nothing'), 'files'),
+  phrase(
+    '(rename [all] [the] <name> [extensions?]|change [all] [the] <name> [file] extensions?) to <name>',
+    changesExtension,
   ),
+  ...ofNames('(remove|strip|take|drop|cut) ([the|all] <text>|the (word|text) <name>) (from|off [of]|out of)', (text) =>
+    replacing(text, 'nothing'),
+  ),
+  ...ofNames('replace <text> with <text> in', replacing),
+  ...ofNames('(prepend <text> to|(add|put|stick) <text> (to|at|on) the (start|front|beginning) of)', (text) => ({
+    change: 'prefix',
+    text: meaningOf(text),
+  })),
+  ...ofNames('(append <text> to|(add|put|stick) <text> (to|at|on) the end of)', (text) => ({
+    change: 'suffix',
+    text: meaningOf(text),
+  })),
   phrase(`(make|convert|change) [all] [the] ${NAMES} [to] (lowercase|lower case)`, (draft) =>
     startsRenaming(draft, { change: 'lowercase' }, 'files'),
   ),
-  phrase('replace <text> with <text> in the names of', (draft, text, to) => startsRenaming(draft, replacing(text, to))),
-  phrase(`replace <text> with <text> in [all] [the] ${NAMES}`, (draft, text, to) =>
-    startsRenaming(draft, replacing(text, to), 'files'),
-  ),
   phrase(`lowercase [all] [the] ${NAMES}`, (draft) => startsRenaming(draft, { change: 'lowercase' }, 'files')),
-  phrase(`prepend <text> to the (names?|${NAMES}) of`, (draft, text) =>
-    startsRenaming(draft, { change: 'prefix', text: meaningOf(text) }),
-  ),
-  phrase(`append <text> to the (names?|${NAMES}) of`, (draft, text) =>
-    startsRenaming(draft, { change: 'suffix', text: meaningOf(text) }),
-  ),
   phrase('which', (draft) => once(draft, { verb: 'list' })),
   phrase('add [the|a] prefix <text> to', (draft, text) =>
     startsRenaming(draft, { change: 'prefix', text: meaningOf(text) }),
@@ -137,7 +146,7 @@ export const MANNERS: Phrase<Draft>[] = [
   phrase('(permanently|for good)', (draft) => draft.verb === 'delete'),
   phrase('with gzip', (draft) => draft.verb === 'compress' && once(draft, { each: true })),
   phrase('(keeping|keep) one [copy] [of each]', (draft) => draft.select.duplicates === true),
-  phrase('[there] [do i have] [?]', (draft) => draft.verb === 'count' || draft.verb === 'list'),
+  phrase('[there] [do i have|have i got] [?]', (draft) => draft.verb === 'count' || draft.verb === 'list'),
   phrase("(its|it's|it is) a mess", (draft) => draft.verb === 'clean up' || draft.verb === 'sort'),
   phrase(
     `[then] ${DELETE} [the|any] (emptied|empty|now empty) (${FOLDERS}|${SUBFOLDERS}) [left behind]`,
@@ -161,6 +170,14 @@ function intoBin(draft: Draft): boolean {
 
 function takesFilesAway({ verb = 'list' }: Draft): boolean {
   return ['move', 'archive', 'sort', 'flatten'].includes(verb);
+}
+
+/** "Rename .jpeg to .jpg". Unless both are known extensions, they may be the names of hidden files. */
+function changesExtension(draft: Draft, ...tokens: string[]): boolean {
+  const [from = '', to = ''] = tokens.map((token) => /^\.(\w+)$/.exec(token)?.[1] ?? '');
+  if (!isKnownExtension(from) || !isKnownExtension(to)) return false;
+  draft.names.push(nameTest({ globs: [`*.${from}`] }));
+  return startsRenaming(draft, { change: 'extension', to }, 'files');
 }
 
 /** One name to another, or one extension to another. */
