@@ -43,7 +43,7 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
   }
 
   // Compared without capitals, which many disks ignore.
-  const own = [
+  const ownPaths = [
     ...spellingsOf(home.queue),
     `${home.queue}.lock`,
     ...spellingsOf(home.settings),
@@ -52,9 +52,8 @@ export function mandateFor(task: Task, home: Home, settings: Settings): Mandate 
     home.outboxDir,
     home.stateDir,
     ...(task.routinesInQueue ?? []).map((file) => resolve(home.dir, expandTilde(file))),
-  ]
-    .flatMap((path) => [path, realPath(path)])
-    .map((path) => path.toLowerCase());
+  ].flatMap((path) => [path, realPath(path)]);
+  const own = [...new Set(ownPaths.map((path) => path.toLowerCase()))];
   const ownFolder = commonFolder(own);
   const isHomeFile = (path: string): boolean => {
     const lowered = path.toLowerCase();

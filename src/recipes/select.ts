@@ -1,7 +1,7 @@
 // Walks one folder for a selector. Links are never followed or selected.
 
 import { dirname } from 'node:path';
-import type { Selector } from '../core/recipe.js';
+import type { NameTest, Selector } from '../core/recipe.js';
 import { errorCode, errorWords } from '../core/refusal.js';
 import { plainName } from '../core/words.js';
 import { identityOf } from '../effects/fingerprint.js';
@@ -10,7 +10,7 @@ import { fitsSize, hasTimeCriteria, timeMatcher } from './criteria.js';
 import { nameMatcher } from './kinds.js';
 import { type LeftAlone, leftAloneBy } from './left-alone.js';
 import { regexMatcher } from './name-regex.js';
-import { onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
+import { type Bearing, onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
 /**
  * Yields each file as it is found, and keeps none. `entered` has the path under which each folder was first walked,
@@ -23,8 +23,11 @@ export function selectIn(
   entered: Map<string, string>,
 ): Iterable<Selected> {
   const { select } = walk;
-  const { snapshot, mandate } = world;
-  const nameTests = [...select.names.map(nameMatcher), ...(select.nameRegex ? [regexMatcher(select.nameRegex)] : [])];
+  const { snapshot, mandate, bearing } = world;
+  const nameTests = [
+    ...select.names.map((test) => notingCapitals(test, bearing)),
+    ...(select.nameRegex ? [regexMatcher(select.nameRegex)] : []),
+  ];
   const fitsTime = timeMatcher(select, world);
   const isExcepted = exceptionTest(select);
   const rules: LeftAlone = leftAloneBy(walk, world, isExcepted);
@@ -135,6 +138,7 @@ export function selectIn(
       try {
         if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
         const file = mayBeTaken(found) && match(found);
+        if (isFolder && !file) bearing?.add('depth');
         if (file) {
           if (isFree(file) && !goesWithOwner(file, mayBeTaken)) yield file;
         } else if (isFolder && depth < (select.maxDepth ?? Infinity)) yield* enter(found, depth, within);
@@ -148,6 +152,17 @@ export function selectIn(
   }
 
   return visit(top, 1);
+}
+
+function notingCapitals(test: NameTest, bearing: Bearing | undefined): (name: string) => boolean {
+  const matches = nameMatcher(test);
+  if (!bearing || test.globs.length === 0) return matches;
+  const matchesOtherwise = nameMatcher({ ...test, anyCase: !test.anyCase });
+  return (name) => {
+    const fits = matches(name);
+    if (!bearing.has('capitals') && fits !== matchesOtherwise(name)) bearing.add('capitals');
+    return fits;
+  };
 }
 
 function exceptionTest({ except, exceptFolders = [] }: Selector): (found: Found) => boolean {

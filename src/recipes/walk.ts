@@ -22,7 +22,12 @@ export interface Selected extends Found {
   original?: Selected;
 }
 
+/** `depth`: a folder could have been entered. `capitals`: a name fits a glob only if they are minded, or only if not. */
+export type Bearing = Set<'depth' | 'capitals'>;
+
 export interface Surroundings extends Clock {
+  /** If given, a walk notes here which parts of its selector could have changed what it found. */
+  bearing?: Bearing;
   mandate: Mandate;
   snapshot: Snapshot;
   progress: Progress;

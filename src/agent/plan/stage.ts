@@ -11,6 +11,7 @@ import { commonFolder } from '../../home/paths.js';
 import { everythingIn } from '../../home/raw-names.js';
 import { buildReading } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
+import { oncePerEssence } from '../../recipes/alike.js';
 import { cautionsOf } from '../../recipes/cautions.js';
 import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
 import type { Surroundings } from '../../recipes/walk.js';
@@ -22,6 +23,11 @@ import { awaited } from '../tasks/after.js';
 import { type Assessed, orStopped, requestFor } from './assess.js';
 import { decide, type Offer, type Proposal } from './decide.js';
 import { surroundingsOf } from './surroundings.js';
+
+interface Hashed {
+  plan: Plan;
+  hash: string;
+}
 
 /** `isNamed`: the person asked for this run, so what they took back from the task earlier is considered again. */
 export async function propose(
@@ -47,7 +53,7 @@ export async function propose(
     const plan = situated(agent, made, request, look());
     const assessment = plan.assumed ? { ...result, questions: [...(result.questions ?? []), ...plan.assumed] } : result;
     const judge = (staged: Plan): Proposal => {
-      const built = classify(staged, request.mandate, result, false);
+      const built = classify(hashed(staged), request.mandate, result, false);
       return decide(
         agent,
         request,
@@ -87,36 +93,39 @@ async function stageRecipes(
     ? [{ name: task.doneWhen, result: 'not run', detail: 'a file chore has no staged copy to run it in' }]
     : undefined;
   const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
-  const plans: (Plan | undefined)[] = [];
+  const completed = (made: Plan): Hashed => {
+    const shortfalls = [...made.shortfalls, ...unread];
+    return hashed({ ...situated(agent, made, request, world), claims: assessment.claims, checks, shortfalls });
+  };
+  const once = oncePerEssence<Hashed>();
+  const plans: (Hashed | undefined)[] = [];
   for (const reading of assessment.readings) {
-    const made = reading.recipe ? await planRecipe(reading, reading.recipe, world) : idlePlan(reading, mandate);
-    const plan = made && situated(agent, made, request, world);
-    plans.push(plan && { ...plan, claims: assessment.claims, checks, shortfalls: [...plan.shortfalls, ...unread] });
+    const { recipe } = reading;
+    const made = recipe
+      ? await once(recipe, async (bearing) => completed(await planRecipe(reading, recipe, { ...world, bearing })))
+      : reading.doesNothing && completed(idlePlan(reading, mandate));
+    plans.push(made && { ...made, plan: { ...made.plan, reading } });
   }
-  const explicit =
-    assessment.explicitScope && (plans.length === 1 || new Set(plans.map((plan) => plan && planHash(plan))).size === 1);
+  const explicit = assessment.explicitScope && new Set(plans.map((each) => each?.hash)).size === 1;
   const areAllRecipes = assessment.readings.every(({ recipe }) => recipe);
   return assessment.readings.map((reading, index) => {
-    const plan = plans[index];
-    if (!plan) return unbuilt(reading, index, task);
+    const made = plans[index];
+    if (!made) return unbuilt(reading, index, task);
     // Which of a model's recipes is the narrowest is counted, not taken on trust.
     const breadth =
-      reading.fromModel && areAllRecipes ? sizeOf(tallyOfPlan(plan)) + reading.breadth / plans.length : reading.breadth;
-    return { ...classify(plan, mandate, assessment, explicit), breadth };
+      reading.fromModel && areAllRecipes
+        ? sizeOf(tallyOfPlan(made.plan)) + reading.breadth / plans.length
+        : reading.breadth;
+    return { ...classify(made, mandate, assessment, explicit), breadth };
   });
 }
 
-function idlePlan(reading: Reading, { folders }: Mandate): Plan | undefined {
-  return (
-    reading.doesNothing && {
-      reading,
-      base: commonFolder(folders),
-      effects: [],
-      shortfalls: [],
-      notes: [],
-      archives: [],
-    }
-  );
+function hashed(plan: Plan): Hashed {
+  return { plan, hash: planHash(plan) };
+}
+
+function idlePlan(reading: Reading, { folders }: Mandate): Plan {
+  return { reading, base: commonFolder(folders), effects: [], shortfalls: [], notes: [], archives: [] };
 }
 
 /** What the contract predicts can only make the gate stricter: nothing is applied before it is built and judged again. */
@@ -133,7 +142,12 @@ function unbuilt(reading: Reading, index: number, { ticket }: Task): Offer {
   };
 }
 
-function classify(plan: Plan, mandate: Mandate, { claims: findings = [] }: Assessment, explicit: boolean): Offer {
+function classify(
+  { plan, hash }: Hashed,
+  mandate: Mandate,
+  { claims: findings = [] }: Assessment,
+  explicit: boolean,
+): Offer {
   const { reading, claims = [], checks = [] } = plan;
   // A chore that the person worded is theirs to aim; a model's plan is held to more.
   const hazard = reading.fromModel && hazardIn(plan, mandate);
@@ -141,7 +155,7 @@ function classify(plan: Plan, mandate: Mandate, { claims: findings = [] }: Asses
     reading,
     plan,
     hazard,
-    hash: planHash(plan),
+    hash,
     breadth: reading.breadth,
     reversible: !hazard && isReversible(plan, { explicit }),
     idle: plan.effects.length === 0,
