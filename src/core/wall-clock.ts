@@ -1,6 +1,6 @@
 // Moments, as the clock on the person's wall shows them.
 
-/** Undefined is the system's. Finding its name loads Intl's data, which an idle pass can do without. */
+/** Undefined is the system's. Finding its name loads Intl's data, which most passes can do without. */
 export type Zone = string | undefined;
 
 export function zoneName(timezone: Zone): string {
@@ -11,10 +11,11 @@ export function zoneName(timezone: Zone): string {
   return `the system's time zone, UTC${offset}`;
 }
 
-const clocks = new Map<Zone, Intl.DateTimeFormat>();
+const clocks = new Map<string, Intl.DateTimeFormat>();
 
 /** "2027-01-04 09:30" on the wall clock of `timezone`. */
 export function localTime(ms: number, timezone: Zone): string {
+  if (timezone === undefined) return isoTime(ms, timezone).replace('T', ' ').slice(0, 16);
   const clock =
     clocks.get(timezone) ??
     new Intl.DateTimeFormat('sv-SE', { timeZone: timezone, dateStyle: 'short', timeStyle: 'short' });

@@ -18,7 +18,6 @@ const LARGEST_FILE_BYTES = 20_000_000;
 
 export class Stage {
   readonly view: View;
-  readonly scratch: string;
   /** Changes that the fence did not allow. */
   readonly refusals = new Set<string>();
   /** Uncommitted work that was asked for, and could not be taken in. */
@@ -26,20 +25,23 @@ export class Stage {
   /** A routine reads live files, so it changes them where they are, and the gate holds any that git tracks. */
   worksInPlace = false;
   private files = 0;
+  private madeScratch: string | undefined;
   private readonly listings = new Map<string, Found[]>();
 
   /** `spared` are files that the person has taken back from this task, and `words` is all that they have said of it. */
   constructor(
-    home: Home,
+    private readonly home: Home,
     mandate: Mandate,
     private readonly spared: ReadonlySet<string>,
     private readonly words: string,
   ) {
-    const parent = join(home.stateDir, 'stage');
-    mkdirSync(parent, { recursive: true, mode: 0o700 });
-    removeAbandonedStages(home);
-    this.scratch = realPath(mkdtempSync(join(parent, `${process.pid}-`)));
     this.view = new View(mandate);
+  }
+
+  /** Made when first needed, since most runs of a routine only read. */
+  get scratch(): string {
+    this.madeScratch ??= newScratch(this.home);
+    return this.madeScratch;
   }
 
   /** From here on, granted folders that are under git, and the repositories that `paths` lie in, show their HEAD. */
@@ -98,7 +100,7 @@ export class Stage {
   }
 
   dispose(): void {
-    removeTree(this.scratch);
+    if (this.madeScratch) removeTree(this.madeScratch);
   }
 
   /** Takes in one of the person's uncommitted changes. */
@@ -197,6 +199,13 @@ function plainWords(text: string): string {
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? []
   ).join(' ');
+}
+
+function newScratch(home: Home): string {
+  const parent = join(home.stateDir, 'stage');
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  removeAbandonedStages(home);
+  return realPath(mkdtempSync(join(parent, `${process.pid}-`)));
 }
 
 export function removeAbandonedStages(home: Home): void {

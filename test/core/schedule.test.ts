@@ -73,6 +73,16 @@ test.each([
   ]);
 });
 
+test.each(['America/St_Johns', 'Asia/Kathmandu', 'Australia/Lord_Howe', 'Pacific/Kiritimati'])(
+  "%s shows the same times as the system's zone and by name",
+  (zone) => {
+    vi.stubEnv('TZ', zone);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const moments = Array.from({ length: 2000 }, (_, index) => Date.UTC(1979, 0) + index * 987_654_321);
+    expect(moments.map((ms) => localTime(ms, undefined))).toEqual(moments.map((ms) => localTime(ms, zone)));
+  },
+);
+
 test.each([
   ['JST-9', 'UTC+0900'],
   ['GMT+3', 'UTC-0300'],
