@@ -157,7 +157,7 @@ function renamingOf(renaming: Renaming): string {
     case 'suffix':
       return `with the ${renaming.change} "${renaming.text}"`;
     case 'replace':
-      return `with "${renaming.to}" for "${renaming.text}"`;
+      return renaming.to === '' ? `by removing "${renaming.text}"` : `with "${renaming.to}" for "${renaming.text}"`;
     default:
       return `to ${renaming.change}`;
   }

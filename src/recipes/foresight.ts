@@ -14,7 +14,8 @@ export class Foresight {
   add(effects: readonly Effect[], home: Home): void {
     for (const effect of effects) {
       if (effect.kind === 'create') this.set(effect.path, `${home.contentsDir}/${effect.content}`);
-      if ('to' in effect) {
+      // What a zip holds, or what comes out of one, lies nowhere today.
+      if ('to' in effect && effect.kind !== 'pack' && effect.kind !== 'extract') {
         const inside = this.ways.has(effect.path)
           ? [...this.changes].filter(([path]) => isWithin(effect.path, path))
           : [];

@@ -10,7 +10,7 @@ import { fitsSize, hasTimeCriteria, timeMatcher } from './criteria.js';
 import { nameMatcher } from './kinds.js';
 import { type LeftAlone, leftAloneBy } from './left-alone.js';
 import { regexMatcher } from './name-regex.js';
-import { type Bearing, onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
+import { type Mattered, onlyAsks, type Selected, type Surroundings, type Walk } from './walk.js';
 
 /**
  * Yields each file as it is found, and keeps none. `entered` has the path under which each folder was first walked,
@@ -23,9 +23,9 @@ export function selectIn(
   entered: Map<string, string>,
 ): Iterable<Selected> {
   const { select } = walk;
-  const { snapshot, mandate, bearing } = world;
+  const { snapshot, mandate, mattered } = world;
   const nameTests = [
-    ...select.names.map((test) => notingCapitals(test, bearing)),
+    ...select.names.map((test) => notingCapitals(test, mattered)),
     ...(select.nameRegex ? [regexMatcher(select.nameRegex)] : []),
   ];
   const fitsTime = timeMatcher(select, world);
@@ -138,7 +138,7 @@ export function selectIn(
       try {
         if (isFolder && (world.archives.has(found.path) || walk.isDestination(found, depth))) continue;
         const file = mayBeTaken(found) && match(found);
-        if (isFolder && !file) bearing?.add('depth');
+        if (isFolder && !file) mattered?.add('depth');
         if (file) {
           if (isFree(file) && !goesWithOwner(file, mayBeTaken)) yield file;
         } else if (isFolder && depth < (select.maxDepth ?? Infinity)) yield* enter(found, depth, within);
@@ -154,13 +154,13 @@ export function selectIn(
   return visit(top, 1);
 }
 
-function notingCapitals(test: NameTest, bearing: Bearing | undefined): (name: string) => boolean {
+function notingCapitals(test: NameTest, mattered: Mattered | undefined): (name: string) => boolean {
   const matches = nameMatcher(test);
-  if (!bearing || test.globs.length === 0) return matches;
+  if (!mattered || test.globs.length === 0) return matches;
   const matchesOtherwise = nameMatcher({ ...test, anyCase: !test.anyCase });
   return (name) => {
     const fits = matches(name);
-    if (!bearing.has('capitals') && fits !== matchesOtherwise(name)) bearing.add('capitals');
+    if (!mattered.has('capitals') && fits !== matchesOtherwise(name)) mattered.add('capitals');
     return fits;
   };
 }

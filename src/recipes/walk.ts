@@ -22,12 +22,12 @@ export interface Selected extends Found {
   original?: Selected;
 }
 
-/** `depth`: a folder could have been entered. `capitals`: a name fits a glob only if they are minded, or only if not. */
-export type Bearing = Set<'depth' | 'capitals'>;
+/** `depth`: a folder could have been entered. `capitals`: ignoring them changes whether some name fits. */
+export type Mattered = Set<'depth' | 'capitals'>;
 
 export interface Surroundings extends Clock {
   /** If given, a walk notes here which parts of its selector could have changed what it found. */
-  bearing?: Bearing;
+  mattered?: Mattered;
   mandate: Mandate;
   snapshot: Snapshot;
   progress: Progress;

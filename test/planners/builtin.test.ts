@@ -47,7 +47,7 @@ describe('the narrowest reading', () => {
       'Delete files except logs and inbox',
       'Delete files, except .log, *.log.[0-9]*, *.log.gz and *inbox*, the folder logs and the folder inbox',
     ],
-    ['Replace spaces with nothing in file names', 'Rename files with "" for " "'],
+    ['Replace spaces with nothing in file names', 'Rename files by removing " "'],
     ['Rename *.jpeg to *.jpg', 'Rename *.jpeg files to *.jpg'],
     ['Replace spaces with underscores in file names', 'Rename files with "_" for " "'],
     ['Move PDFs from inbox to docs, then delete inbox', 'Move PDFs in inbox to docs, then remove inbox/'],

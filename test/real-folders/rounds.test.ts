@@ -209,6 +209,13 @@ describe('row 44', () => {
       runs.map(({ effects }) => moves(effects)),
     );
   });
+
+  test('a dry run does not take a zip for a copy of what it holds', async () => {
+    const home = makeHome('- Zip the site folder\n- Remove duplicates, including subfolders', { 'site/index.html': 1 });
+    const foreseen = await home.open((agent) => rehearsePass(agent));
+    const kinds = foreseen.map(({ options }) => options.flatMap(({ plan }) => plan.effects.map(({ kind }) => kind)));
+    expect(kinds).toEqual([['pack'], []]);
+  });
 });
 
 test('row 45: ok accepts a partial result, for the next task and the next run', async () => {

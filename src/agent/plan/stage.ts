@@ -11,9 +11,9 @@ import { commonFolder } from '../../home/paths.js';
 import { everythingIn } from '../../home/raw-names.js';
 import { buildReading } from '../../planners/ask.js';
 import type { Request } from '../../planners/planner.js';
-import { oncePerEssence } from '../../recipes/alike.js';
 import { cautionsOf } from '../../recipes/cautions.js';
 import { foldersOfRecipe, planRecipe } from '../../recipes/plan.js';
+import { sharingPlans } from '../../recipes/shared-plans.js';
 import type { Surroundings } from '../../recipes/walk.js';
 import { includesTracked } from '../../sandbox/repository.js';
 import { sparedPaths } from '../../store/left-alone.js';
@@ -93,16 +93,16 @@ async function stageRecipes(
     ? [{ name: task.doneWhen, result: 'not run', detail: 'a file chore has no staged copy to run it in' }]
     : undefined;
   const unread = assessment.sources?.failures.map(({ sentence }) => sentence) ?? [];
-  const completed = (made: Plan): Hashed => {
-    const shortfalls = [...made.shortfalls, ...unread];
-    return hashed({ ...situated(agent, made, request, world), claims: assessment.claims, checks, shortfalls });
+  const completed = (bare: Plan): Hashed => {
+    const shortfalls = [...bare.shortfalls, ...unread];
+    return hashed({ ...situated(agent, bare, request, world), claims: assessment.claims, checks, shortfalls });
   };
-  const once = oncePerEssence<Hashed>();
+  const share = sharingPlans<Hashed>();
   const plans: (Hashed | undefined)[] = [];
   for (const reading of assessment.readings) {
     const { recipe } = reading;
     const made = recipe
-      ? await once(recipe, async (bearing) => completed(await planRecipe(reading, recipe, { ...world, bearing })))
+      ? await share(recipe, async (mattered) => completed(await planRecipe(reading, recipe, { ...world, mattered })))
       : reading.doesNothing && completed(idlePlan(reading, mandate));
     plans.push(made && { ...made, plan: { ...made.plan, reading } });
   }

@@ -3,7 +3,7 @@ import { choresOf } from '../../core/recipe.js';
 import { namesFolder, scopeOf } from '../../recipes/places.js';
 import type { Declined, Wording } from '../planner.js';
 import { explainStop } from './decline.js';
-import { withLongNames, withNewFolder } from './long-names.js';
+import { withLongNames } from './long-names.js';
 import { assess } from './readings.js';
 import { applyRules } from './ruled.js';
 import { parseTokens } from './sentence.js';
@@ -50,9 +50,6 @@ export function understand(sentence: string, isFolder: (name: string) => boolean
   const result = readTokens(text, isFolder);
   if (typeof result === 'object') return result;
   if (typeof result === 'string') return { declined: result };
-  const named = withNewFolder(text, isFolder);
-  const second = named && readTokens(named, isFolder);
-  if (typeof second === 'object') return second;
   // Looking for a line that works takes many more readings, so it waits until someone asks why.
   return {
     get declined() {

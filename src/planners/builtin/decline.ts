@@ -1,15 +1,17 @@
 // Says which word stopped a sentence, and finds the nearest sentence that works. That one is only ever shown.
 import { distance } from 'fastest-levenshtein';
 import type { Assessment } from '../../core/assessment.js';
-import { choresOf } from '../../core/recipe.js';
+import { type Chore, choresOf } from '../../core/recipe.js';
 import { onlyAsks } from '../../recipes/walk.js';
 import { knownWords } from './pattern.js';
 import { quotedToken, readable } from './tokens.js';
 
 const QUOTED_LENGTH = 60;
 const MOST_WORDS = 40;
-/** Without one of these, what is left says the opposite. */
-const NEGATION = /^(don't|dont|do|never|not|no|stop|avoid|keep|without|except|but|unless)$/i;
+/** A condition follows these, so they are no part of a name. */
+const LIMITS = /^(not|no|keep|without|except|besides|minus|but|unless|if|since|before|after|last|and)$/i;
+/** As a word's spelling, one of these would take every file. */
+const WIDENS = /^(all|an?|any|each|every|the|my)$/;
 
 /** `at` is where in the tokens reading stopped. */
 export function explainStop(text: string, at: number, read: (text: string) => Assessment | undefined): string {
@@ -25,12 +27,10 @@ export function explainStop(text: string, at: number, read: (text: string) => As
       .join('')
       .replace(/(, )+$/, '');
     const recipe = words.length <= MOST_WORDS ? read(line)?.readings[0]?.recipe : undefined;
-    // People paste it. So a line that has lost a word must still say which files it changes.
-    const takesAll =
-      dropped.length > 0 &&
-      recipe &&
-      choresOf(recipe).some(({ action, select }) => !onlyAsks(action.verb) && select.names.length === 0);
-    return recipe && !takesAll ? readable(line) : undefined;
+    // People paste it. So a line that changes files must still say which, and may lose only a word such as "quickly".
+    const mayTakeMore = ({ action, select }: Chore): boolean =>
+      !onlyAsks(action.verb) && dropped.some((word) => select.names.length === 0 || !word.endsWith('ly'));
+    return recipe && !choresOf(recipe).some(mayTakeMore) ? readable(line) : undefined;
   };
   const stoppedBy = (index: number): string => {
     const [word, rest] = [shown(words.slice(index, index + 1)), shown(words.slice(start))];
@@ -39,7 +39,9 @@ export function explainStop(text: string, at: number, read: (text: string) => As
 
   for (const index of unknown) {
     const word = words[index]?.toLowerCase() ?? '';
-    const near = [...known].filter((each) => each[0] === word[0] && distance(word, each) <= (word.length > 4 ? 2 : 1));
+    const near = [...known].filter(
+      (each) => each[0] === word[0] && !WIDENS.test(each) && distance(word, each) <= (word.length > 4 ? 2 : 1),
+    );
     for (const spelling of near.sort((a, b) => distance(word, a) - distance(word, b)).slice(0, 4)) {
       const line = tryOut(words.with(index, spelling));
       if (line) return `${stoppedBy(index)}; the nearest line that works is "${line}"`;
@@ -50,14 +52,18 @@ export function explainStop(text: string, at: number, read: (text: string) => As
   for (const from of [to + 1, start - 1].filter((index) => index > 0)) {
     const name = words.slice(from);
     const isName = name.every((word) => /^[\p{Lu}\d]/u.test(word)) || /^([\p{L}\d]+ )+\S+\.\w+$/u.test(name.join(' '));
-    const line = isName && name.length > 1 && tryOut([...words.slice(0, from), quotedToken(name.join(' '))]);
+    const line =
+      isName &&
+      name.length > 1 &&
+      !name.slice(1).some((word) => LIMITS.test(word)) &&
+      tryOut([...words.slice(0, from), quotedToken(name.join(' '))]);
     if (line) return `${stoppedBy(Math.max(start, from))}; the nearest line that works is "${line}"`;
   }
   // A subject, as in "invoices" or "the tax PDFs", may be in the files' names.
   for (const index of to < 0 ? unknown.slice(0, 1) : []) {
     const [word = '', noun = ''] = words.slice(index);
     const line =
-      (/s$/.test(word) && tryOut(words.with(index, `*${word.slice(0, -1)}*`))) ||
+      (/^.{4,}(?<![sxi]e|s)s$/.test(word) && tryOut(words.with(index, `*${word.slice(0, -1)}*`))) ||
       tryOut(words.toSpliced(index, 2, noun, 'with', quotedToken(word), 'in', 'the', 'name'));
     if (line) return `${stoppedBy(index)}; the nearest line that works is "${line}"`;
   }
@@ -65,7 +71,7 @@ export function explainStop(text: string, at: number, read: (text: string) => As
   for (let length = 1; length <= Math.min(words.length, MOST_WORDS) - start; length++) {
     for (const from of new Set([...unknown.slice(0, 3), start])) {
       const dropped = words.slice(from, from + length);
-      const mayGo = dropped.every((word) => isUnknown(word) && /^\p{Ll}/u.test(word) && !NEGATION.test(word));
+      const mayGo = dropped.every((word) => isUnknown(word) && /^\p{Ll}/u.test(word));
       const line = mayGo && tryOut(words.toSpliced(from, length), dropped);
       if (line)
         return `${stoppedBy(from)}; the nearest line that works is "${line}", which leaves out "${shown(dropped)}"`;

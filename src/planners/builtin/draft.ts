@@ -22,6 +22,8 @@ export interface Draft {
   isGeneral?: boolean;
   /** The verb was "put", after which "in" gives the destination. */
   puts?: boolean;
+  /** The verb was "mv" or "cp", so the destination needs no "to": "mv *.jpg Pictures/". */
+  isShell?: boolean;
   to?: string;
   /** A word for a kind of file, such as "photos", that is also the name of a folder here. */
   kindOrFolder?: string;

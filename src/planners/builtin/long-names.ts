@@ -1,6 +1,5 @@
 // Makes one quoted token of a name that was typed with spaces and no quotes.
 import { hasFields } from '../../core/template.js';
-import { ELSEWHERE } from './places.js';
 import { isQuoted, quotedToken } from './tokens.js';
 
 const MOST_WORDS = 4;
@@ -13,12 +12,6 @@ const FOLDER = /^(folder|directory)$/i;
 const TITLE_WORD =
   /^(?!(And|Or|But|Not|Then|Except|In|To|From|By|The|My|An?|Folder|Directory)$)[\p{Lu}\d][\p{L}\d-]*$/u;
 
-/** After a name, these say when, how or on what condition. */
-const SAYS_MORE =
-  /^(if|unless|when|after|before|until|than|only|on|at|with|without|every|each|once|next|this|later|now|soon|asap|again|too|first|instead|overnight|today|tonight|tomorrow|(mon|tues|wednes|thurs|fri|satur|sun)days?|(keep|skip|overwrit|replac|exclud|includ|leav)(e|p?ing)?|(?!family|july|italy)[a-z]+ly)$/i;
-const DEVICE_OR_BRAND =
-  /^(bin|trash|cloud|external|hdd?|card|stick|machine|mac|macbook|pc|computer|ipad|iphone|google|apple|amazon|microsoft)$/i;
-
 export function withLongNames(text: string, isFolder: (name: string) => boolean): string {
   const tokens = text.split(' ').slice(0, -1);
   for (let at = 0; at < tokens.length; at++) {
@@ -29,20 +22,6 @@ export function withLongNames(text: string, isFolder: (name: string) => boolean)
     if (length > 0) tokens.splice(at, length, quotedToken(tokens.slice(at, at + length).join(' ')));
   }
   return tokens.map((token) => `${token} `).join('');
-}
-
-/**
- * For a sentence that makes no sense otherwise: the capitalised words that end it as one new folder, as in "to Camera
- * Roll". Undefined if they could be a shorter name and something more, or a place that is no folder.
- */
-export function withNewFolder(text: string, isFolder: (name: string) => boolean): string | undefined {
-  const [, before, name = ''] = /^(.* (?:to|into) )((?:\S+ ){2,3})$/.exec(text) ?? [];
-  const words = name.trim().split(' ');
-  const isPartOfName = (word: string): boolean =>
-    TITLE_WORD.test(word) && ![SAYS_MORE, DEVICE_OR_BRAND, ELSEWHERE].some((pattern) => pattern.test(word));
-  return before && words.every(isPartOfName) && !isFolder(words[0] ?? '')
-    ? `${before}${quotedToken(words.join(' '))} `
-    : undefined;
 }
 
 /** "in Weekly". Elsewhere, such a word says how or when. */
@@ -72,8 +51,7 @@ function folderLength(tokens: readonly string[], at: number, isFolder: (name: st
     // "Delete old logs" is about logs, even beside a folder of that name. "Delete Old Logs" is about the folder.
     const isPlace = LEADS_TO_PLACE.test(before) || TAKES_PLACE.test(before) || (isTitle && TAKES_OBJECT.test(before));
     if ((saysFolder || isPlace) && isFolder(words.join(' '))) return length;
-    const isNew =
-      saysFolder && /\b(to|into|in) ((the|my|one|a|a new|a single) )?(folder (called|named) )?$/i.test(`${before} `);
+    const isNew = saysFolder && /\b(to|into|in) ((the|my|a|a new) )?(folder (called|named) )?$/i.test(`${before} `);
     if (isNew && isTitle) return length;
   }
   return 0;

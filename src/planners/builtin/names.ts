@@ -101,9 +101,10 @@ export function namesIn(list: string): string[] {
 }
 
 const EXCEPT = filler(
-  "(except [for]|excluding|other than|apart from|not|isn't|aren't|but [not]|(but|and) (keep|leave|skip)|, leave|leaving|keeping|skipping)",
+  '(except [for]|excluding|other than|apart from|not|but [not]|(but|and) (keep|leave|skip)|, leave|leaving|keeping|skipping)',
 );
 const THE = filler('[all|any] [the|my]');
+const IS_NOT = filler("(isn't|aren't|not)");
 const A = filler('an?');
 const ALONE = filler('(alone|untouched|where (they are|it is))');
 const MORE = filler('(, [and|or]|and|or)');
@@ -140,7 +141,7 @@ const BARE_EXCEPTIONS: Phrase<Draft>[] = [
 
 /** An exception is always read in its widest sense, which is the narrowest for the task. */
 export function readException(cursor: Cursor, draft: Draft): boolean {
-  const readOne = (): boolean => {
+  const readAny = (): boolean => {
     skip(cursor, THE);
     return (
       take(cursor, EXCEPTIONS, draft) ||
@@ -148,14 +149,18 @@ export function readException(cursor: Cursor, draft: Draft): boolean {
       take(cursor, BARE_EXCEPTIONS, draft)
     );
   };
-  if (!attempt(cursor, () => skip(cursor, EXCEPT) && readOne())) return false;
-  while (attempt(cursor, () => skip(cursor, MORE) && readOne()));
-  skip(cursor, ALONE);
-  return true;
+  // "isn't a PDF" names a kind. "keeping a backup" does not, and "aren't in backup" may be about copies.
+  const readKind = (): boolean => exceptSubjects(cursor, draft, skip(cursor, A));
+  const readList = (lead: Phrase<unknown>[], readOne: () => boolean): boolean => {
+    if (!attempt(cursor, () => skip(cursor, lead) && readOne())) return false;
+    while (attempt(cursor, () => skip(cursor, MORE) && readOne()));
+    skip(cursor, ALONE);
+    return true;
+  };
+  return readList(EXCEPT, readAny) || readList(IS_NOT, readKind);
 }
 
-function exceptSubjects(cursor: Cursor, draft: Draft): boolean {
-  const hasArticle = skip(cursor, A);
+function exceptSubjects(cursor: Cursor, draft: Draft, hasArticle = false): boolean {
   const listed = readSubjects(cursor);
   const hasNoun = skip(cursor, NOUN) || hasArticle;
   const isUnsure = listed.some(({ needsNoun, literal }) => (needsNoun && !hasNoun) || literal?.includes('/'));

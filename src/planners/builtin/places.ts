@@ -45,8 +45,15 @@ function isSource({ to, puts }: Draft): boolean {
   return to === undefined && !puts;
 }
 
-function isComparing({ select, awaitsSize }: Draft): boolean {
-  return Boolean(select.only ?? select.allBut ?? select.duplicates ?? awaitsSize);
+/** Only for chores that come to the same for all subfolders at once. Sorting, counting and "the 5 newest" do not. */
+function inEachSubfolder(verbs: readonly Draft['verb'][]): Phrase<Draft>['read'] {
+  return (draft) => {
+    const { verb, select, awaitsSize } = draft;
+    const compares = select.only ?? select.allBut ?? select.duplicates ?? awaitsSize;
+    return (
+      verbs.includes(verb) && !compares && isSource(draft) && !hasException(draft) && setDepth(draft, { minDepth: 2 })
+    );
+  };
 }
 
 function onlyIf(holds: (draft: Draft) => boolean): (entry: Phrase<Draft>) => Phrase<Draft> {
@@ -79,11 +86,8 @@ export const PLACE_CLAUSES: Phrase<Draft>[] = [
   ...placePhrases('anywhere (in|under)', true).map(onlyIf(isSource)),
   ...DEPTH_WORDS,
   phrase(`in ${HERE} only`, (draft) => isSource(draft) && setDepth(draft, { maxDepth: 1 })),
-  // "the 5 newest in every subfolder" counts in each.
-  phrase(
-    `((in|from) (every|each)|from all [the]) ${SUBFOLDERS}`,
-    (draft) => isSource(draft) && !isComparing(draft) && !hasException(draft) && setDepth(draft, {}),
-  ),
+  phrase(`in (every|each) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list'])),
+  phrase(`from (every|each|all [the]) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list', 'move', 'copy'])),
   phrase(
     `((including|includes?|with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|in all ${SUBFOLDERS}|and below|at any depth|everywhere)`,
     (draft) => setDepth(draft, {}),
@@ -121,7 +125,8 @@ const destinations = (to: string): Phrase<Draft>[] => [
   phrase(`${to} (${HERE}|the top (level|${FOLDER}))`, (draft) => goesTo(draft, '.', true)),
   phrase(
     `${to} [the|my|one|a [new|single]] ((${FOLDER}|subfolder) [named|called] <name>|<name> (${FOLDER}|subfolder))`,
-    (draft, token) => goesTo(draft, token, true),
+    // "into a single folder" names none.
+    (draft, token) => (!/^(single|flat)$/.test(token) || draft.isFolder(token)) && goesTo(draft, token, true),
   ),
   phrase(`${to} <name>`, (draft, token) => goesTo(draft, token, false)),
   // "to my laptop" and "to the server" speak of something that exists.
@@ -150,23 +155,24 @@ function moving(entry: Phrase<Draft>): Phrase<Draft> {
 export const DESTINATIONS: Phrase<Draft>[] = [
   ...destinations('(-›|--›|=›|→)').map(moving),
   ...destinations('([over|across|off|up|back] (to|into)|in to|onto)'),
-  // As in a shell: "mv *.jpg Pictures/".
   phrase(
     '<name>',
     (draft, token) =>
-      token.endsWith('/') && (draft.verb === 'move' || draft.verb === 'copy') && goesTo(draft, token, true),
+      token.endsWith('/') && draft.isShell === true && !hasException(draft) && goesTo(draft, token, true),
   ),
   phrase(
     `(in|into|to) a [new] ${FOLDER} (named|called) <name>`,
     (draft, token) =>
-      draft.needsKnownPlace === true && goesTo(Object.assign(draft, { needsKnownPlace: undefined }), token, true),
+      draft.needsKnownPlace === true &&
+      !draft.isFolder(textOf(token)) &&
+      goesTo(Object.assign(draft, { needsKnownPlace: undefined }), token, true),
   ),
   // "Toss the PDFs in Documents" may as well mean to throw away those that are there.
   ...destinations('(in|inside|under)').map(onlyIf(({ puts, needsKnownPlace }) => puts === true && !needsKnownPlace)),
 ];
 
 /** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */
-export const ELSEWHERE =
+const ELSEWHERE =
   /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|phone|laptop|clipboard|zip|tar|categories|declutter)$/i;
 
 const HAVE_DESTINATIONS = ['move', 'copy', 'archive', 'sort', 'extract', 'pack', 'compress'];

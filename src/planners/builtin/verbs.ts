@@ -20,8 +20,8 @@ const CHARACTERS: [RegExp, string][] = [
 const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
   ['delete', DELETE],
   ['trash', TRASH],
-  ['move', '(moves?|auto-move|mv|relocate|transfer|shift|bring|pull|drag|migrate)'],
-  ['copy', '(copy|copies|cp|back up|backup|(make|save) (a copy|copies|a backup) of)'],
+  ['move', '(moves?|auto-move|relocate|transfer|shift|bring|pull|drag|migrate)'],
+  ['copy', '(copy|copies|back up|backup|(make|save) (a copy|copies|a backup) of)'],
   ['archive', '(archives?|auto-archive)'],
   ['compress', '(compress|compresses)'],
   ['extract', '(extracts?|unzips?|unpacks?|untar)'],
@@ -36,6 +36,8 @@ const SPELLINGS: [NonNullable<Draft['verb']>, string][] = [
 
 export const VERBS: Phrase<Draft>[] = [
   ...SPELLINGS.map(([verb, words]) => phrase<Draft>(words, (draft) => once(draft, { verb }))),
+  phrase('mv', (draft) => once(draft, { verb: 'move', isShell: true })),
+  phrase('cp', (draft) => once(draft, { verb: 'copy', isShell: true })),
   phrase('gzips?', (draft) => once(draft, { verb: 'compress', each: true })),
 ];
 
@@ -66,11 +68,11 @@ export const PUTS: Phrase<Draft>[] = [
 
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
 
-export const startsRenaming = (draft: Draft, renaming: Renaming, what?: 'files'): boolean =>
-  isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
+export const startsRenaming = (draft: Draft, renaming: Renaming | undefined, what?: 'files'): boolean =>
+  renaming !== undefined && isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
 
 /** `words` go on with "the file names", or with "the names of" and an object. */
-export const ofNames = (words: string, renamingOf: (...texts: string[]) => Renaming): Phrase<Draft>[] => [
+export const ofNames = (words: string, renamingOf: (...texts: string[]) => Renaming | undefined): Phrase<Draft>[] => [
   phrase(`${words} [all] [the] ${NAMES}`, (draft, ...texts) => startsRenaming(draft, renamingOf(...texts), 'files')),
   phrase(`${words} the (names?|${NAMES}) of`, (draft, ...texts) => startsRenaming(draft, renamingOf(...texts))),
 ];
@@ -85,7 +87,7 @@ export const OPENINGS: Phrase<Draft>[] = [
     '(rename [all] [the] <name> [extensions?]|change [all] [the] <name> [file] extensions?) to <name>',
     changesExtension,
   ),
-  ...ofNames('(remove|strip|take|drop|cut) ([the|all] <text>|the (word|text) <name>) (from|off [of]|out of)', (text) =>
+  ...ofNames('(remove|strip|take|drop|cut) ([the|all] <text>|the text <name>) (from|off [of]|out of)', (text) =>
     replacing(text, 'nothing'),
   ),
   ...ofNames('replace <text> with <text> in', replacing),
@@ -93,10 +95,10 @@ export const OPENINGS: Phrase<Draft>[] = [
     change: 'prefix',
     text: meaningOf(text),
   })),
-  ...ofNames('(append <text> to|(add|put|stick) <text> (to|at|on) the end of)', (text) => ({
-    change: 'suffix',
-    text: meaningOf(text),
-  })),
+  // A suffix goes before the extension, and ".bak" is meant to go after it.
+  ...ofNames('(append <text> to|(add|put|stick) <text> (to|at|on) the end of)', (text) =>
+    meaningOf(text).startsWith('.') ? undefined : { change: 'suffix', text: meaningOf(text) },
+  ),
   phrase(`(make|convert|change) [all] [the] ${NAMES} [to] (lowercase|lower case)`, (draft) =>
     startsRenaming(draft, { change: 'lowercase' }, 'files'),
   ),

@@ -5,8 +5,8 @@ import { wordingOf } from '../../src/agent/plan/wording.js';
 import type { TaskRecord } from '../../src/core/task-record.js';
 import type { Plan } from '../../src/effects/plan.js';
 import { understand } from '../../src/planners/builtin/assess.js';
-import { oncePerEssence } from '../../src/recipes/alike.js';
 import { planRecipe } from '../../src/recipes/plan.js';
+import { sharingPlans } from '../../src/recipes/shared-plans.js';
 import { makeHome } from '../support/home.js';
 import { runs } from '../support/properties.js';
 
@@ -19,12 +19,12 @@ function plansOf(task: string, names: string[]) {
     const history = { record: { key: 1 } as TaskRecord, spared: new Set<string>(), isNamed: false };
     const wording = wordingOf(agent, agent.readQueue().tasks[0], []);
     const world = surroundingsOf(agent, wording, assessment.readings, history);
-    const once = oncePerEssence<Plan>();
+    const share = sharingPlans<Plan>();
     const [shared, alone]: Plan[][] = [[], []];
     for (const reading of assessment.readings) {
       const { recipe } = reading;
       if (!recipe) throw new Error('A chore has a recipe');
-      shared.push(await once(recipe, (bearing) => planRecipe(reading, recipe, { ...world, bearing })));
+      shared.push(await share(recipe, (mattered) => planRecipe(reading, recipe, { ...world, mattered })));
       alone.push(await planRecipe(reading, recipe, world));
     }
     const bare = (plans: Plan[]) => plans.map((plan) => ({ ...plan, reading: undefined }));
