@@ -21,13 +21,18 @@ const GOVERNS_WHAT_FOLLOWS =
 /** "files that I open every day", "why does it fail every night", "keep one each month", "cancel craft weekly". */
 const OWNS_THE_ENDING =
   /\b(that|which|who|whether|why|how (?!many|much)|i|we|one|keep|keeping|make|set|schedule|cron|don'?t|never|stop|cancel|(un)?subscribe)\b[^,;:]*$/i;
+/** "except the newest each month" keeps one for each. */
+const KEEPS_ONE_FOR_EACH = new RegExp(
+  String.raw`\b(newest|latest|last|oldest|first|recent)( \d+| one)? (${ADVERB}|(each|every) (hour|day|week|month|quarter|year))\W*$`,
+  'i',
+);
 /** "mail from Craft Weekly". In a line that is all in capitals or in title case, capitals mark no name. */
 const ENDS_IN_A_NAME = /\s\p{Ll}.*\s\p{Lu}\S*\s\p{Lu}\p{Ll}+ly[.!]*$/u;
 /** "every monday until june", "each month gets a folder". */
 const QUALIFIES_THE_START =
   /^(until|till|except|unless|but|and|or|after|before|from|starting|between|at|of|night|afternoon|is|has|gets|needs|should|must)\b/i;
 const COMMAND =
-  /^(please|archive|check|clean|clear|compress|copy|count|delete|empty|give|list|move|put|remove|rename|send|sort|tell|tidy|warn|zip)\b/i;
+  /^(please|archive|check|clean|clear|compress|copy|count|delete|empty|give|list|move|put|remove|rename|send|sort|tell|tidy|warn|zip(?! files))\b/i;
 const MOST_WORDS = 12;
 
 export function scheduleInLine(text: string): Pick<Task, 'inLine' | 'unclearSchedule'> {
@@ -63,7 +68,7 @@ function atEnd(text: string): Task['inLine'] {
     const isDoubtful =
       GOVERNS_WHAT_FOLLOWS.test(rest) ||
       OWNS_THE_ENDING.test(rest.slice(-200)) ||
-      ENDS_IN_A_NAME.test(text.slice(-200));
+      [KEEPS_ONE_FOR_EACH, ENDS_IN_A_NAME].some((ending) => ending.test(text.slice(-200)));
     // A full stop on its own is a folder.
     return (isSetOff || !isDoubtful) && rest ? { schedule, rest: before.endsWith(' .') ? before : rest } : undefined;
   }

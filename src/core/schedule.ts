@@ -139,6 +139,8 @@ function daysOf(words: string): string | undefined {
   // "every second monday" may mean every other one.
   if (nth && weekday !== undefined)
     return inMonth !== words || nth === '1' || nth === 'L' ? `* * ${weekday}#${nth}` : undefined;
+  // So may "every 2nd day".
+  if (inMonth === words && /^(?!1st)\d+\w\w day$/.test(words)) return undefined;
   const dates = inMonth
     .replace(/ day\b/g, '')
     .split(LIST_GAP)

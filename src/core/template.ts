@@ -9,6 +9,7 @@ const FIELD =
 const SHORT_DATES: Record<string, string> = { year: 'YYYY', month: 'MM', day: 'DD' };
 /** Where each part of a format lies in "2027-01-04 09:30:15". */
 const DATE_PARTS: Record<string, number> = { YYYY: 0, YY: 2, MM: 5, DD: 8, HH: 11, mm: 14, ss: 17 };
+const MIXED_UP = /HH[-_. ]?MM|(?<!HH.*)mm/;
 const DATE_PART = /YYYY|YY|MM|DD|HH|mm|ss/g;
 
 export const TEMPLATE_HELP =
@@ -18,9 +19,11 @@ export function hasFields(text: string): boolean {
   return FIELD.test(text);
 }
 
-/** It has fields, and no braces that are not one. */
+/** It has fields, no braces that are not one, and no month where minutes belong, or the reverse. */
 export function isTemplate(text: string): boolean {
-  return hasFields(text) && piecesOf(text).every((piece) => typeof piece !== 'string' || !/[{}]/.test(piece));
+  const isSound = (piece: string | Field): boolean =>
+    typeof piece === 'string' ? !/[{}]/.test(piece) : !('date' in piece && MIXED_UP.test(piece.format));
+  return hasFields(text) && piecesOf(text).every(isSound);
 }
 
 export function piecesOf(template: string): (string | Field)[] {

@@ -20,7 +20,7 @@ export function assessChore({ task, answers, mandate, context, isLastResort }: W
   const isFolder = (name: string): boolean => namesFolder(name, mandate);
   const read = (more: string[]): Assessment | Declined => {
     const added = [...answers.map(({ text }) => text), ...more];
-    const result = understand([task.text, ...added].join(' , '), isFolder);
+    const result = understand([task.text, ...added].join(' , '), isFolder, task.inLine?.schedule.text);
     // To "Delete old logs", the answer "delete a.log" narrows the chore. It does not ask for a second one.
     return added.length > 0 && countChores(result) > Math.max(1, countChores(understand(task.text, isFolder)))
       ? { declined: 'your answer is a chore of its own' }
@@ -44,7 +44,11 @@ function countChores(result: Assessment | Declined): number {
   return recipe ? choresOf(recipe).length : 0;
 }
 
-export function understand(sentence: string, isFolder: (name: string) => boolean): Assessment | Declined {
+export function understand(
+  sentence: string,
+  isFolder: (name: string) => boolean,
+  schedule?: string,
+): Assessment | Declined {
   if (sentence.length > LONGEST_SENTENCE) return { declined: `it reads at most ${LONGEST_SENTENCE} characters` };
   const text = withLongNames(tokenise(sentence), isFolder);
   const result = readTokens(text, isFolder);
@@ -53,10 +57,11 @@ export function understand(sentence: string, isFolder: (name: string) => boolean
   // Looking for a line that works takes many more readings, so it waits until someone asks why.
   return {
     get declined() {
-      return explainStop(text, result, (line) => {
+      const tryOut = (line: string): Assessment | undefined => {
         const read = readTokens(line, isFolder);
         return typeof read === 'object' ? read : undefined;
-      });
+      };
+      return explainStop(text, result, tryOut, schedule);
     },
   };
 }

@@ -10,11 +10,18 @@ const QUOTED_LENGTH = 60;
 const MOST_WORDS = 40;
 /** A condition follows these, so they are no part of a name. */
 const LIMITS = /^(not|no|keep|without|except|besides|minus|but|unless|if|since|before|after|last|and)$/i;
+/** The only words that a line which changes files may lose. Any other could be a condition. */
+const MANNER = /^(quickly|quietly|silently|safely|carefully|neatly|nicely|simply|immediately|promptly|swiftly|asap)$/;
 /** As a word's spelling, one of these would take every file. */
 const WIDENS = /^(all|an?|any|each|every|the|my)$/;
 
-/** `at` is where in the tokens reading stopped. */
-export function explainStop(text: string, at: number, read: (text: string) => Assessment | undefined): string {
+/** `at` is where in the tokens reading stopped. `schedule` was in the line too, and so belongs in a suggestion. */
+export function explainStop(
+  text: string,
+  at: number,
+  read: (text: string) => Assessment | undefined,
+  schedule?: string,
+): string {
   const words = text.split(' ').slice(0, -1);
   const known = knownWords();
   const isUnknown = (word: string): boolean => /^\p{L}+$/u.test(word) && !known.has(word.toLowerCase());
@@ -27,10 +34,12 @@ export function explainStop(text: string, at: number, read: (text: string) => As
       .join('')
       .replace(/(, )+$/, '');
     const recipe = words.length <= MOST_WORDS ? read(line)?.readings[0]?.recipe : undefined;
-    // People paste it. So a line that changes files must still say which, and may lose only a word such as "quickly".
+    // People paste it. So a line that changes files must still say which.
     const mayTakeMore = ({ action, select }: Chore): boolean =>
-      !onlyAsks(action.verb) && dropped.some((word) => select.names.length === 0 || !word.endsWith('ly'));
-    return recipe && !choresOf(recipe).some(mayTakeMore) ? readable(line) : undefined;
+      !onlyAsks(action.verb) && dropped.some((word) => select.names.length === 0 || !MANNER.test(word));
+    return recipe && !choresOf(recipe).some(mayTakeMore)
+      ? readable(line) + (schedule ? `, ${schedule}` : '')
+      : undefined;
   };
   const stoppedBy = (index: number): string => {
     const [word, rest] = [shown(words.slice(index, index + 1)), shown(words.slice(start))];
@@ -39,9 +48,7 @@ export function explainStop(text: string, at: number, read: (text: string) => As
 
   for (const index of unknown) {
     const word = words[index]?.toLowerCase() ?? '';
-    const near = [...known].filter(
-      (each) => each[0] === word[0] && !WIDENS.test(each) && distance(word, each) <= (word.length > 4 ? 2 : 1),
-    );
+    const near = [...known].filter((each) => !WIDENS.test(each) && isSlipFor(word, each));
     for (const spelling of near.sort((a, b) => distance(word, a) - distance(word, b)).slice(0, 4)) {
       const line = tryOut(words.with(index, spelling));
       if (line) return `${stoppedBy(index)}; the nearest line that works is "${line}"`;
@@ -60,10 +67,10 @@ export function explainStop(text: string, at: number, read: (text: string) => As
     if (line) return `${stoppedBy(Math.max(start, from))}; the nearest line that works is "${line}"`;
   }
   // A subject, as in "invoices" or "the tax PDFs", may be in the files' names.
-  for (const index of to < 0 ? unknown.slice(0, 1) : []) {
+  for (const index of to < 0 && !/names? /i.test(text) ? unknown.slice(0, 1) : []) {
     const [word = '', noun = ''] = words.slice(index);
     const line =
-      (/^.{4,}(?<![sxi]e|s)s$/.test(word) && tryOut(words.with(index, `*${word.slice(0, -1)}*`))) ||
+      (/^[a-z]{4,}(?<![sxi]e|s)s$/.test(word) && tryOut(words.with(index, `*${word.slice(0, -1)}*`))) ||
       tryOut(words.toSpliced(index, 2, noun, 'with', quotedToken(word), 'in', 'the', 'name'));
     if (line) return `${stoppedBy(index)}; the nearest line that works is "${line}"`;
   }
@@ -79,6 +86,13 @@ export function explainStop(text: string, at: number, read: (text: string) => As
   }
   const leadsIn = /^(to|into|in|from|the)$/i.test(words[start] ?? '') && start + 1 < words.length;
   return stoppedBy(unknown[0] ?? (leadsIn ? start + 1 : start));
+}
+
+/** A loose likeness would turn "recover" into "remove". */
+function isSlipFor(typed: string, word: string): boolean {
+  const sorted = (text: string): string => [...text].sort().join('');
+  const mostEdits = sorted(typed) === sorted(word) || typed.length > 7 ? 2 : Number(word.length > 3);
+  return typed[0] === word[0] && distance(typed, word) <= mostEdits;
 }
 
 function shown(words: readonly string[]): string {

@@ -1,5 +1,6 @@
 import type { Doubt } from '../../core/assessment.js';
-import type { Action, NameTest, Recipe, Renaming, Selector } from '../../core/recipe.js';
+import type { Action, Kind, NameTest, Recipe, Renaming, Selector } from '../../core/recipe.js';
+import { isOfKind } from '../../recipes/kinds.js';
 
 /** A doubt with the ways to settle it. Each combination of choices is one reading. */
 export interface Axis extends Doubt {
@@ -42,6 +43,8 @@ export interface Draft {
   /** The sentence began with its place. */
   leadsWithPlace?: boolean;
   renaming?: Renaming;
+  /** The verb was "change the extension of". */
+  isAboutExtension?: boolean;
   thenRemove?: Recipe['thenRemove'];
   what?: Selector['what'] | 'everything' | 'project files';
   select: Partial<Omit<Selector, 'what' | 'names'>>;
@@ -52,6 +55,8 @@ export interface Draft {
   singular?: boolean;
   /** "Keep the newest 5" came before the verb, so the verb must go on to say that it is about "the rest". */
   awaitsTheRest?: boolean;
+  /** The files that are spared were named with "keep", which in a backup is about its earlier copies. */
+  saysKeep?: boolean;
   /** "the oldest files" are an order, so the sentence must go on to say where to stop. */
   awaitsSize?: boolean;
   /** The one name that the sentence is about. */
@@ -97,6 +102,15 @@ export function once<T extends object>(target: T, fields: Partial<T>): boolean {
  */
 export function narrow(draft: Draft, fields: Draft['select']): boolean {
   return !hasException(draft) && once(draft.select, fields);
+}
+
+/** Whether the files that it names so far are of one of these kinds. */
+export function isAbout({ names }: Draft, ...wanted: Kind[]): boolean {
+  return names.some(
+    ({ kinds, extensions, globs }) =>
+      kinds.some((kind) => wanted.includes(kind)) ||
+      [...globs, ...extensions.map((each) => `*.${each}`)].some((name) => wanted.some((kind) => isOfKind(name, kind))),
+  );
 }
 
 export function hasException({ select }: Draft): boolean {

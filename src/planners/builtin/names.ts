@@ -20,8 +20,11 @@ interface Shape {
 
 const part =
   (before: string, after: string) =>
-  (text: string): string | undefined =>
-    globOf(text) && before + globOf(text) + after;
+  (text: string): string | undefined => {
+    // In 'with "?" in the name', it is the character. As a wildcard it would take every file.
+    const glob = /^[*?]+$/.test(text) ? literalGlob(text) : globOf(text);
+    return glob && before + glob + after;
+  };
 
 const extensionGlob = (text: string): string | undefined =>
   /^(\*?\.)?[\w+~-]+(\.\w+)?$/.test(text) ? `*.${text.replace(/^\*?\./, '')}` : undefined;
@@ -103,6 +106,7 @@ export function namesIn(list: string): string[] {
 const EXCEPT = filler(
   '(except [for]|excluding|other than|apart from|not|but [not]|(but|and) (keep|leave|skip)|, leave|leaving|keeping|skipping)',
 );
+const KEEPS_ORIGINALS = /^((,|but|and) )?(keep|keeping|leave|leaving) (the )?originals? (?!folder)/i;
 const THE = filler('[all|any] [the|my]');
 const IS_NOT = filler("(isn't|aren't|not)");
 const A = filler('an?');
@@ -122,16 +126,24 @@ const EXCEPTIONS: Phrase<Draft>[] = [
     phrase<Draft>(`(those|ones|files|anything) [that|which] [are] ${words}`, (draft, list) => {
       const globs = namesIn(list).flatMap((token) => strict(textOf(token)) ?? []);
       if (globs.length < namesIn(list).length) return false;
-      return exceptGlobs(draft, [...globs, ...(loose ? globs.map(loose) : [])]);
+      // "except those named Tax" must not let "Tax 2024.pdf" through.
+      const words = strict === globOf ? globs.filter((glob) => !/[*?.]/.test(glob)).map((glob) => `*${glob}*`) : [];
+      return exceptGlobs(
+        draft,
+        words.length === globs.length ? words : [...globs, ...words, ...(loose ? globs.map(loose) : [])],
+      );
     }),
   ),
 ];
 
 const BARE_EXCEPTIONS: Phrase<Draft>[] = [
+  // "except invoices" must not let invoice-12.pdf through.
   phrase(
     '<name>',
     (draft, word) =>
-      draft.isFolder(word) && exceptFolder(draft, word) && exceptGlobs(draft, [`*${literalGlob(word)}*`]),
+      draft.isFolder(word) &&
+      exceptFolder(draft, word) &&
+      exceptGlobs(draft, [`*${literalGlob(word.replace(/(?<=.{4})s$/, ''))}*`]),
   ),
   phrase(
     '<name>',
@@ -141,6 +153,8 @@ const BARE_EXCEPTIONS: Phrase<Draft>[] = [
 
 /** An exception is always read in its widest sense, which is the narrowest for the task. */
 export function readException(cursor: Cursor, draft: Draft): boolean {
+  // This says what becomes of the files, even beside a folder of that name.
+  if (KEEPS_ORIGINALS.test(cursor.text.slice(cursor.at))) return false;
   const readAny = (): boolean => {
     skip(cursor, THE);
     return (

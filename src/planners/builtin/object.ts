@@ -35,7 +35,11 @@ const ADJECTIVES: Phrase<Draft>[] = [
   phrase('hidden', (draft) => narrow(draft, { hidden: true }) && draft.names.push(nameTest({ globs: ['.*'] })) > 0),
   phrase('(non-hidden|visible)', (draft) => narrow(draft, { hidden: false })),
   phrase('(top-level|top level)', (draft) => setDepth(draft, { maxDepth: 1 })),
-  phrase('<size>', (draft, size) => size.endsWith('+') && setSize(draft, 'largerThan', bytesOf(size), true)),
+  // "4k+ videos" are sharp ones.
+  phrase(
+    '<size>',
+    (draft, size) => /(?<!^[2468]k)\+$/i.test(size) && setSize(draft, 'largerThan', bytesOf(size), true),
+  ),
   phrase(
     '<date>',
     (draft, date) => !draft.isFolder(date) && daysOf(date) !== undefined && narrow(draft, { ...daysOf(date) }),
@@ -94,6 +98,8 @@ export function readObject(cursor: Cursor, draft: Draft): boolean {
   const many =
     !isRanked && (skip(cursor, ALL) || (draft.isGeneral === true && !/^(the|my) /i.test(cursor.text.slice(cursor.at))));
   const definite = skip(cursor, THE);
+  // "2026 budget.xlsx" may be one name.
+  if (/^\d{4}(-\d\d?)* [^ *?]+\.\w+ /.test(cursor.text.slice(cursor.at))) return false;
   while (take(cursor, ADJECTIVES, draft));
 
   const isOne = (draft.select.allBut ?? draft.select.only)?.count === 1;

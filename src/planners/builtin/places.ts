@@ -1,4 +1,5 @@
 // Clauses about where files are, how deep to look, and where they go.
+import { posix } from 'node:path';
 import { isTemplate } from '../../core/template.js';
 import { type Draft, hasException, narrow, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
@@ -50,9 +51,7 @@ function inEachSubfolder(verbs: readonly Draft['verb'][]): Phrase<Draft>['read']
   return (draft) => {
     const { verb, select, awaitsSize } = draft;
     const compares = select.only ?? select.allBut ?? select.duplicates ?? awaitsSize;
-    return (
-      verbs.includes(verb) && !compares && isSource(draft) && !hasException(draft) && setDepth(draft, { minDepth: 2 })
-    );
+    return verbs.includes(verb) && !compares && isSource(draft) && onlyInSubfolders(draft);
   };
 }
 
@@ -89,22 +88,32 @@ export const PLACE_CLAUSES: Phrase<Draft>[] = [
   phrase(`in (every|each) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list'])),
   phrase(`from (every|each|all [the]) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list', 'move', 'copy'])),
   phrase(
-    `((including|includes?|with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|in all ${SUBFOLDERS}|and below|at any depth|everywhere)`,
+    `((including|includes?) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|in all ${SUBFOLDERS}|at any depth|everywhere)`,
     (draft) => setDepth(draft, {}),
+  ),
+  // In "except PDFs and subfolders", they are one more exception. An excepted folder's own are left out already.
+  phrase(`and [the] ${SUBFOLDERS}`, (draft) => hasException(draft) && setDepth(draft, { maxDepth: 1 })),
+  phrase(`and [all] [of] (its|their) ${SUBFOLDERS}`, ({ select }) => select.exceptFolders !== undefined),
+  phrase(
+    `((with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|and below)`,
+    (draft) => !hasException(draft) && setDepth(draft, {}),
   ),
   phrase(
     `((not|without|no|excluding|except|ignoring|skipping|(do not|don't) (search|look|go|recurse|descend|include|touch|delete|remove|move|copy)) [including] [the] [those|ones|files] [in|into|from] ${ITS_SUBFOLDERS}|without recursion|[only] (at|in) the top level|(top level|top-level) only)`,
     (draft) => setDepth(draft, { maxDepth: 1 }),
   ),
-  phrase(
-    `(in|from|out of) [the|its] ${SUBFOLDERS} [only]`,
-    (draft) => !hasException(draft) && setDepth(draft, { minDepth: 2 }),
-  ),
+  phrase(`((from|out of) [the|its]|in (the|its)) ${SUBFOLDERS} [only]`, onlyInSubfolders),
+  // After "put" or "by year", they are where the files go.
+  phrase(`in ${SUBFOLDERS} [only]`, (draft) => !draft.puts && !draft.sortBy && onlyInSubfolders(draft)),
   phrase(`(at most|up to|no more than|[a] maximum [of]) ${LEVELS}`, (draft, count) =>
     levels(draft, 'maxDepth', Number(count)),
   ),
   phrase(`(at least|[a] minimum [of]) ${LEVELS}`, (draft, count) => levels(draft, 'minDepth', Number(count))),
 ];
+
+function onlyInSubfolders(draft: Draft): boolean {
+  return !hasException(draft) && setDepth(draft, { minDepth: 2 });
+}
 
 /** People differ on whether the folder itself is the first level. */
 function levels(draft: Draft, bound: 'minDepth' | 'maxDepth', count: number): boolean {
@@ -122,12 +131,14 @@ function levels(draft: Draft, bound: 'minDepth' | 'maxDepth', count: number): bo
 }
 
 const destinations = (to: string): Phrase<Draft>[] => [
-  phrase(`${to} (${HERE}|the top (level|${FOLDER}))`, (draft) => goesTo(draft, '.', true)),
-  phrase(
-    `${to} [the|my|one|a [new|single]] ((${FOLDER}|subfolder) [named|called] <name>|<name> (${FOLDER}|subfolder))`,
-    // "into a single folder" names none.
-    (draft, token) => (!/^(single|flat)$/.test(token) || draft.isFolder(token)) && goesTo(draft, token, true),
+  // Files that come out of the subfolders of a named place stay in that place.
+  phrase(`${to} (${HERE}|the top (level|${FOLDER}))`, (draft) =>
+    goesTo(draft, (draft.select.minDepth && draft.select.folder) || '.', true),
   ),
+  phrase(`${to} [the|my|one|a [new|single]] (subfolder [named|called] <name>|<name> subfolder)`, (draft, token) =>
+    goesToFolder(draft, token, draft.select.folder),
+  ),
+  phrase(`${to} [the|my|one|a [new|single]] (${FOLDER} [named|called] <name>|<name> ${FOLDER})`, goesToFolder),
   phrase(`${to} <name>`, (draft, token) => goesTo(draft, token, false)),
   // "to my laptop" and "to the server" speak of something that exists.
   phrase(
@@ -173,11 +184,20 @@ export const DESTINATIONS: Phrase<Draft>[] = [
 
 /** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */
 const ELSEWHERE =
-  /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|phone|laptop|clipboard|zip|tar|categories|declutter)$/i;
+  /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|i?phone|ipad|tablet|kindle|notion|laptop|clipboard|zip|tar|categories|declutter)$/i;
+
+/** "Sort photos into years", "Split PDFs into pages". */
+const KINDS_OF_GROUP = /^(year|month|week|day|date|album|event|group|type|page|part|chunk|batche)s$/i;
 
 const HAVE_DESTINATIONS = ['move', 'copy', 'archive', 'sort', 'extract', 'pack', 'compress'];
 /** The end of "photos/YYYY/MM". */
 const BARE_DATE = /(?<=^|\/)YYYY([-/]MM([-/]DD)?)?(?=\/?$)/;
+
+/** For words that say that it is a folder. "into a single folder" names none. */
+function goesToFolder(draft: Draft, token: string, parent?: string): boolean {
+  const path = parent && !/^[/~]/.test(textOf(token)) ? posix.join(parent, textOf(token)) : token;
+  return (!/^(single|flat)$/.test(token) || draft.isFolder(token)) && goesTo(draft, path, true);
+}
 
 function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
   const written = textOf(token);
@@ -186,6 +206,7 @@ function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
   if (draft.needsKnownPlace && !draft.isFolder(to)) return false;
   // "to year/month" describes folders.
   if (/(^|\/)(year|month|day|date)(\/|$)/i.test(to) && !draft.isFolder(to)) return false;
+  if (draft.verb === 'sort' && !saysFolder && KINDS_OF_GROUP.test(to) && !draft.isFolder(to)) return false;
   const outsideFields = isTemplate(to) ? to.replace(/\{.*?\}/g, 'x') : to;
   // An address, a host, or a template that is not ours.
   if (/[@:{%]|\b(YYYY|MM|DD)\b/i.test(outsideFields) && !draft.isFolder(to)) return false;

@@ -19,7 +19,8 @@ const ENDS: [Extreme['end'], string][] = [
 
 const BUT = '(but [not]|except [for]|excluding|other than|apart from)';
 const KEEP = '[always|only] (keep|keeping|leave|leaving|retain|retaining) [only|just|at least]';
-const COPY = '[one|copy|file|version] [of each]';
+const AT_LEAST =
+  '(always (keep|keeping|leave|leaving) [at least]|(keep|keeping|leave|leaving|retain|retaining) at least)';
 const UNDER = '(under|below|less than|smaller than|at most|no more than|down to|within)';
 const LATELY = '[the] (last|past|latest|most recent) <span> [worth] of';
 const UNTIL = '(until|till)';
@@ -84,10 +85,24 @@ export const RANK_LEADS: Phrase<Draft>[] = [
 
 export const RANK_CLAUSES: Phrase<Draft>[] = [
   ...ENDS.flatMap(([end, words]): Phrase<Draft>[] => {
-    const kept = `(${counted(end, words, true)} [ones|files|of them]|[the] ${words} ${COPY})`;
+    const kept = `(${counted(end, words, true)} [ones|files|of them]|[the] ${words} [one|copy|file])`;
+    const keep = (draft: Draft, count?: string): boolean => {
+      draft.saysKeep = true;
+      return awaitTheRest(draft) && keepEnd(draft, end, count);
+    };
     return [
       phrase(`${BUT} ${kept}`, (draft, count) => keepEnd(draft, end, count)),
-      phrase(`${KEEP} ${kept}`, (draft, count) => awaitTheRest(draft) && keepEnd(draft, end, count)),
+      // The count is a floor, and so it does not say what is old.
+      phrase(`${AT_LEAST} ${kept}`, (draft, count) => {
+        const isOld = draft.vague.has('old');
+        return keep(draft, count) && (!isOld || Boolean(draft.vague.add('old')));
+      }),
+      phrase(`${KEEP} ${kept}`, keep),
+      // Only duplicates fall into sets. Which files are versions of each other is not known.
+      phrase(
+        `(${BUT}|${KEEP}) [the] ${words} (version [of each]|[one|copy|file] of each)`,
+        (draft) => draft.select.duplicates === true && keep(draft),
+      ),
     ];
   }),
   phrase(`(in (each|every)|per) (${FOLDER}|subfolder)`, (draft) => {
@@ -132,6 +147,8 @@ export const RANK_CLAUSES: Phrase<Draft>[] = [
 export function rankMisfit(draft: Draft, { verb }: Action, select: Selector): string | undefined {
   if (select.dated && !hasTimeCriteria(select.dated)) return 'the task does not say when';
   if (draft.awaitsTheRest) return 'the task does not say what to do with the rest';
+  if (draft.saysKeep && (verb === 'copy' || verb === 'pack'))
+    return 'it does not thin out the copies that it makes; make that a task of its own';
   if (draft.awaitsSize && !select.downTo) return 'the task does not say how many of the oldest';
   if (select.downTo && !draft.awaitsSize) return 'the task does not say which go first';
   if (select.downTo && ['copy', 'sort', 'rename', 'compress'].includes(verb)) return `to ${verb} files takes none away`;

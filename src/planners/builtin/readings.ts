@@ -1,7 +1,8 @@
 // Turns a parsed sentence into its readings: one for each way of settling what it leaves open.
+import { extname } from 'node:path';
 import type { Assessment, Reading } from '../../core/assessment.js';
-import type { Action, Recipe, Selector } from '../../core/recipe.js';
-import { hasFields } from '../../core/template.js';
+import type { Action, Kind, Recipe, Selector } from '../../core/recipe.js';
+import { hasFields, piecesOf } from '../../core/template.js';
 import { spanMs } from '../../core/time.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
@@ -10,11 +11,23 @@ import { sortTemplate } from '../../recipes/targets.js';
 import { type Axis, type Draft, nameTest } from './draft.js';
 import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
-import { CAPITALS, CLEAN_UP, DEPTH, kindOrFolder, NESTED_EMPTY, SORT_KEY, VAGUE, WITH_CONTENTS } from './vague.js';
+import {
+  CAPITALS,
+  CLEAN_UP,
+  DEPTH,
+  kindOrFolder,
+  NESTED_EMPTY,
+  SORT_KEY,
+  VAGUE,
+  WITH_CONTENTS,
+  withExtension,
+} from './vague.js';
 
 type Chore = Reading & { recipe: Recipe };
 
 export const MOST_READINGS = 64;
+const HAS_EXTENSION = /\.[a-z]\w{0,4}$/i;
+const MEDIA: Kind[] = ['images', 'photos', 'screenshots', 'videos', 'audio'];
 const ONLY_FILES: Action['verb'][] = ['compress', 'sort', 'extract', 'flatten'];
 
 /** A string says what the sentence lacks, or what in it does not fit together. */
@@ -53,8 +66,13 @@ function branch(readings: Chore[], { term, choices }: Axis): Chore[] {
 }
 
 function actionOf(draft: Draft): Action | string {
-  const { verb, finds, sortBy, sortDate: date, renaming } = draft;
+  const { verb, finds, sortBy, renaming } = draft;
   const by = sortBy === 'date' ? 'month' : sortBy;
+  const isByDate = by !== undefined && by !== 'type' && by !== 'extension';
+  // "photos taken in 2019, by month"
+  const date = draft.sortDate ?? (isByDate && draft.select.dated?.by === 'taken' ? 'taken' : undefined);
+  if (isByDate && piecesOf(draft.to ?? '').some((piece) => typeof piece !== 'string' && 'date' in piece))
+    return 'the task says twice how to make folders by date; use a field such as {taken:YYYY/MM} alone';
   const place = verb === 'archive' && by ? (draft.to ?? './archive') : draft.to;
   const to = by && place !== undefined ? `${place.replace(/\/$/, '')}/${sortTemplate({ by, date })}` : place;
   if (draft.groups && !by && (verb !== 'sort' || to !== undefined)) return 'the task does not say which folders';
@@ -138,6 +156,14 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
   if ((draft.verb === 'sort' || verb === 'flatten') && draft.exactName)
     return `${draft.verb}ing one file may mean ${draft.verb}ing what is in it`;
   if (verb === 'flatten' && draft.names.length > 0) return 'only a folder can be flattened';
+  if (draft.isAboutExtension && draft.renaming?.change !== 'extension')
+    return 'the task does not name the new extension';
+  if (
+    draft.renaming?.change === 'template' &&
+    HAS_EXTENSION.test(draft.renaming.to) &&
+    !select.names.some(namesOneFormat)
+  )
+    return 'the files may be of several formats; leave the extension out, and each keeps its own';
   if (draft.singular) return 'the task does not say which one';
   if (select.what !== 'files' && (hasSize || select.duplicates || select.text))
     return 'folders are not compared by size or content';
@@ -162,6 +188,13 @@ function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | un
   return excludeEachOther ? 'no file could meet all of its conditions' : undefined;
 }
 
+function namesOneFormat({ kinds, extensions, globs }: Selector['names'][number]): boolean {
+  return (
+    kinds.every((kind) => kind === 'PDFs') &&
+    (kinds.length + extensions.length > 0 || globs.every((glob) => HAS_EXTENSION.test(glob)))
+  );
+}
+
 /** "Extract the images" wants what is inside something. */
 function namesArchives({ kinds, extensions, globs }: Selector['names'][number]): boolean {
   const names = [...globs, ...extensions.map((extension) => `*.${extension}`)];
@@ -184,7 +217,12 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
   const isBareCleanUp = draft.verb === 'clean up' && !isFiltered(draft) && select.what === 'files';
   const { kindOrFolder: word = '', to = '' } = draft;
   const isEither =
-    word !== '' && select.folder === undefined && !to.toLowerCase().split('/').includes(word.toLowerCase());
+    word !== '' &&
+    select.folder === undefined &&
+    to
+      .replace(/^[.~]\//, '')
+      .split('/')[0]
+      ?.toLowerCase() !== word.toLowerCase();
   const hasLetters = select.names.some(({ globs }) => globs.some((glob) => /\p{L}/u.test(glob)));
   return [
     ...vague,
@@ -198,6 +236,7 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
       WITH_CONTENTS,
     select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
     isEither && kindOrFolder(word),
+    extensionAtStake(draft),
     hasLetters && draft.anyCase === undefined && CAPITALS,
     // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.
     !draft.depthSaid &&
@@ -207,7 +246,19 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
   ].filter((axis) => axis !== false);
 }
 
+/** "Rename report.pdf to 'Final Report'" */
+function extensionAtStake({ renaming, exactName = '', what }: Draft): Axis | false {
+  const extension = extname(exactName);
+  const mayLoseIt = renaming?.change === 'name' && what !== 'folders' && !HAS_EXTENSION.test(renaming.to);
+  return mayLoseIt && isKnownExtension(extension.slice(1)) && withExtension(renaming.to, extension);
+}
+
 function missingIntentOf(draft: Draft, select: Selector): string | undefined {
+  if (draft.verb === 'sort' && select.minDepth === 2)
+    return 'The files are taken out of their subfolders, and not sorted within each.';
+  const isMedia = draft.names.some(({ kinds }) => kinds.some((kind) => MEDIA.includes(kind)));
+  if (draft.verb === 'compress' && isMedia && !draft.each)
+    return '"compress" is taken to mean gzip. demur does not lower the quality of pictures, video or sound.';
   if (draft.verb === 'clean up') return 'To delete anything, say "delete": cleaning up is never read that way.';
   if (draft.what !== 'project files' || select.folder !== undefined) return undefined;
   return '"project files" is taken to mean all files in the folder.';

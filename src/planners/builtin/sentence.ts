@@ -33,7 +33,7 @@ const CLAUSES: Phrase<Draft>[] = [
   ...filler(`(please|pls|plz|thanks|thx|thank you|for me|automatically|${PURPOSE})`),
 ];
 const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...RANK_OPENINGS, ...VERBS];
-const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)) /i;
+const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)(?! them )) /i;
 const PLACES = placePhrases('');
 const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (through|in|into|to)|scan|check)');
 
@@ -72,7 +72,8 @@ const LINKS = [
   '[,] [and|but] [that|which] (have|has) been',
 ].map(filler);
 /** Only an age or a size may follow. "if they are in backup" asks whether a copy is there, and names no place. */
-const IF = filler("[,] [but] [only] if [they are|they're|it is|it's]");
+const IF_THEY = filler("[,] [but] [only] if [they are|they're]");
+const IF_IT = filler("[,] [but] [only] if (it is|it's)");
 
 export type Parsed = { draft: Draft } | { stoppedAt: number };
 
@@ -154,7 +155,14 @@ function readWhat(cursor: Cursor, draft: Draft): boolean {
 function readClause(cursor: Cursor, draft: Draft): boolean {
   const read = (): boolean => take(cursor, CLAUSES, draft) || readException(cursor, draft);
   if (read() || LINKS.some((link) => attempt(cursor, () => skip(cursor, link) && read()))) return true;
-  return attempt(cursor, () => skip(cursor, IF) && take(cursor, [...TIME_CLAUSES, ...SIZE_CLAUSES], draft));
+  const readAfter = (lead: Phrase<unknown>[], clauses: Phrase<Draft>[]): boolean =>
+    attempt(cursor, () => skip(cursor, lead) && take(cursor, clauses, draft));
+  // In "Empty inbox if it's over 1 GB", the size is the folder's.
+  const itMayBeAFolder = !draft.isGeneral && !draft.exactName && (draft.select.folder ?? draft.to) !== undefined;
+  return (
+    readAfter(IF_THEY, [...TIME_CLAUSES, ...SIZE_CLAUSES]) ||
+    readAfter(IF_IT, itMayBeAFolder ? TIME_CLAUSES : [...TIME_CLAUSES, ...SIZE_CLAUSES])
+  );
 }
 
 function readLateVerb(cursor: Cursor, draft: Draft): boolean {

@@ -94,9 +94,14 @@ function looseEnd({ draft, isLoose, words, borrowsVerb }: Part, before: Draft | 
   if (!before || removesEmptyFolders(draft)) return undefined;
   const [own, earlier] = [conditionsOf(draft), conditionsOf(before)];
   // "Delete logs and trash files", "Archive PDFs, then delete the files", "Move PDFs to docs and remove duplicates".
-  const needsObject = draft.what !== 'everything' && draft.verb !== 'sort' && draft.verb !== 'flatten';
+  // After a delete, "and sort by year" is about what is left. After a move, it may be about what was moved.
+  const standsAlone = before.to === undefined || draft.select.folder !== before.select.folder;
+  const needsObject = draft.what !== 'everything' && !(['sort', 'flatten'].includes(draft.verb ?? '') && standsAlone);
   const pointsBack = /\bthe files /i.test(words) || (own.join() === 'duplicates' && before.names.length > 0);
-  if (needsObject && draft.names.length === 0 && (!isFiltered(draft) || pointsBack))
+  if (
+    /\bthe originals? $/i.test(words) ||
+    (needsObject && draft.names.length === 0 && (!isFiltered(draft) || pointsBack))
+  )
     return 'a later chore may be about the same files or about all; name its files';
 
   const added = own.filter((key) => !earlier.includes(key));

@@ -1,18 +1,23 @@
 import { describeBytes } from '../../recipes/describe.js';
-import { type Draft, narrow } from './draft.js';
+import { type Draft, isAbout, narrow } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { bytesOf } from './quantities.js';
 import { selecting } from './vague.js';
 
 type Bound = 'largerThan' | 'smallerThan';
 
-/** "5MB+" has a bound of its own, and "1m" may be a minute or a month. */
-const UNCLEAR = /\+$|\d ?m$/;
+/** "1m" may be a minute or a month, and a video or picture in "4K" is a sharp one. */
+function isSurelySize(draft: Draft, size: string): boolean {
+  return !/\d ?m$/.test(size) && !(/^[2468]k\+?$/i.test(size) && isAbout(draft, 'videos', 'images', 'photos'));
+}
+
+/** "5MB+" has a bound of its own. */
+const isPlainSize = (draft: Draft, size: string): boolean => !size.endsWith('+') && isSurelySize(draft, size);
 
 const sized = (words: string, bound: Bound, inclusive: boolean): Phrase<Draft> =>
   phrase(
     `[with|of|(whose|with [a]|of) size [is|of]] ${words} [in size]`,
-    (draft, size) => !UNCLEAR.test(size) && setSize(draft, bound, bytesOf(size), inclusive),
+    (draft, size) => isPlainSize(draft, size) && setSize(draft, bound, bytesOf(size), inclusive),
   );
 
 export const SIZE_CLAUSES: Phrase<Draft>[] = [
@@ -24,7 +29,7 @@ export const SIZE_CLAUSES: Phrase<Draft>[] = [
     // In "between 1 and 5 MB", the unit is for both.
     const from = /^\d+$/.test(least) ? most.replace(/^[\d.]+/, least) : least;
     return (
-      ![from, most].some((size) => UNCLEAR.test(size)) &&
+      [from, most].every((size) => isPlainSize(draft, size)) &&
       setSize(draft, 'largerThan', bytesOf(from), true) &&
       setSize(draft, 'smallerThan', bytesOf(most), true)
     );

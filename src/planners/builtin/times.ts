@@ -3,7 +3,7 @@
 import type { Selector, When } from '../../core/recipe.js';
 import { describeSpan, type Span } from '../../core/time.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
-import { type Draft, hasException, narrow, once } from './draft.js';
+import { type Draft, hasException, isAbout, narrow, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { daysOf, spanOf } from './quantities.js';
 import { FOLDER } from './subjects.js';
@@ -49,8 +49,11 @@ const by =
     return true;
   };
 
-/** In "taken after 2019 and before 2022", the second half is about the same date. */
-const bySame: Setter = (draft, when) => (draft.select.dated ? by(draft.select.dated.by) : byChange)(draft, when);
+/** In "taken after 2019 and before 2022", the second half is about the same date. So it is after "by date taken". */
+const bySame: Setter = (draft, when) => {
+  const event = draft.select.dated?.by ?? draft.sortDate;
+  return (event ? by(event) : byChange)(draft, when);
+};
 
 /** "older than 30 days" is about the last change, unless the sentence has named an event and not yet said when. */
 const byAge: Setter = (draft, when) =>
@@ -90,6 +93,12 @@ const limits = (event: string, set: Setter): Phrase<Draft>[] => [
 
 const events = (event: string, set: Setter): Phrase<Draft>[] => [
   ...limits(event, set),
+  // These are the calendar's, and "in the last month" counts back from today.
+  ...(['week', 'month', 'year'] as const).map((unit) =>
+    phrase<Draft>(`${event} (during last|(in|during) [the] previous) ${unit}`, (draft) =>
+      set(draft, { period: { unit, back: 1 } }),
+    ),
+  ),
   aged(`${event} ((in|within|during) [${LAST}]|over ${LAST}) <span>`, 'newerThan', set),
   dated(`${event} (in|on|during) <date>`, (days) => days, set),
   ...periods(event, set),
@@ -115,7 +124,12 @@ export const TIME_CLAUSES: Phrase<Draft>[] = [
   ...periods('from', bySame),
 
   aged(`[${THEY_ARE}|once|when] (older (than|then)|${MORE}) <span> old`, 'olderThan', byAge),
-  aged(`[${THEY_ARE}|once|when] (older (than|then)|over|beyond|aged ${MORE}) <span>`, 'olderThan', byAge),
+  aged(`[${THEY_ARE}|once|when] (older (than|then)|aged ${MORE}) <span>`, 'olderThan', byAge),
+  aged(
+    `[${THEY_ARE}|once|when] (over|beyond) <span>`,
+    'olderThan',
+    (draft, when) => !mayBeRunningTime(draft, when) && byAge(draft, when),
+  ),
   aged(`([aged] <span> ([old] (or|and) (older|over)|old or more|or more old)|aged <span> or more)`, 'olderThan', byAge),
   aged('<spanOrMore>', 'olderThan', (draft, fields) => draft.vague.has('old') && byAge(draft, fields)),
   aged(`([aged] <spanOrMore> old|aged <spanOrMore>|${THEY_ARE} <span> old)`, 'olderThan', byAge),
@@ -168,6 +182,11 @@ export const TIME_ADJECTIVES: Phrase<Draft>[] = [
   phrase('(<spanOld>|<span> old)', (draft, span) => thatOld(draft, spanOf(span))),
   aged('<spanOrMore> old', 'olderThan', byChange),
 ];
+
+/** "videos over 30 minutes" */
+function mayBeRunningTime(draft: Draft, { olderThan }: When): boolean {
+  return isAbout(draft, 'videos', 'audio') && (olderThan?.unit === 'minute' || olderThan?.unit === 'hour');
+}
 
 /** "7 days old" is that one day to `find`, and that day or earlier to most people. */
 function thatOld(draft: Draft, span: Span | undefined): boolean {

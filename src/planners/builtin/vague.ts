@@ -84,6 +84,16 @@ export const CREATED: Axis = {
   ],
 };
 
+export function withExtension(name: string, extension: string): Axis {
+  const naming = (to: string, breadth: number): Choice =>
+    acting(`"${to}"`, breadth, { verb: 'rename', renaming: { change: 'name', to } });
+  return {
+    term: 'extension',
+    question: `"${name}" has no extension`,
+    choices: [naming(name + extension, 0), naming(name, 1)],
+  };
+}
+
 export function kindOrFolder(word: string): Axis {
   const asFolder = ({ select }: Recipe): void => {
     select.folder = word;

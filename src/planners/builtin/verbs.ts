@@ -69,7 +69,7 @@ export const PUTS: Phrase<Draft>[] = [
 export const FIND = '(finds?|locates?|search for|searches for|look for)';
 
 export const startsRenaming = (draft: Draft, renaming: Renaming | undefined, what?: 'files'): boolean =>
-  renaming !== undefined && isUsable(renaming) && once(draft, { verb: 'rename', renaming, what });
+  renaming !== undefined && once(draft, { verb: 'rename', what }) && setRenaming(draft, renaming);
 
 /** `words` go on with "the file names", or with "the names of" and an object. */
 export const ofNames = (words: string, renamingOf: (...texts: string[]) => Renaming | undefined): Phrase<Draft>[] => [
@@ -82,7 +82,7 @@ export const OPENINGS: Phrase<Draft>[] = [
   ...PUTS,
   phrase('prefix', (draft) => once(draft, { verb: 'rename', affix: 'prefix' })),
   phrase('suffix', (draft) => once(draft, { verb: 'rename', affix: 'suffix' })),
-  phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename' })),
+  phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename', isAboutExtension: true })),
   phrase(
     '(rename [all] [the] <name> [extensions?]|change [all] [the] <name> [file] extensions?) to <name>',
     changesExtension,
@@ -116,8 +116,21 @@ export const OPENINGS: Phrase<Draft>[] = [
   ),
 ];
 
-export const setRenaming = (draft: Draft, renaming: Renaming): boolean =>
-  draft.verb === 'rename' && isUsable(renaming) && once(draft, { renaming });
+export function setRenaming(draft: Draft, said: Renaming): boolean {
+  const renaming = withFieldsFilled(said);
+  return draft.verb === 'rename' && Renaming.safeParse(renaming).success && once(draft, { renaming });
+}
+
+/** Only a template fills in fields, so a prefix or suffix with one becomes a template. Undefined if it can't. */
+function withFieldsFilled(renaming: Renaming): Renaming | undefined {
+  const { change } = renaming;
+  const text = 'to' in renaming ? renaming.to : 'text' in renaming ? renaming.text : '';
+  if (change === 'template' || !(hasFields(text) || /YYYY/.test(text))) return renaming;
+  if (change !== 'prefix' && change !== 'suffix') return undefined;
+  const joined = change === 'prefix' ? `${text}{name}` : `{name}${text}`;
+  const to = joined.replace(/\}(?=\{name\}$)|(?<=^\{name)\}(?=\{)/, '} ');
+  return hasFields(text) && !text.includes('{name}') ? { change: 'template', to } : undefined;
+}
 
 /** Clauses that say how the verb is to be done. */
 export const MANNERS: Phrase<Draft>[] = [
@@ -131,8 +144,9 @@ export const MANNERS: Phrase<Draft>[] = [
     setRenaming(draft, { change: 'suffix', text: meaningOf(text) }),
   ),
   phrase('to <name> [files]', renamedTo),
-  phrase('(to|as|using|with) [the] [pattern|template|format] <name>', (draft, token) =>
-    setRenaming(draft, { change: 'template', to: textOf(token) }),
+  phrase(
+    '(to|as|using|with) [the] [pattern|template|format] <name>',
+    (draft, token) => !draft.affix && setRenaming(draft, { change: 'template', to: textOf(token) }),
   ),
   phrase(
     'with <text>',
@@ -202,8 +216,4 @@ function replacing(text: string, to: string): Renaming {
 
 function meaningOf(token: string): string {
   return CHARACTERS.find(([word]) => word.test(token))?.[1] ?? textOf(token);
-}
-
-function isUsable(renaming: Renaming): boolean {
-  return Renaming.safeParse(renaming).success;
 }

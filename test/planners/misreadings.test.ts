@@ -1,0 +1,139 @@
+// Lines whose words also fit a chore that the person does not mean.
+import { expect, test } from 'vitest';
+import { scheduleInLine } from '../../src/core/line-schedule.js';
+import { parseSchedule } from '../../src/core/schedule.js';
+import { understand } from '../../src/planners/builtin/assess.js';
+import { makeHome } from '../support/home.js';
+
+const isFolder = (name: string) => /^(\.\/)?(inbox|docs|backup|documents|invoices|originals|site|keep)$/i.test(name);
+
+function assessed(sentence: string) {
+  const result = understand(sentence, isFolder);
+  if ('declined' in result) throw new Error(result.declined);
+  return result;
+}
+
+test.each([
+  ['Move files to old except PDFs and subfolders', ['Move files to old, except PDFs']],
+  ['Put screenshots in subfolders by year, not recursively', ['Sort screenshots into folders by year']],
+  [
+    'Move PDFs in inbox to a subfolder called Bills, recursively',
+    ['Move PDFs in inbox to inbox/Bills, including subfolders'],
+  ],
+  ['In inbox, move PDFs from subfolders to the top level', ['Move PDFs in inbox to inbox, in subfolders only']],
+  ['Move PDFs from inbox to the top level, not recursively', ['Move PDFs in inbox to the top folder']],
+  ['List top-level PDFs modified in the previous month', ['List PDFs last changed last month']],
+  ['List top-level PDFs modified in the last month', ['List PDFs changed in the last 1 month']],
+  ['Delete top-level videos over 30 days', ['Delete videos unchanged for 30 days']],
+  ['Prefix top-level PDFs with {date}', ['Rename PDFs to "{date} {name}"']],
+  ['Add the suffix _{today} to top-level PDFs', ['Rename PDFs to "{name}_{today}"']],
+  ['Rename top-level PDFs to {date}.pdf', ['Rename PDFs to "{date}.pdf"']],
+  [
+    'Sort top-level images by year taken before 2020',
+    ['Sort images taken before 2020-01-01 into folders by year taken'],
+  ],
+  [
+    'Move top-level images taken before 2020 to pics by year',
+    ['Move images taken before 2020-01-01 to pics/{taken:YYYY}'],
+  ],
+  [
+    'Copy top-level Documents to backup/Documents',
+    ['Copy documents to backup/Documents', 'Copy files in Documents to backup/Documents'],
+  ],
+])('%s', (sentence, readings) => {
+  expect(assessed(sentence).readings.map(({ text }) => text)).toEqual(readings);
+});
+
+test.each([
+  'Move PDFs to docs and sort by year',
+  'Move PDFs to docs and flatten',
+  'Back up PDFs to backup and keep the last 2',
+  'Zip the site folder to backup/site-{today}.zip, keeping the last 5',
+  'Move PDFs to old, keeping the newest version of each',
+  'Move videos over 30 minutes to long',
+  'Move *.mp3 over an hour to long',
+  'Move videos over 4K to big',
+  'Move 4k+ videos to big',
+  'Compress logs, keeping the originals',
+  'Copy PDFs to backup and delete the originals',
+  "Empty inbox if it's over 1 GB",
+  'Move PDFs to inbox if it is empty',
+  'Move 2026 budget.xlsx to docs',
+  'Prefix PDFs with YYYY-MM-DD',
+  'Replace "draft" with {date} in file names',
+  'Change the extensions of *.JPG to lowercase',
+  'Rename images to {date}.jpg',
+  'Move PDFs to docs/{modified:YYYY/mm}',
+  'Rename PDFs to {modified:YYYYMMDD_HHMM}',
+  'Move photos to pics/YYYY/MM by date taken',
+  'Sort photos into years',
+  'Split PDFs into pages',
+  'Copy photos to iPhone',
+  'Zip files older than 30 days, move them to old',
+])('%s is declined', (sentence) => {
+  expect(understand(sentence, isFolder)).toHaveProperty('declined');
+});
+
+test.each([
+  ['Move files to old except the keep folder and its subfolders', { 'a.txt': 1, 'keep/b': 1, 'work/c': 1 }, 'a.txt'],
+  ['Move files with "?" in the name to old', { 'why?.txt': 1, 'b.txt': 1 }, 'why?.txt'],
+  ['Move files starting with "*" to old', { '*a.txt': 1, 'b.txt': 1 }, '*a.txt'],
+  ['Move PDFs to old except invoices', { 'Invoices/x': 1, 'invoice-12.pdf': 1, 'a.pdf': 1 }, 'a.pdf'],
+  ['Move PDFs to old except those named Tax', { 'Tax 2024.pdf': 1, 'a.pdf': 1 }, 'a.pdf'],
+  ['Move old PDFs to old but always keep at least the last 1', { 'a.pdf': 200, 'b.pdf': 100, 'c.pdf': 1 }, 'a.pdf'],
+])('%s moves one file', async (task, files, moved) => {
+  const home = makeHome(`- ${task}`, files);
+  await home.pass();
+  expect(home.files().filter((name) => name.startsWith('old/'))).toEqual([`old/${moved}`]);
+});
+
+test.each([
+  ['Compress photos', 'a.jpg', 'a.jpg.gz'],
+  ['Sort files in subfolders by type', 'client/a.pdf', 'Documents/a.pdf'],
+])('%s asks first', async (task, before, after) => {
+  const home = makeHome(`- ${task}`, { [before]: 1 });
+  expect(await home.outcomes()).toEqual(['waiting']);
+  await home.resolve(1, 'a');
+  expect(home.files()).toContain(after);
+});
+
+test('a new name keeps the extension, unless the person says otherwise', async () => {
+  const home = makeHome('- Rename report.pdf to "Final Report"', { 'report.pdf': 1 });
+  expect(await home.outcomes()).toEqual(['done_on_assumption']);
+  expect(home.files()).toEqual(['Final Report.pdf']);
+  await home.resolve(1, 'b');
+  expect(home.files()).toEqual(['Final Report']);
+});
+
+test.each([
+  'Recover PDFs',
+  'Export PDFs',
+  'Parse logs',
+  'Track PDFs',
+  'Bind PDFs',
+  'Delete logs selectively',
+  'Remove timestamps from file names',
+  'Move Terms and Conditions.pdf to docs',
+])('the decline of %s suggests nothing', (sentence) => {
+  expect(understand(sentence, isFolder)).toHaveProperty('declined', expect.not.stringContaining('nearest line'));
+});
+
+test('a suggestion keeps the schedule that was in the line', async () => {
+  const [task] = (await makeHome('- Move PDFs to Unit 3 daily').json('check')).tasks;
+  expect(task.declined).toContain(`"Move PDFs to 'Unit 3', daily"`);
+});
+
+test.each([
+  ['Delete backups except the newest each month', undefined],
+  ['Delete backups except the last 4 weekly', undefined],
+  ['Daily zip files older than 7 days should be deleted', undefined],
+  ['Delete backups except the newest 5 every sunday', 'every sunday'],
+  ['Delete backups except the newest, monthly', 'monthly'],
+])('the schedule of "%s" is %s', (line, schedule) => {
+  expect(scheduleInLine(line).inLine?.schedule.text).toBe(schedule);
+});
+
+test('"every 2nd day" is a day of the month only if it says so', () => {
+  expect(parseSchedule('every 2nd day')).toBeUndefined();
+  expect(parseSchedule('every 2nd day of the month')?.timing).toEqual({ kind: 'cron', pattern: '0 9 2 * *' });
+});
