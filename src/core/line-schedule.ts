@@ -4,6 +4,7 @@ import type { Task } from './task.js';
 
 const DAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const ADVERB = '(?:hourly|daily|nightly|weekly|fortnightly|monthly|quarterly|yearly)';
+const PERIOD = '(?:hour|day|week|month|quarter|year)';
 const EVERY = String.raw`(?:every|each) (?:(?:other|\d+|two|three|four|six|few|first|last) )?(?:${DAY}|(?:minute|hour|day|night|morning|evening|weekday|weekend|week|fortnight|month|quarter|year)s?|\d+(?:st|nd|rd|th))`;
 /** "on monday" may be one day. These say that it repeats. */
 const REPEATS = new RegExp(
@@ -23,7 +24,7 @@ const OWNS_THE_ENDING =
   /\b(that|which|who|whether|why|how (?!many|much)|i|we|one|keep|keeping|make|set|schedule|cron|don'?t|never|stop|cancel|(un)?subscribe)\b[^,;:]*$/i;
 /** "except the newest each month" keeps one for each. */
 const KEEPS_ONE_FOR_EACH = new RegExp(
-  String.raw`\b(newest|latest|last|oldest|first|recent)( \d+| one)? (${ADVERB}|(each|every) (hour|day|week|month|quarter|year))\W*$`,
+  String.raw`\b(newest|latest|last|oldest|first|recent)(( \w+){0,2} each ${PERIOD}|( \d+| one)? ${ADVERB}|( one)? every ${PERIOD})\W*$`,
   'i',
 );
 /** "mail from Craft Weekly". In a line that is all in capitals or in title case, capitals mark no name. */

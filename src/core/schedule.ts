@@ -92,7 +92,7 @@ function usualWords(text: string): string {
     .replace(/\s+/g, ' ')
     .replace(TIME_FIRST, (whole, time: string, days: string) => (parseSpan(whole) ? whole : `${days} ${time}`))
     .replace(/^every other (day|week)\b/, '2 $1s')
-    .replace(/^every other /, '2 weeks on ')
+    .replace(/^every other (?!weekday)/, '2 weeks on ')
     .replace(/^(every|each|on|once an?) /, '')
     .replace(/ and (every|each|on) /g, ' and ')
     .replace(/^fortnight(ly)?\b/, '2 weeks')

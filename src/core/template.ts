@@ -19,6 +19,11 @@ export function hasFields(text: string): boolean {
   return FIELD.test(text);
 }
 
+/** Ours or another program's: {Date}, %Y, yyyy-mm-dd. Nobody wants one in a name as it stands. */
+export function hasPlaceholder(text: string): boolean {
+  return /\{.*\}|%[ymd]|yyyy|yy\W?mm|mm\W?(dd|yy)|dd\W?mm/i.test(text);
+}
+
 /** It has fields, no braces that are not one, and no month where minutes belong, or the reverse. */
 export function isTemplate(text: string): boolean {
   const isSound = (piece: string | Field): boolean =>

@@ -5,7 +5,8 @@ import { parseSchedule } from '../../src/core/schedule.js';
 import { understand } from '../../src/planners/builtin/assess.js';
 import { makeHome } from '../support/home.js';
 
-const isFolder = (name: string) => /^(\.\/)?(inbox|docs|backup|documents|invoices|originals|site|keep)$/i.test(name);
+const isFolder = (name: string) =>
+  /^(\.\/)?(inbox|docs|backup|documents|invoices|originals|site|keep|scans)$/i.test(name);
 
 function assessed(sentence: string) {
   const result = understand(sentence, isFolder);
@@ -25,6 +26,14 @@ test.each([
   ['List top-level PDFs modified in the previous month', ['List PDFs last changed last month']],
   ['List top-level PDFs modified in the last month', ['List PDFs changed in the last 1 month']],
   ['Delete top-level videos over 30 days', ['Delete videos unchanged for 30 days']],
+  ['Move PDFs from inbox to the docs subfolder, not recursively', ['Move PDFs in inbox to docs']],
+  ['Move top-level PDFs in inbox to the subfolder inbox/Bills', ['Move PDFs in inbox to inbox/Bills']],
+  [
+    'Move top-level images taken before 2020 to pics by year modified',
+    ['Move images taken before 2020-01-01 to pics/{modified:YYYY}'],
+  ],
+  ['Move any top-level PDF to docs if it is larger than 1 MiB', ['Move PDFs larger than 1 MiB to docs']],
+  ['Replace spaces in filenames with dashes, not recursively', ['Rename files with "-" for " "']],
   ['Prefix top-level PDFs with {date}', ['Rename PDFs to "{date} {name}"']],
   ['Add the suffix _{today} to top-level PDFs', ['Rename PDFs to "{name}_{today}"']],
   ['Rename top-level PDFs to {date}.pdf', ['Rename PDFs to "{date}.pdf"']],
@@ -67,6 +76,24 @@ test.each([
   'Rename PDFs to {modified:YYYYMMDD_HHMM}',
   'Move photos to pics/YYYY/MM by date taken',
   'Sort photos into years',
+  'Move photos into years',
+  'Sort music into genres',
+  'Move all scans from inbox to docs',
+  'Prefix PDFs with yyyy-mm-dd',
+  'Prefix PDFs with YYMMDD_',
+  'Prefix PDFs with {Date}',
+  'Prefix PDFs with %Y-%m-%d',
+  'Move PDFs to docs/YYYY_MM',
+  'Zip the site folder to backup/site-YYYYMMDD.zip',
+  'Rename PDFs to lowercase, keeping backups',
+  'Rename jpg and png files to {name}_web.jpg',
+  'Move voice memos over 5 minutes to long',
+  'Move screenshots over 4K to big',
+  'Empty inbox if over 1 GB',
+  'Move My Resume.pdf to docs',
+  'Move March 2026 budget.xlsx to docs',
+  'Move photos to pics and rename photos by date',
+  'Archive old PDFs and sort by year',
   'Split PDFs into pages',
   'Copy photos to iPhone',
   'Zip files older than 30 days, move them to old',
@@ -76,6 +103,14 @@ test.each([
 
 test.each([
   ['Move files to old except the keep folder and its subfolders', { 'a.txt': 1, 'keep/b': 1, 'work/c': 1 }, 'a.txt'],
+  [
+    'Move files to old except the keep folder including its subfolders',
+    { 'a.txt': 1, 'keep/b': 1, 'work/c': 1 },
+    'a.txt',
+  ],
+  ['Move files to old except Taxes', { 'Taxes/x': 1, 'tax-2024.pdf': 1, 'a.pdf': 1 }, 'a.pdf'],
+  ['Move files to old except "invoices"', { 'invoice-12.pdf': 1, 'a.pdf': 1 }, 'a.pdf'],
+  ['Move exports older than 2 weeks to old', { 'exports/a.csv': 40, 'exports/b.csv': 1 }, 'a.csv'],
   ['Move files with "?" in the name to old', { 'why?.txt': 1, 'b.txt': 1 }, 'why?.txt'],
   ['Move files starting with "*" to old', { '*a.txt': 1, 'b.txt': 1 }, '*a.txt'],
   ['Move PDFs to old except invoices', { 'Invoices/x': 1, 'invoice-12.pdf': 1, 'a.pdf': 1 }, 'a.pdf'],
@@ -88,6 +123,7 @@ test.each([
 });
 
 test.each([
+  ['Compress mp4 files', 'a.mp4', 'a.mp4.gz'],
   ['Compress photos', 'a.jpg', 'a.jpg.gz'],
   ['Sort files in subfolders by type', 'client/a.pdf', 'Documents/a.pdf'],
 ])('%s asks first', async (task, before, after) => {
@@ -95,6 +131,28 @@ test.each([
   expect(await home.outcomes()).toEqual(['waiting']);
   await home.resolve(1, 'a');
   expect(home.files()).toContain(after);
+});
+
+test.each([
+  ['Rename notes.txt to notes.markdown', 'notes.txt', 'notes.markdown'],
+  ['Change .JPG to .jpg', 'A.JPG', 'A.jpg'],
+  ['Compress *.jpg', 'a.jpg', 'a.jpg.gz'],
+  ['Sort my work folder by type', 'a.pdf', 'Documents/a.pdf'],
+])('%s leaves no doubt', async (task, before, after) => {
+  const home = makeHome(`- ${task}`, { [before]: 1 });
+  expect(await home.outcomes()).toEqual(['done']);
+  expect(home.files()).toContain(after);
+});
+
+test('a rename of "scans" is about the files in that folder', async () => {
+  const home = makeHome('- Add the prefix old- to scans', { 'scans/a.pdf': 1 });
+  expect(await home.outcomes()).toEqual(['done_on_assumption']);
+  expect(home.files()).toContain('scans/old-a.pdf');
+});
+
+test('a granted Downloads folder can be called a folder', () => {
+  const result = understand('Sort my Downloads folder by type', (name) => name.toLowerCase() === 'downloads');
+  expect(result).toHaveProperty('readings.0.text', 'Sort files in Downloads into folders by type');
 });
 
 test('a new name keeps the extension, unless the person says otherwise', async () => {
@@ -126,6 +184,9 @@ test('a suggestion keeps the schedule that was in the line', async () => {
 test.each([
   ['Delete backups except the newest each month', undefined],
   ['Delete backups except the last 4 weekly', undefined],
+  ['Delete all but the newest backup each month', undefined],
+  ['Delete backups except the newest 5 every week', 'every week'],
+  ['Count files every other weekday', undefined],
   ['Daily zip files older than 7 days should be deleted', undefined],
   ['Delete backups except the newest 5 every sunday', 'every sunday'],
   ['Delete backups except the newest, monthly', 'monthly'],

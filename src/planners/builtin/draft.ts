@@ -28,8 +28,10 @@ export interface Draft {
   to?: string;
   /** A word for a kind of file, such as "photos", that is also the name of a folder here. */
   kindOrFolder?: string;
+  /** The object is a plural such as "scans", which is known only as the name of a folder here. */
+  pluralFolder?: string;
   sortBy?: Extract<Action, { verb: 'sort' }>['by'] | 'date';
-  sortDate?: Extract<Action, { verb: 'sort' }>['date'];
+  sortDate?: Extract<Action, { verb: 'sort' }>['date'] | 'modified';
   /** The sentence said "into folders". */
   groups?: boolean;
   /** The verb was "prefix" or "suffix", after which "with" gives the text. */
@@ -106,11 +108,13 @@ export function narrow(draft: Draft, fields: Draft['select']): boolean {
 
 /** Whether the files that it names so far are of one of these kinds. */
 export function isAbout({ names }: Draft, ...wanted: Kind[]): boolean {
-  return names.some(
-    ({ kinds, extensions, globs }) =>
-      kinds.some((kind) => wanted.includes(kind)) ||
-      [...globs, ...extensions.map((each) => `*.${each}`)].some((name) => wanted.some((kind) => isOfKind(name, kind))),
-  );
+  const fits = (extension: string): boolean => wanted.some((kind) => isOfKind(`x.${extension}`, kind));
+  return names.some((test) => test.kinds.some((kind) => wanted.includes(kind)) || extensionsIn(test).some(fits));
+}
+
+/** Those that it names outright, or that its globs end in. */
+export function extensionsIn({ extensions, globs }: NameTest): string[] {
+  return [...extensions, ...globs.flatMap((glob) => /\.\{?([\w,]+)\}?$/.exec(glob)?.[1]?.split(',') ?? [])];
 }
 
 export function hasException({ select }: Draft): boolean {

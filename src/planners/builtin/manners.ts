@@ -6,9 +6,10 @@ import { FOLDERS, SUBFOLDERS } from './subjects.js';
 import { DELETE, NAMES, ofNames, setRenaming, startsRenaming, TRASH } from './verbs.js';
 
 const WHEN = '[they were|it was]';
-/** The words that go before "date" and after it. With neither, it is the date modified. */
+/** The words that go before "date" and after it. With neither, the sentence has not said which. */
 const DATES: [Draft['sortDate'], before: string, after: string][] = [
-  [undefined, '[modification|modified]', `[${WHEN} [last] modified]`],
+  [undefined, '', ''],
+  ['modified', '(modification|modified)', `${WHEN} [last] modified`],
   ['taken', '(exif|capture|shooting)', `${WHEN} (taken|shot)`],
   ['created', '(creation|created)', `${WHEN} created`],
   ['added', '(download|added)', `${WHEN} (added|downloaded)`],

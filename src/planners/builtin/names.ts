@@ -106,7 +106,8 @@ export function namesIn(list: string): string[] {
 const EXCEPT = filler(
   '(except [for]|excluding|other than|apart from|not|but [not]|(but|and) (keep|leave|skip)|, leave|leaving|keeping|skipping)',
 );
-const KEEPS_ORIGINALS = /^((,|but|and) )?(keep|keeping|leave|leaving) (the )?originals? (?!folder)/i;
+const KEEPS_ORIGINALS =
+  /^((,|but|and) )?(keep|keeping|leave|leaving) (the )?(?<kept>original|backup)s? (?!folder|files)/i;
 const THE = filler('[all|any] [the|my]');
 const IS_NOT = filler("(isn't|aren't|not)");
 const A = filler('an?');
@@ -127,7 +128,7 @@ const EXCEPTIONS: Phrase<Draft>[] = [
       const globs = namesIn(list).flatMap((token) => strict(textOf(token)) ?? []);
       if (globs.length < namesIn(list).length) return false;
       // "except those named Tax" must not let "Tax 2024.pdf" through.
-      const words = strict === globOf ? globs.filter((glob) => !/[*?.]/.test(glob)).map((glob) => `*${glob}*`) : [];
+      const words = strict === globOf ? globs.filter((glob) => !/[*?.]/.test(glob)).map(anywhere) : [];
       return exceptGlobs(
         draft,
         words.length === globs.length ? words : [...globs, ...words, ...(loose ? globs.map(loose) : [])],
@@ -137,13 +138,10 @@ const EXCEPTIONS: Phrase<Draft>[] = [
 ];
 
 const BARE_EXCEPTIONS: Phrase<Draft>[] = [
-  // "except invoices" must not let invoice-12.pdf through.
   phrase(
     '<name>',
     (draft, word) =>
-      draft.isFolder(word) &&
-      exceptFolder(draft, word) &&
-      exceptGlobs(draft, [`*${literalGlob(word.replace(/(?<=.{4})s$/, ''))}*`]),
+      draft.isFolder(word) && exceptFolder(draft, word) && exceptGlobs(draft, [anywhere(literalGlob(word))]),
   ),
   phrase(
     '<name>',
@@ -154,7 +152,8 @@ const BARE_EXCEPTIONS: Phrase<Draft>[] = [
 /** An exception is always read in its widest sense, which is the narrowest for the task. */
 export function readException(cursor: Cursor, draft: Draft): boolean {
   // This says what becomes of the files, even beside a folder of that name.
-  if (KEEPS_ORIGINALS.test(cursor.text.slice(cursor.at))) return false;
+  const kept = KEEPS_ORIGINALS.exec(cursor.text.slice(cursor.at))?.groups?.kept?.toLowerCase();
+  if (kept === 'original' || (kept === 'backup' && draft.verb !== 'delete')) return false;
   const readAny = (): boolean => {
     skip(cursor, THE);
     return (
@@ -182,12 +181,17 @@ function exceptSubjects(cursor: Cursor, draft: Draft, hasArticle = false): boole
   const tests = listed.flatMap((subject) => {
     const { literal, wider } = subject;
     // 'except "legal"' must not let legal-2024.log through.
-    if (literal !== undefined && !/[*?.]/.test(literal)) return [{ globs: [`*${literalGlob(literal)}*`] }];
+    if (literal !== undefined && !/[*?.]/.test(literal)) return [{ globs: [anywhere(literalGlob(literal))] }];
     return [withNoun(subject).test, wider?.test ?? {}, literal?.includes('[') ? { globs: [literalGlob(literal)] } : {}];
   });
   draft.select.except = { ...mergeTests([draft.select.except ?? {}, ...tests]), anyCase: true };
   for (const { word } of listed) if (word && draft.isFolder(word)) exceptFolder(draft, word);
   return true;
+}
+
+/** In the singular too: "except Taxes" must not let tax-2024.pdf through. */
+function anywhere(word: string): string {
+  return `*${word.replace(/(?<=\w{3})((?<=x|ss|[cs]h)es|ies|(?<=\w{4})(?<!s)s)$/i, '')}*`;
 }
 
 function exceptGlobs(draft: Draft, globs: string[]): boolean {

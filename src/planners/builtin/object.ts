@@ -15,6 +15,9 @@ const ONLY = filler('(only|just)');
 const ALL = filler('(all|any|every|each) [of]');
 const THE = filler('(the|my|a [single])');
 
+/** "My Resume.pdf" and "2026 budget.xlsx" are not about Resume.pdf and budget.xlsx. */
+const MAY_BE_ONE_NAME = /^(the |my )?([A-Z][a-z]+ |\d[\d-]* )+\w[^ *?]*\.\w+ /;
+
 const VERY = '[very|really]';
 
 const vague =
@@ -75,7 +78,10 @@ const WHOLE: Phrase<Draft>[] = [
     (draft) => draft.isFolder('downloads') && narrow(draft, { folder: 'downloads' }) && is('files')(draft),
   ),
   phrase(`(${FOLDER} <name>|<name> ${FOLDER})`, (draft, name) => !draft.what && namedFolder(draft, name)),
-  phrase('<name>', (draft, name) => draft.verb !== undefined && draft.vague.size === 0 && namedFolder(draft, name)),
+  phrase('<name>', (draft, name) => {
+    if (/^\p{L}{3,}s$/u.test(name)) draft.pluralFolder = name;
+    return draft.verb !== undefined && draft.vague.size === 0 && namedFolder(draft, name);
+  }),
   phrase(
     `<name> ${FOLDERS}`,
     (draft, name) => /^[A-Z]{2,3}$|_/.test(name) && !isQuoted(name) && is('folders')(draft) && addName(draft, name),
@@ -92,14 +98,13 @@ const SURPLUS_COPIES = Object.entries({ older: 'newest', newer: 'oldest' } as co
 
 export function readObject(cursor: Cursor, draft: Draft): boolean {
   skip(cursor, ONLY);
+  if (cursor.at > 0 && MAY_BE_ONE_NAME.test(cursor.text.slice(cursor.at))) return false;
   if (take(cursor, SURPLUS_COPIES, draft)) return true;
   if (attempt(cursor, () => readSingle(cursor, draft))) return true;
   const isRanked = take(cursor, RANK_LEADS, draft);
   const many =
     !isRanked && (skip(cursor, ALL) || (draft.isGeneral === true && !/^(the|my) /i.test(cursor.text.slice(cursor.at))));
   const definite = skip(cursor, THE);
-  // "2026 budget.xlsx" may be one name.
-  if (/^\d{4}(-\d\d?)* [^ *?]+\.\w+ /.test(cursor.text.slice(cursor.at))) return false;
   while (take(cursor, ADJECTIVES, draft));
 
   const isOne = (draft.select.allBut ?? draft.select.only)?.count === 1;

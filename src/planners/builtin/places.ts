@@ -1,6 +1,6 @@
 // Clauses about where files are, how deep to look, and where they go.
 import { posix } from 'node:path';
-import { isTemplate } from '../../core/template.js';
+import { hasPlaceholder, isTemplate } from '../../core/template.js';
 import { type Draft, hasException, narrow, once, setDepth } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { daysOf } from './quantities.js';
@@ -87,13 +87,17 @@ export const PLACE_CLAUSES: Phrase<Draft>[] = [
   phrase(`in ${HERE} only`, (draft) => isSource(draft) && setDepth(draft, { maxDepth: 1 })),
   phrase(`in (every|each) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list'])),
   phrase(`from (every|each|all [the]) ${SUBFOLDERS}`, inEachSubfolder(['delete', 'trash', 'list', 'move', 'copy'])),
+  // An excepted folder's own subfolders are left out already.
+  phrase(
+    `(and|including|with) [all] [of] (its|their) ${SUBFOLDERS}`,
+    ({ select }) => select.exceptFolders !== undefined,
+  ),
   phrase(
     `((including|includes?) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|in all ${SUBFOLDERS}|at any depth|everywhere)`,
     (draft) => setDepth(draft, {}),
   ),
-  // In "except PDFs and subfolders", they are one more exception. An excepted folder's own are left out already.
+  // In "except PDFs and subfolders", they are one more exception.
   phrase(`and [the] ${SUBFOLDERS}`, (draft) => hasException(draft) && setDepth(draft, { maxDepth: 1 })),
-  phrase(`and [all] [of] (its|their) ${SUBFOLDERS}`, ({ select }) => select.exceptFolders !== undefined),
   phrase(
     `((with|and|also) [those|ones|files] [in|from] ${ITS_SUBFOLDERS}|${SUBFOLDERS} (too|included)|and below)`,
     (draft) => !hasException(draft) && setDepth(draft, {}),
@@ -184,10 +188,7 @@ export const DESTINATIONS: Phrase<Draft>[] = [
 
 /** Words that follow "to" and would make a poor name for a new folder: a copy there would only look like a backup. */
 const ELSEWHERE =
-  /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|i?phone|ipad|tablet|kindle|notion|laptop|clipboard|zip|tar|categories|declutter)$/i;
-
-/** "Sort photos into years", "Split PDFs into pages". */
-const KINDS_OF_GROUP = /^(year|month|week|day|date|album|event|group|type|page|part|chunk|batche)s$/i;
+  /^(s3|gdrive|drive|dropbox|icloud|onedrive|usb|ssd|nas|disk|server|github|slack|glacier|i?phone|ipad|tablet|android|pc|hdd|sd|kindle|notion|youtube|backblaze|sharepoint|lightroom|laptop|clipboard|zip|tar|categories|declutter)$/i;
 
 const HAVE_DESTINATIONS = ['move', 'copy', 'archive', 'sort', 'extract', 'pack', 'compress'];
 /** The end of "photos/YYYY/MM". */
@@ -195,7 +196,9 @@ const BARE_DATE = /(?<=^|\/)YYYY([-/]MM([-/]DD)?)?(?=\/?$)/;
 
 /** For words that say that it is a folder. "into a single folder" names none. */
 function goesToFolder(draft: Draft, token: string, parent?: string): boolean {
-  const path = parent && !/^[/~]/.test(textOf(token)) ? posix.join(parent, textOf(token)) : token;
+  const name = textOf(token);
+  const inside = parent && !/[/~]/.test(name) && posix.join(parent, name);
+  const path = inside && (draft.isFolder(inside) || !draft.isFolder(name)) ? inside : token;
   return (!/^(single|flat)$/.test(token) || draft.isFolder(token)) && goesTo(draft, path, true);
 }
 
@@ -205,11 +208,12 @@ function goesTo(draft: Draft, token: string, saysFolder: boolean): boolean {
   if (!HAVE_DESTINATIONS.includes(draft.verb ?? '') || isGlob(to)) return false;
   if (draft.needsKnownPlace && !draft.isFolder(to)) return false;
   // "to year/month" describes folders.
-  if (/(^|\/)(year|month|day|date)(\/|$)/i.test(to) && !draft.isFolder(to)) return false;
-  if (draft.verb === 'sort' && !saysFolder && KINDS_OF_GROUP.test(to) && !draft.isFolder(to)) return false;
+  if (/(^|\/)(year|month|day|date)s?(\/|$)/i.test(to) && !draft.isFolder(to)) return false;
+  // So do "Sort music into genres" and "Split PDFs into pages".
+  if (draft.verb === 'sort' && !saysFolder && /^[a-z]+s$/.test(to) && !draft.isFolder(to)) return false;
   const outsideFields = isTemplate(to) ? to.replace(/\{.*?\}/g, 'x') : to;
   // An address, a host, or a template that is not ours.
-  if (/[@:{%]|\b(YYYY|MM|DD)\b/i.test(outsideFields) && !draft.isFolder(to)) return false;
+  if ((/[@:%]|\b(MM|DD)\b/i.test(outsideFields) || hasPlaceholder(outsideFields)) && !draft.isFolder(to)) return false;
   if (/\.zip$/i.test(to) && (draft.verb === 'pack' || draft.verb === 'compress'))
     return once(Object.assign(draft, { verb: 'pack' }), { to });
   if (draft.verb === 'compress' || (isTemplate(to) && /\{name\}[^/]*\.[^/]*$/.test(to))) return false;

@@ -3,18 +3,18 @@ import { extname } from 'node:path';
 import type { Assessment, Reading } from '../../core/assessment.js';
 import type { Action, Kind, Recipe, Selector } from '../../core/recipe.js';
 import { hasFields, piecesOf } from '../../core/template.js';
-import { spanMs } from '../../core/time.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
-import { isOfKind } from '../../recipes/kinds.js';
 import { sortTemplate } from '../../recipes/targets.js';
-import { type Axis, type Draft, nameTest } from './draft.js';
+import { type Axis, type Draft, isAbout, nameTest } from './draft.js';
+import { misfitOf, ONLY_FILES } from './misfit.js';
 import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
 import {
   CAPITALS,
   CLEAN_UP,
   DEPTH,
+  filesOrFolder,
   kindOrFolder,
   NESTED_EMPTY,
   SORT_KEY,
@@ -26,9 +26,7 @@ import {
 type Chore = Reading & { recipe: Recipe };
 
 export const MOST_READINGS = 64;
-const HAS_EXTENSION = /\.[a-z]\w{0,4}$/i;
 const MEDIA: Kind[] = ['images', 'photos', 'screenshots', 'videos', 'audio'];
-const ONLY_FILES: Action['verb'][] = ['compress', 'sort', 'extract', 'flatten'];
 
 /** A string says what the sentence lacks, or what in it does not fit together. */
 export function assess(draft: Draft): Assessment | string {
@@ -70,7 +68,8 @@ function actionOf(draft: Draft): Action | string {
   const by = sortBy === 'date' ? 'month' : sortBy;
   const isByDate = by !== undefined && by !== 'type' && by !== 'extension';
   // "photos taken in 2019, by month"
-  const date = draft.sortDate ?? (isByDate && draft.select.dated?.by === 'taken' ? 'taken' : undefined);
+  const said = draft.sortDate ?? (isByDate && draft.select.dated?.by === 'taken' ? 'taken' : undefined);
+  const date = said === 'modified' ? undefined : said;
   if (isByDate && piecesOf(draft.to ?? '').some((piece) => typeof piece !== 'string' && 'date' in piece))
     return 'the task says twice how to make folders by date; use a field such as {taken:YYYY/MM} alone';
   const place = verb === 'archive' && by ? (draft.to ?? './archive') : draft.to;
@@ -150,57 +149,6 @@ function projectFolder({ isFolder }: Draft): string | undefined {
   return ['projects', 'project'].find(isFolder);
 }
 
-function misfitOf(draft: Draft, { verb }: Action, select: Selector): string | undefined {
-  const { olderThan, newerThan, since, before, largerThan, smallerThan } = select;
-  const hasSize = largerThan || smallerThan || draft.vague.has('large') || draft.vague.has('small');
-  if ((draft.verb === 'sort' || verb === 'flatten') && draft.exactName)
-    return `${draft.verb}ing one file may mean ${draft.verb}ing what is in it`;
-  if (verb === 'flatten' && draft.names.length > 0) return 'only a folder can be flattened';
-  if (draft.isAboutExtension && draft.renaming?.change !== 'extension')
-    return 'the task does not name the new extension';
-  if (
-    draft.renaming?.change === 'template' &&
-    HAS_EXTENSION.test(draft.renaming.to) &&
-    !select.names.some(namesOneFormat)
-  )
-    return 'the files may be of several formats; leave the extension out, and each keeps its own';
-  if (draft.singular) return 'the task does not say which one';
-  if (select.what !== 'files' && (hasSize || select.duplicates || select.text))
-    return 'folders are not compared by size or content';
-  if (select.what === 'folders' && ONLY_FILES.includes(verb)) return `only files can be ${verb}ed`;
-  if (
-    verb === 'pack' &&
-    draft.exactName === undefined &&
-    (/\.zip$/i.test(draft.to ?? '') || !(draft.each || select.what === 'folders'))
-  )
-    return 'it packs one folder into a zip, or each file into its own if the task says "separately"';
-  if (verb === 'extract' && !select.names.some(namesArchives)) return 'the task does not say which archives';
-  const excludeEachOther =
-    (olderThan && newerThan && spanMs(olderThan) >= spanMs(newerThan)) ||
-    (since && before && since >= before) ||
-    (largerThan && smallerThan && largerThan.bytes >= smallerThan.bytes) ||
-    (draft.vague.has('old') &&
-      !olderThan &&
-      !before &&
-      !select.period &&
-      (hasTimeCriteria(select) || draft.vague.has('recent'))) ||
-    (select.empty && hasSize);
-  return excludeEachOther ? 'no file could meet all of its conditions' : undefined;
-}
-
-function namesOneFormat({ kinds, extensions, globs }: Selector['names'][number]): boolean {
-  return (
-    kinds.every((kind) => kind === 'PDFs') &&
-    (kinds.length + extensions.length > 0 || globs.every((glob) => HAS_EXTENSION.test(glob)))
-  );
-}
-
-/** "Extract the images" wants what is inside something. */
-function namesArchives({ kinds, extensions, globs }: Selector['names'][number]): boolean {
-  const names = [...globs, ...extensions.map((extension) => `*.${extension}`)];
-  return kinds.every((kind) => kind === 'archives') && names.every((name) => isOfKind(name, 'archives'));
-}
-
 function byDate(draft: Draft): Axis {
   const choices = (['month', 'year'] as const).map((sortBy, breadth) => ({
     label: `by ${sortBy}`,
@@ -223,6 +171,10 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
       .replace(/^[.~]\//, '')
       .split('/')[0]
       ?.toLowerCase() !== word.toLowerCase();
+  // "Delete exports older than a week", "Prefix scans with today's date".
+  const { pluralFolder, renaming } = draft;
+  const isForEach = hasTimeCriteria(select) || select.dated || (renaming && renaming.change !== 'name');
+  const mayMeanItsFiles = pluralFolder !== undefined && select.folder === undefined && Boolean(isForEach);
   const hasLetters = select.names.some(({ globs }) => globs.some((glob) => /\p{L}/u.test(glob)));
   return [
     ...vague,
@@ -236,6 +188,7 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
       WITH_CONTENTS,
     select.empty !== undefined && select.what !== 'files' && NESTED_EMPTY,
     isEither && kindOrFolder(word),
+    mayMeanItsFiles && filesOrFolder(pluralFolder),
     extensionAtStake(draft),
     hasLetters && draft.anyCase === undefined && CAPITALS,
     // A project is a tree, so its files are at any depth. Tidying up is about what lies loose at the top.
@@ -249,14 +202,16 @@ function axesOf(draft: Draft, select: Selector): Axis[] {
 /** "Rename report.pdf to 'Final Report'" */
 function extensionAtStake({ renaming, exactName = '', what }: Draft): Axis | false {
   const extension = extname(exactName);
-  const mayLoseIt = renaming?.change === 'name' && what !== 'folders' && !HAS_EXTENSION.test(renaming.to);
+  const mayLoseIt = renaming?.change === 'name' && what !== 'folders' && !/\.(?!\d+$)\w+$/.test(renaming.to);
   return mayLoseIt && isKnownExtension(extension.slice(1)) && withExtension(renaming.to, extension);
 }
 
 function missingIntentOf(draft: Draft, select: Selector): string | undefined {
   if (draft.verb === 'sort' && select.minDepth === 2)
     return 'The files are taken out of their subfolders, and not sorted within each.';
-  const isMedia = draft.names.some(({ kinds }) => kinds.some((kind) => MEDIA.includes(kind)));
+  // Whoever writes *.jpg knows what gzip does.
+  const inWords = draft.names.map((test) => ({ ...test, globs: test.globs.filter((glob) => !glob.startsWith('*.')) }));
+  const isMedia = isAbout({ ...draft, names: inWords }, ...MEDIA);
   if (draft.verb === 'compress' && isMedia && !draft.each)
     return '"compress" is taken to mean gzip. demur does not lower the quality of pictures, video or sound.';
   if (draft.verb === 'clean up') return 'To delete anything, say "delete": cleaning up is never read that way.';

@@ -14,6 +14,7 @@ import { attempt, type Cursor, filler, type Phrase, phrase, skip, take } from '.
 import { DEPTH_WORDS, DESTINATIONS, PLACE_CLAUSES, placePhrases } from './places.js';
 import { RANK_CLAUSES, RANK_OPENINGS } from './ranks.js';
 import { SIZE_CLAUSES } from './sizes.js';
+import { FOLDER } from './subjects.js';
 import { TIME_CLAUSES } from './times.js';
 import { FIND, MANNERS, OPENINGS, PARTICIPLES, PUTS, VERBS } from './verbs.js';
 
@@ -57,6 +58,7 @@ const OF = filler('of');
 const SEARCH = filler('search [in|through]');
 const EMPTY = filler('(empty|clear) [out]');
 const FILES = filler('files');
+const A_FOLDER = filler(FOLDER);
 const FOR = filler('for');
 const AND = filler('and [then]');
 const COMMA = filler(',');
@@ -72,7 +74,8 @@ const LINKS = [
   '[,] [and|but] [that|which] (have|has) been',
 ].map(filler);
 /** Only an age or a size may follow. "if they are in backup" asks whether a copy is there, and names no place. */
-const IF_THEY = filler("[,] [but] [only] if [they are|they're]");
+const IF_THEY = filler("[,] [but] [only] if (they are|they're)");
+const IF = filler('[,] [but] [only] if');
 const IF_IT = filler("[,] [but] [only] if (it is|it's)");
 
 export type Parsed = { draft: Draft } | { stoppedAt: number };
@@ -145,7 +148,7 @@ function readWhat(cursor: Cursor, draft: Draft): boolean {
   if (takesFolder && draft.leadsWithPlace) skip(cursor, IT);
   if (!takesFolder) return readObject(cursor, draft);
   // A kind of file is tried first; `kindOrFolder` then offers the folder of that name as a second reading.
-  const readsKind = (): boolean => readObject(cursor, draft) && draft.what !== 'folders';
+  const readsKind = (): boolean => readObject(cursor, draft) && draft.what !== 'folders' && !skip(cursor, A_FOLDER);
   if (draft.verb === 'flatten') take(cursor, PLACES, draft);
   else attempt(cursor, readsKind) || take(cursor, PLACES, draft);
   draft.what ??= 'files';
@@ -155,13 +158,17 @@ function readWhat(cursor: Cursor, draft: Draft): boolean {
 function readClause(cursor: Cursor, draft: Draft): boolean {
   const read = (): boolean => take(cursor, CLAUSES, draft) || readException(cursor, draft);
   if (read() || LINKS.some((link) => attempt(cursor, () => skip(cursor, link) && read()))) return true;
-  const readAfter = (lead: Phrase<unknown>[], clauses: Phrase<Draft>[]): boolean =>
-    attempt(cursor, () => skip(cursor, lead) && take(cursor, clauses, draft));
+  const readAfter = (lead: Phrase<unknown>[], takesSize: boolean): boolean =>
+    attempt(
+      cursor,
+      () => skip(cursor, lead) && take(cursor, [...TIME_CLAUSES, ...(takesSize ? SIZE_CLAUSES : [])], draft),
+    );
   // In "Empty inbox if it's over 1 GB", the size is the folder's.
-  const itMayBeAFolder = !draft.isGeneral && !draft.exactName && (draft.select.folder ?? draft.to) !== undefined;
+  const isOneFile = draft.isGeneral || draft.exactName || /\b(any|each|every) /i.test(cursor.text.slice(0, cursor.at));
   return (
-    readAfter(IF_THEY, [...TIME_CLAUSES, ...SIZE_CLAUSES]) ||
-    readAfter(IF_IT, itMayBeAFolder ? TIME_CLAUSES : [...TIME_CLAUSES, ...SIZE_CLAUSES])
+    readAfter(IF_THEY, true) ||
+    readAfter(IF_IT, Boolean(isOneFile) || (draft.select.folder ?? draft.to) === undefined) ||
+    readAfter(IF, draft.what !== 'everything')
   );
 }
 

@@ -95,7 +95,8 @@ function looseEnd({ draft, isLoose, words, borrowsVerb }: Part, before: Draft | 
   const [own, earlier] = [conditionsOf(draft), conditionsOf(before)];
   // "Delete logs and trash files", "Archive PDFs, then delete the files", "Move PDFs to docs and remove duplicates".
   // After a delete, "and sort by year" is about what is left. After a move, it may be about what was moved.
-  const standsAlone = before.to === undefined || draft.select.folder !== before.select.folder;
+  const standsAlone =
+    (before.to === undefined && before.verb !== 'archive') || draft.select.folder !== before.select.folder;
   const needsObject = draft.what !== 'everything' && !(['sort', 'flatten'].includes(draft.verb ?? '') && standsAlone);
   const pointsBack = /\bthe files /i.test(words) || (own.join() === 'duplicates' && before.names.length > 0);
   if (
@@ -103,6 +104,11 @@ function looseEnd({ draft, isLoose, words, borrowsVerb }: Part, before: Draft | 
     (needsObject && draft.names.length === 0 && (!isFiltered(draft) || pointsBack))
   )
     return 'a later chore may be about the same files or about all; name its files';
+
+  // "Move photos to pics and rename photos by date": the first chore would take them all.
+  const isSameFiles = JSON.stringify([draft.names, draft.select]) === JSON.stringify([before.names, before.select]);
+  if (isSameFiles && draft.names.length > 0 && before.verb !== 'copy' && before.vague.size === 0)
+    return 'two chores are about the same files; make them two tasks, and give the second "after"';
 
   const added = own.filter((key) => !earlier.includes(key));
   // "..., if they are old", "... except *.gif".

@@ -8,7 +8,9 @@ type Bound = 'largerThan' | 'smallerThan';
 
 /** "1m" may be a minute or a month, and a video or picture in "4K" is a sharp one. */
 function isSurelySize(draft: Draft, size: string): boolean {
-  return !/\d ?m$/.test(size) && !(/^[2468]k\+?$/i.test(size) && isAbout(draft, 'videos', 'images', 'photos'));
+  return (
+    !/\d ?m$/.test(size) && !(/^[2468]k\+?$/i.test(size) && isAbout(draft, 'videos', 'images', 'photos', 'screenshots'))
+  );
 }
 
 /** "5MB+" has a bound of its own. */

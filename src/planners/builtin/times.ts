@@ -52,7 +52,7 @@ const by =
 /** In "taken after 2019 and before 2022", the second half is about the same date. So it is after "by date taken". */
 const bySame: Setter = (draft, when) => {
   const event = draft.select.dated?.by ?? draft.sortDate;
-  return (event ? by(event) : byChange)(draft, when);
+  return (event && event !== 'modified' ? by(event) : byChange)(draft, when);
 };
 
 /** "older than 30 days" is about the last change, unless the sentence has named an event and not yet said when. */

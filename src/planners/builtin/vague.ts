@@ -94,6 +94,14 @@ export function withExtension(name: string, extension: string): Axis {
   };
 }
 
+export function filesOrFolder(name: string): Axis {
+  return {
+    term: `${name}/`,
+    question: `"${name}" may be the folder, or the files in it`,
+    choices: [selecting('the files', 0, { folder: name, what: 'files', names: [] }), selecting('the folder', 1, {})],
+  };
+}
+
 export function kindOrFolder(word: string): Axis {
   const asFolder = ({ select }: Recipe): void => {
     select.folder = word;

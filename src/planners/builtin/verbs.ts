@@ -1,5 +1,5 @@
 import { Renaming } from '../../core/recipe.js';
-import { hasFields } from '../../core/template.js';
+import { hasFields, hasPlaceholder } from '../../core/template.js';
 import { type Draft, nameTest, once } from './draft.js';
 import { type Phrase, phrase } from './pattern.js';
 import { FOLDER, FOLDERS, isGlob, isKnownExtension, SUBFOLDERS } from './subjects.js';
@@ -84,13 +84,16 @@ export const OPENINGS: Phrase<Draft>[] = [
   phrase('suffix', (draft) => once(draft, { verb: 'rename', affix: 'suffix' })),
   phrase('change [the] [file] extensions? of', (draft) => once(draft, { verb: 'rename', isAboutExtension: true })),
   phrase(
-    '(rename [all] [the] <name> [extensions?]|change [all] [the] <name> [file] extensions?) to <name>',
+    '(rename [all] [the] <name> [extensions?]|change [all] [the] <name> [[file] extensions?]) to <name>',
     changesExtension,
   ),
   ...ofNames('(remove|strip|take|drop|cut) ([the|all] <text>|the text <name>) (from|off [of]|out of)', (text) =>
     replacing(text, 'nothing'),
   ),
   ...ofNames('replace <text> with <text> in', replacing),
+  phrase(`replace <text> in [all] [the] ${NAMES} with <text>`, (draft, text, to) =>
+    startsRenaming(draft, replacing(text, to), 'files'),
+  ),
   ...ofNames('(prepend <text> to|(add|put|stick) <text> (to|at|on) the (start|front|beginning) of)', (text) => ({
     change: 'prefix',
     text: meaningOf(text),
@@ -125,7 +128,7 @@ export function setRenaming(draft: Draft, said: Renaming): boolean {
 function withFieldsFilled(renaming: Renaming): Renaming | undefined {
   const { change } = renaming;
   const text = 'to' in renaming ? renaming.to : 'text' in renaming ? renaming.text : '';
-  if (change === 'template' || !(hasFields(text) || /YYYY/.test(text))) return renaming;
+  if (change === 'template' || !hasPlaceholder(text)) return renaming;
   if (change !== 'prefix' && change !== 'suffix') return undefined;
   const joined = change === 'prefix' ? `${text}{name}` : `{name}${text}`;
   const to = joined.replace(/\}(?=\{name\}$)|(?<=^\{name)\}(?=\{)/, '} ');
