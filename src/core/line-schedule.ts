@@ -1,5 +1,5 @@
 // A schedule in a task's own words. It counts only where it begins or ends the line and can't be about anything else.
-import { parseSchedule } from './schedule.js';
+import { earlyTimeIn, parseSchedule } from './schedule.js';
 import type { Task } from './task.js';
 
 const DAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
@@ -43,8 +43,15 @@ export function scheduleInLine(text: string): Pick<Task, 'inLine' | 'unclearSche
   return unclearSchedule === undefined ? {} : { unclearSchedule };
 }
 
+/** What a person could miss about how their schedule was read. */
+export function scheduleRemark(task: Task): string | undefined {
+  const time = task.every && earlyTimeIn(task.every);
+  const remarks = [lineRemark(task), time && `"${time}" is read as ${time}am. For later in the day, write ${time}pm.`];
+  return remarks.filter(Boolean).join(' ') || undefined;
+}
+
 /** What became of the schedule that the line mentions, so that none is taken or dropped in silence. */
-export function scheduleRemark({ every, inLine, unclearSchedule }: Task): string | undefined {
+function lineRemark({ every, inLine, unclearSchedule }: Task): string | undefined {
   if (!inLine)
     return every || unclearSchedule === undefined
       ? undefined

@@ -67,6 +67,12 @@ export function hasTimeOfDay({ text, timing }: Schedule): boolean {
   return timing.kind === 'cron' && (TIME.test(usualWords(text)) || /^(\d+ ){1,2}[\d,]+ \S+ \S+ \S+$/.test(text));
 }
 
+/** The time in "friday at 5", which is read as morning though it may be meant as afternoon. */
+export function earlyTimeIn({ text }: Schedule): string | undefined {
+  const time = /^ ?(?:at )?([1-7](?:[:.]\d\d)?)$/.exec(TIME.exec(usualWords(text))?.[0] ?? '')?.[1];
+  return /morning/i.test(text) ? undefined : time;
+}
+
 /** The first slot after `afterMs`. "Every two weeks" counts from the first slot after `startMs`. */
 export function nextSlot({ timing }: Pick<Schedule, 'timing'>, afterMs: number, timezone: Zone, startMs = 0): number {
   if (timing.kind === 'change') return Infinity;

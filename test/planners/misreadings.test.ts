@@ -25,6 +25,7 @@ test.each([
   ['Move PDFs from inbox to the top level, not recursively', ['Move PDFs in inbox to the top folder']],
   ['List top-level PDFs modified in the previous month', ['List PDFs last changed last month']],
   ['List top-level PDFs modified in the last month', ['List PDFs changed in the last 1 month']],
+  ['Check inbox and delete top-level PDFs', ['Delete PDFs in inbox']],
   ['Delete top-level videos over 30 days', ['Delete videos unchanged for 30 days']],
   ['Move PDFs from inbox to the docs subfolder, not recursively', ['Move PDFs in inbox to docs']],
   ['Move top-level PDFs in inbox to the subfolder inbox/Bills', ['Move PDFs in inbox to inbox/Bills']],
@@ -97,6 +98,11 @@ test.each([
   'Split PDFs into pages',
   'Copy photos to iPhone',
   'Zip files older than 30 days, move them to old',
+  'PDFs in inbox, keeping only the last 3',
+  'Check backup, then delete PDFs',
+  'Scan invoices and then move PDFs to docs',
+  'Move Photos and Videos.zip to old',
+  'Delete Photos & Videos.zip',
 ])('%s is declined', (sentence) => {
   expect(understand(sentence, isFolder)).toHaveProperty('declined');
 });
@@ -125,6 +131,8 @@ test.each([
 test.each([
   ['Compress mp4 files', 'a.mp4', 'a.mp4.gz'],
   ['Compress photos', 'a.jpg', 'a.jpg.gz'],
+  ['Add the suffix .bak to PDFs', 'a.pdf', 'a.bak.pdf'],
+  ['Suffix PDFs with ".old"', 'a.pdf', 'a.old.pdf'],
   ['Sort files in subfolders by type', 'client/a.pdf', 'Documents/a.pdf'],
 ])('%s asks first', async (task, before, after) => {
   const home = makeHome(`- ${task}`, { [before]: 1 });
@@ -137,11 +145,39 @@ test.each([
   ['Rename notes.txt to notes.markdown', 'notes.txt', 'notes.markdown'],
   ['Change .JPG to .jpg', 'A.JPG', 'A.jpg'],
   ['Compress *.jpg', 'a.jpg', 'a.jpg.gz'],
+  ['Add the suffix .min to *.js', 'app.js', 'app.min.js'],
+  ['Move photos and notes.txt to old', 'notes.txt', 'old/notes.txt'],
   ['Sort my work folder by type', 'a.pdf', 'Documents/a.pdf'],
 ])('%s leaves no doubt', async (task, before, after) => {
   const home = makeHome(`- ${task}`, { [before]: 1 });
   expect(await home.outcomes()).toEqual(['done']);
   expect(home.files()).toContain(after);
+});
+
+test.each([
+  ['keeping only the last 1', 'waiting'],
+  ['and only keep the newest', 'waiting'],
+  ['leaving only the last 1', 'done'],
+  ['keeping the newest', 'done'],
+])('a move, %s, is %s', async (words, outcome) => {
+  const home = makeHome(`- Move PDFs to old, ${words}`, { 'a.pdf': 9, 'b.pdf': 1 });
+  expect(await home.outcomes()).toEqual([outcome]);
+  if (outcome === 'waiting') await home.resolve(1, 'a');
+  expect(home.files()).toEqual(['b.pdf', 'old/a.pdf']);
+});
+
+test.each([
+  ['- Count files every friday at 5', '"5" is read as 5am. For later in the day, write 5pm.'],
+  [
+    '- { task: Count files, every: "5:30 on weekdays" }',
+    '"5:30" is read as 5:30am. For later in the day, write 5:30pm.',
+  ],
+  ...['friday 05:00', 'friday at 5am', 'friday at 9', 'friday at 15', 'morning at 5', '0 5 * * 5', '1.25h'].map(
+    (every) => [`- { task: Count files, every: "${every}" }`, undefined],
+  ),
+])('check on %s says of its time: %s', async (queue, remark) => {
+  const { problems } = await makeHome(queue).json('check');
+  expect(/"\S+" is read as .*/.exec(problems.map(({ message }) => message).join('\n'))?.[0]).toBe(remark);
 });
 
 test('a rename of "scans" is about the files in that folder', async () => {

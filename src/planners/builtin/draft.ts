@@ -59,6 +59,8 @@ export interface Draft {
   awaitsTheRest?: boolean;
   /** The files that are spared were named with "keep", which in a backup is about its earlier copies. */
   saysKeep?: boolean;
+  /** The sentence said "keep only" or "only keep". */
+  keepsOnly?: boolean;
   /** "the oldest files" are an order, so the sentence must go on to say where to stop. */
   awaitsSize?: boolean;
   /** The one name that the sentence is about. */

@@ -15,8 +15,8 @@ const ONLY = filler('(only|just)');
 const ALL = filler('(all|any|every|each) [of]');
 const THE = filler('(the|my|a [single])');
 
-/** "My Resume.pdf" and "2026 budget.xlsx" are not about Resume.pdf and budget.xlsx. */
-const MAY_BE_ONE_NAME = /^(the |my )?([A-Z][a-z]+ |\d[\d-]* )+\w[^ *?]*\.\w+ /;
+/** "My Resume.pdf", "2026 budget.xlsx" and "Photos and Videos.zip" may each be the name of one file. */
+const MAY_BE_ONE_NAME = /^(the |my )?([A-Z][a-z]+ ((and|&) (?=[A-Z]))?|\d[\d-]* )+\w[^ *?]*\.\w+ /;
 
 const VERY = '[very|really]';
 

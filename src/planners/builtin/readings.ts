@@ -1,13 +1,14 @@
 // Turns a parsed sentence into its readings: one for each way of settling what it leaves open.
 import { extname } from 'node:path';
 import type { Assessment, Reading } from '../../core/assessment.js';
-import type { Action, Kind, Recipe, Selector } from '../../core/recipe.js';
+import type { Action, Recipe, Selector } from '../../core/recipe.js';
 import { hasFields, piecesOf } from '../../core/template.js';
 import { hasTimeCriteria } from '../../recipes/criteria.js';
 import { describeRecipe } from '../../recipes/describe.js';
 import { sortTemplate } from '../../recipes/targets.js';
-import { type Axis, type Draft, isAbout, nameTest } from './draft.js';
+import { type Axis, type Draft, nameTest } from './draft.js';
 import { misfitOf, ONLY_FILES } from './misfit.js';
+import { missingIntentOf } from './missing-intent.js';
 import { rankMisfit } from './ranks.js';
 import { isKnownExtension } from './subjects.js';
 import {
@@ -26,7 +27,6 @@ import {
 type Chore = Reading & { recipe: Recipe };
 
 export const MOST_READINGS = 64;
-const MEDIA: Kind[] = ['images', 'photos', 'screenshots', 'videos', 'audio'];
 
 /** A string says what the sentence lacks, or what in it does not fit together. */
 export function assess(draft: Draft): Assessment | string {
@@ -204,17 +204,4 @@ function extensionAtStake({ renaming, exactName = '', what }: Draft): Axis | fal
   const extension = extname(exactName);
   const mayLoseIt = renaming?.change === 'name' && what !== 'folders' && !/\.(?!\d+$)\w+$/.test(renaming.to);
   return mayLoseIt && isKnownExtension(extension.slice(1)) && withExtension(renaming.to, extension);
-}
-
-function missingIntentOf(draft: Draft, select: Selector): string | undefined {
-  if (draft.verb === 'sort' && select.minDepth === 2)
-    return 'The files are taken out of their subfolders, and not sorted within each.';
-  // Whoever writes *.jpg knows what gzip does.
-  const inWords = draft.names.map((test) => ({ ...test, globs: test.globs.filter((glob) => !glob.startsWith('*.')) }));
-  const isMedia = isAbout({ ...draft, names: inWords }, ...MEDIA);
-  if (draft.verb === 'compress' && isMedia && !draft.each)
-    return '"compress" is taken to mean gzip. demur does not lower the quality of pictures, video or sound.';
-  if (draft.verb === 'clean up') return 'To delete anything, say "delete": cleaning up is never read that way.';
-  if (draft.what !== 'project files' || select.folder !== undefined) return undefined;
-  return '"project files" is taken to mean all files in the folder.';
 }

@@ -36,7 +36,9 @@ const CLAUSES: Phrase<Draft>[] = [
 const ALL_OPENINGS = [...OPENINGS, ...DATING_OPENINGS, ...RANK_OPENINGS, ...VERBS];
 const STARTS_WITH_NOUN = /^(zip|backup|bin) files (.* )?(should|must|can|go|, (delete|remove|move|trash)(?! them )) /i;
 const PLACES = placePhrases('');
-const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (through|in|into|to)|scan|check)');
+const LEADING_PLACES = placePhrases('(in|inside|within|under|from|on|(go|look) (through|in|into|to))');
+const CHECKED_PLACES = placePhrases('(scan|check)');
+const NEXT_STEP = filler('[,] [and] then');
 
 /** Words before the chore that ask for it, or say why, and set no condition. */
 const PREAMBLE = filler(
@@ -93,8 +95,9 @@ export function parseTokens(text: string, isFolder: Draft['isFolder']): Parsed {
   take(cursor, DEPTH_WORDS, draft);
   if (readWhat(cursor, draft)) while (readClause(cursor, draft) || readLateVerb(cursor, draft));
 
-  // "Keep only the newest 3" has said what becomes of the rest.
-  if (draft.awaitsTheRest && !draft.verb && !draft.finds && /\b(only keep|keep (only|just)) /i.test(text))
+  draft.keepsOnly = /\b(only keep(ing)?|keep(ing)? (only|just)) /i.test(text);
+  // "Keep only the newest 3" has said what becomes of the rest. With "keeping", the verb is still missing.
+  if (draft.awaitsTheRest && !draft.verb && !draft.finds && draft.keepsOnly && !/\bkeeping /i.test(text))
     Object.assign(draft, { verb: 'delete', awaitsTheRest: undefined });
 
   if (cursor.at === cursor.text.length && draft.what) return { draft };
@@ -104,6 +107,9 @@ export function parseTokens(text: string, isFolder: Draft['isFolder']): Parsed {
 /** "In Downloads, ...", "Go through Downloads and ...", "Downloads: ...", "My Downloads folder is a mess, ...". */
 function readLeadingPlace(cursor: Cursor, draft: Draft): boolean {
   if (take(cursor, LEADING_PLACES, draft)) return skip(cursor, THEN) || true;
+  // "Check backup, then delete PDFs" is two steps, and the PDFs may be elsewhere.
+  if (attempt(cursor, () => take(cursor, CHECKED_PLACES, draft) && !skip(cursor, NEXT_STEP)))
+    return skip(cursor, THEN) || true;
   const verbFollows = (): boolean => {
     let follows = false;
     attempt(cursor, () => {

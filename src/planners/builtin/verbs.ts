@@ -98,7 +98,7 @@ export const OPENINGS: Phrase<Draft>[] = [
     change: 'prefix',
     text: meaningOf(text),
   })),
-  // A suffix goes before the extension, and ".bak" is meant to go after it.
+  // A suffix goes before the extension, and what is appended with a dot is meant to go after it.
   ...ofNames('(append <text> to|(add|put|stick) <text> (to|at|on) the end of)', (text) =>
     meaningOf(text).startsWith('.') ? undefined : { change: 'suffix', text: meaningOf(text) },
   ),
