@@ -7,6 +7,8 @@ import { afterAll } from 'vitest';
 for (const name of Object.keys(process.env)) {
   if (/^(ANTHROPIC_|DEMUR_|XDG_DATA_HOME$)|_proxy$/i.test(name)) delete process.env[name];
 }
+// Tests bring their own certificates, and Node would read these at the start of every process.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'demur-user-')));
 Object.assign(process.env, { HOME: home, TZ: 'UTC' });
 afterAll(() => rmSync(home, { recursive: true, force: true }));
